@@ -1,0 +1,1 @@
+"""Multivariate linear regression. The engine never imports Qt."""

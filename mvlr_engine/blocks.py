@@ -1,0 +1,73 @@
+"""Passes over blocks of rows, which give long work progress, cancellation, flat memory and every core."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from mvlr_engine.progress import checkpoint
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 8)
+BLOCK_CELLS = 1 << 18  # 2 MB of doubles stay in the processor's cache
+FEWEST_BLOCK_ROWS = 1024
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices that cover `rows` rows, sized for work on `width` numbers a row."""
+    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], stage: str) -> Iterator[Result]:
+    """Yield `work(item)` for each item. They come in order, so that sums do not depend on timing."""
+    checkpoint(stage)
+    if len(items) < 2:
+        yield from map(work, items)
+        return
+    ahead = 2 * THREADS
+    with _single_threaded_blas(), ThreadPoolExecutor(THREADS) as pool:
+        pending: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
+        try:
+            for done in range(len(items)):
+                result = pending.popleft().result()
+                checkpoint(stage, (done + 1) / len(items))
+                if done + ahead < len(items):
+                    pending.append(pool.submit(work, items[done + ahead]))
+                yield result
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def for_each(work: Callable[[Item], None], items: Sequence[Item], stage: str) -> None:
+    """Run `work`, which stores its own result, on every item."""
+    deque(in_parallel(work, items, stage), maxlen=0)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_limits: list[Any] = []
+_limits_lock = threading.Lock()
+
+
+@contextmanager
+def _single_threaded_blas() -> Iterator[None]:
+    """BLAS's own threads would fight ours. Its limit is process-wide, so the last pass to end lifts it."""
+    with _limits_lock:
+        _limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limits_lock:
+            _limits.pop().restore_original_limits()

@@ -1,0 +1,159 @@
+"""Typed columns, and the row of the user's own file that each row came from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvlr_engine.arrays import Indices, Mask
+from mvlr_engine.memo import kept
+from mvlr_engine.notes import Note, Refusal, listed
+
+EPOCH = datetime(1970, 1, 1)
+SECONDS_PER_DAY = 86_400
+NO_LEVEL = -1
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """How a column was made from another, with the constants that rebuild it for new rows."""
+
+    function: str
+    source: str | None
+    centre: float = 0.0
+    scale: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. Its values are never changed in place."""
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    """Numbers and dates (days since 1970) are finite float64 or NaN; a category is int32 codes or NO_LEVEL."""
+    levels: tuple[str, ...] = ()
+    """A category's labels in their natural order: text by code point, numbers by value."""
+    unreadable: Mapping[int, str] = field(default_factory=dict)
+    """The text of each cell that is missing because it does not fit the column's kind, by position."""
+    derivation: Derivation | None = None
+
+    @kept
+    def missing(self) -> Mask | None:
+        """Which cells are missing, or None if none is."""
+        if not len(self.values):
+            return None
+        if self.kind is Kind.CATEGORY:
+            return self.values == NO_LEVEL if self.values.min() == NO_LEVEL else None
+        return np.isnan(self.values) if np.isnan(self.values.min()) else None
+
+    def missing_count(self) -> int:
+        missing = self.missing()
+        return 0 if missing is None else int(np.count_nonzero(missing))
+
+    def text(self, position: int) -> str:
+        """The cell as the user would type it."""
+        value = self.values[position]
+        if self.kind is Kind.CATEGORY:
+            return "" if value == NO_LEVEL else self.levels[value]
+        if np.isnan(value):
+            return self.unreadable.get(position, "")
+        return date_text(value) if self.kind is Kind.DATE else number_text(value)
+
+    @kept
+    def as_category(self) -> "Column":
+        """The same cells, with each distinct value as a level."""
+        if self.kind is Kind.CATEGORY:
+            return self
+        distinct = np.unique(self.values)
+        distinct = distinct[~np.isnan(distinct)]
+        codes = np.where(np.isnan(self.values), NO_LEVEL, distinct.searchsorted(self.values)).astype(np.int32)
+        label = date_text if self.kind is Kind.DATE else number_text
+        return replace(self, kind=Kind.CATEGORY, values=codes, levels=tuple(map(label, distinct.tolist())))
+
+
+@dataclass(frozen=True, eq=False)
+class Exclusion:
+    """Rows that the user keeps out of the fit."""
+
+    positions: Indices
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table. Rows are never removed or reordered, so a position identifies a row everywhere."""
+
+    columns: tuple[Column, ...]
+    row_numbers: NDArray[np.integer[Any]]
+    """For each row, the number that it has in the user's own spreadsheet."""
+    name: str = "data"
+    notes: tuple[Note, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+    label_column: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __iter__(self) -> Iterator[Column]:
+        return iter(self.columns)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name()
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self:
+            raise Refusal(f"There is no column named “{name}”. The columns are {listed(self.names, 12)}.")
+        return self._by_name()[name]
+
+    @kept
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @kept
+    def excluded(self) -> Mask | None:
+        """Which rows the user has excluded, or None if none."""
+        if not self.exclusions:
+            return None
+        mask = np.zeros(len(self), bool)
+        for exclusion in self.exclusions:
+            mask[exclusion.positions] = True
+        return mask
+
+    def row_name(self, position: int) -> str:
+        """'row 12', or 'Oslo (row 12)' with a label column."""
+        number = f"row {self.row_numbers[position]}"
+        label = self[self.label_column].text(position) if self.label_column else ""
+        return f"{label} ({number})" if label else number
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as `value`, without a trailing '.0'."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def to_moment(days: float) -> datetime:
+    return EPOCH + timedelta(milliseconds=round(float(days) * SECONDS_PER_DAY * 1000))
+
+
+def to_days(moment: datetime) -> float:
+    return (moment - EPOCH) / timedelta(days=1)
+
+
+def date_text(days: float) -> str:
+    """An ISO date, with the time unless it is midnight."""
+    return to_moment(days).isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(" 00:00:00")

@@ -1,0 +1,1 @@
+"""Writers that render any Table."""

@@ -1,0 +1,1 @@
+"""Estimates and tests: small functions over a Fit."""

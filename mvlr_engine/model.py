@@ -1,0 +1,223 @@
+"""What to fit: frozen, hashable, and convertible to and from JSON."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from numbers import Real
+from typing import Any, NoReturn, TypeVar
+
+from mvlr_engine.dataset import number_text
+from mvlr_engine.notes import Refusal, listed
+
+Value = TypeVar("Value")
+Term = tuple[str, ...]
+"""Columns multiplied together; a repeated name is a power."""
+Limits = tuple[float | None, float | None]
+
+SUMS_OF_SQUARES = ("I", "II", "III")
+STANDARD_ERRORS = ("classical", "HC3", "HAC")
+
+
+class Frozen(dict[str, Value]):
+    """A dict that is hashed, and so is never changed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __setitem__(self, key: str, value: Value) -> NoReturn:
+        raise TypeError("A model cannot be changed in place; use Model.changed().")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Frozen, (dict(self),)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """L·B·M = C, as weights by coefficient for each row of L and by response for each column of M."""
+
+    name: str
+    L: tuple[Frozen[float], ...]
+    M: tuple[Frozen[float], ...] | None = None
+    C: tuple[tuple[float, ...], ...] | None = None
+
+    @classmethod
+    def from_json(cls, entry: Mapping[str, Any]) -> "Hypothesis":
+        _only_known(entry, ("name", "L", "M", "C"), "a hypothesis")
+        if not entry.get("L"):
+            raise Refusal("A hypothesis needs at least one row in L.")
+
+        def weights(rows: Iterable[Mapping[str, Any]]) -> tuple[Frozen[float], ...]:
+            return tuple(Frozen({name: _number(weight) for name, weight in row.items()}) for row in rows)
+
+        return cls(
+            str(entry.get("name", "Hypothesis")),
+            weights(entry["L"]),
+            weights(entry["M"]) if entry.get("M") else None,
+            tuple(tuple(map(_number, row)) for row in entry["C"]) if entry.get("C") else None,
+        )
+
+
+@dataclass(frozen=True, init=False)
+class Model:
+    """The responses, the terms and the options of an analysis. Names are never parsed as a formula."""
+
+    responses: tuple[str, ...]
+    terms: tuple[Term, ...]
+    categorical: tuple[str, ...]
+    reference_levels: Frozen[str]
+    intercept: bool
+    weights: str | None
+    order_by: str | None
+    sum_of_squares: str
+    confidence: float
+    standard_errors: str
+    hypotheses: tuple[Hypothesis, ...]
+    predict: tuple[Frozen[float | str], ...]
+    marginal_means: tuple[str, ...]
+    compare_with: tuple[Term, ...] | None
+    limits: Frozen[Limits]
+
+    def __init__(
+        self,
+        responses: Sequence[str] = (),
+        terms: Iterable[str | Sequence[str]] = (),
+        *,
+        categorical: Sequence[str] = (),
+        reference_levels: Mapping[str, str | float] | None = None,
+        intercept: bool = True,
+        weights: str | None = None,
+        order_by: str | None = None,
+        sum_of_squares: str = "II",
+        confidence: float = 0.95,
+        standard_errors: str = "classical",
+        hypotheses: Iterable[Hypothesis | Mapping[str, Any]] | None = None,
+        predict: Iterable[Mapping[str, float | str]] | None = None,
+        marginal_means: Sequence[str] | None = None,
+        compare_with: Iterable[str | Sequence[str]] | None = None,
+        limits: Mapping[str, Sequence[float | None]] | None = None,
+    ) -> None:
+        if not 0 < _number(confidence) < 1:
+            raise Refusal(f"The confidence level must lie between 0 and 1, such as 0.95, not {confidence}.")
+        vars(self).update(
+            responses=_distinct_names(responses),
+            terms=_terms(terms),
+            categorical=_distinct_names(categorical),
+            reference_levels=Frozen({name: level_label(level) for name, level in (reference_levels or {}).items()}),
+            intercept=_one_of(intercept, (True, False), "intercept"),
+            weights=None if weights is None else _name(weights),
+            order_by=None if order_by is None else _name(order_by),
+            sum_of_squares=_one_of(sum_of_squares, SUMS_OF_SQUARES, "sum_of_squares"),
+            confidence=float(confidence),
+            standard_errors=_one_of(standard_errors, STANDARD_ERRORS, "standard_errors"),
+            hypotheses=tuple(h if isinstance(h, Hypothesis) else Hypothesis.from_json(h) for h in hypotheses or ()),
+            predict=tuple(Frozen({name: _setting(value) for name, value in point.items()}) for point in predict or ()),
+            marginal_means=_distinct_names(marginal_means or ()),
+            compare_with=None if compare_with is None else _terms(compare_with),
+            limits=Frozen({name: _limits(name, pair) for name, pair in (limits or {}).items()}),
+        )
+
+    @classmethod
+    def from_json(cls, entry: Any) -> "Model":
+        if not isinstance(entry, dict):
+            raise Refusal('A model is a JSON object, such as {"responses": ["y"], "terms": ["x"]}.')
+        _only_known(entry, [field.name for field in fields(cls)], "the model")
+        try:
+            return cls(**entry)
+        except (TypeError, AttributeError, ValueError) as error:
+            raise Refusal(f"A part of the model has the wrong form: {error}.") from error
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "hypotheses": [dict(vars(hypothesis)) for hypothesis in self.hypotheses]}
+
+    def changed(self, **changes: Any) -> "Model":
+        """A copy with the given keys replaced."""
+        return replace(self, **changes)
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        """The columns that the terms use, in order of first use."""
+        return columns_of(self.terms)
+
+    @property
+    def used_columns(self) -> tuple[str, ...]:
+        """A row needs a value in each of these."""
+        extras = [name for name in (self.weights, self.order_by) if name is not None]
+        return tuple(dict.fromkeys([*self.responses, *self.predictors, *extras]))
+
+    @property
+    def alpha(self) -> float:
+        return 1 - self.confidence
+
+
+def columns_of(terms: Iterable[Term]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for term in terms for name in term))
+
+
+def parts_of(term: Term) -> dict[str, int]:
+    """The power of each distinct column, in the order written."""
+    return {name: term.count(name) for name in term}
+
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def power_label(name: str, power: int) -> str:
+    return name if power == 1 else name + str(power).translate(_SUPERSCRIPTS)
+
+
+def term_label(term: Term) -> str:
+    """'x × g', 'x²'."""
+    return " × ".join(power_label(name, power) for name, power in parts_of(term).items())
+
+
+def level_label(level: str | float) -> str:
+    return level if isinstance(level, str) else number_text(_number(level))
+
+
+def _terms(terms: Iterable[str | Sequence[str]]) -> tuple[Term, ...]:
+    """A bare name is a one-column term; a term repeated, in any order of its columns, counts once."""
+    distinct: dict[Term, Term] = {}
+    for entry in [terms] if isinstance(terms, str) else terms:
+        term = (entry,) if isinstance(entry, str) else tuple(map(_name, entry))
+        if not term:
+            raise Refusal("A term must name at least one column.")
+        distinct.setdefault(tuple(sorted(term)), term)
+    return tuple(distinct.values())
+
+
+def _distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(map(_name, names)))
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str):
+        raise Refusal(f"A column's name must be text, not {name!r}.")
+    return name
+
+
+def _number(value: Any) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise Refusal(f"The model needs a number where it has {value!r}.")
+    return float(value)
+
+
+def _setting(value: Any) -> float | str:
+    return value if isinstance(value, str) else _number(value)
+
+
+def _limits(response: str, pair: Sequence[float | None]) -> Limits:
+    low, high = (None if limit is None else _number(limit) for limit in pair)
+    if low is not None and high is not None and low >= high:
+        raise Refusal(f"The lower limit of {response} must be below its upper limit.")
+    return low, high
+
+
+def _one_of(value: Value, allowed: Sequence[Value], key: str) -> Value:
+    if value not in allowed:
+        raise Refusal(f"“{key}” must be one of {', '.join(map(str, allowed))}, not {value!r}.")
+    return value
+
+
+def _only_known(entry: Mapping[str, Any], known: Sequence[str], where: str) -> None:
+    if unknown := [key for key in entry if key not in known]:
+        raise Refusal(f"Unknown key in {where}: {listed(unknown)}. The keys are {', '.join(known)}.")

@@ -1,0 +1,33 @@
+"""What the user is told: notes, and refusals that name their cause."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+class Refusal(Exception):
+    """Work that cannot be done. The message is a plain sentence that names the cause."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something done to the data that the user should know of."""
+
+    text: str
+    column: str | None = None
+    rows: tuple[int, ...] = ()
+    """Positions in the dataset of the cells concerned, or of the first few thousand."""
+    set_aside: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    """Rows of the file that are not in the dataset, or the first few hundred: (row number, cells)."""
+    put_back: str | None = None
+    """The key which, listed in the import settings' `keep`, reverses what the note reports."""
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '1,200 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """'a, b and c'; a long list ends with 'and 12 more'."""
+    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,1 @@
+"""Tables and figures, and the catalogue that declares each once."""

@@ -1,0 +1,83 @@
+"""The one number formatter, for the window and for every export that people read."""
+
+import math
+from enum import Enum, auto
+
+from mvlr_engine.dataset import date_text, number_text
+
+MINUS = "−"
+SIGNIFICANT_DIGITS = 4
+SMALLEST_P = 0.001
+PLAIN_RANGE = (1e-4, 1e10)  # outside it a number is written with an exponent
+
+
+class Style(Enum):
+    TEXT = auto()
+    NUMBER = auto()
+    """In the data's units, so shown to a fixed count of significant digits."""
+    STATISTIC = auto()
+    """Free of units, such as t or F."""
+    FRACTION = auto()
+    """Between −1 and 1, such as R² or a correlation."""
+    P = auto()
+    COUNT = auto()
+    """Whole as a rule, such as degrees of freedom or a row's number."""
+    PERCENT = auto()
+    EXACT = auto()
+    """A cell of the data, with every digit."""
+    DATE = auto()
+
+
+def decimals(value: float, style: Style) -> int | None:
+    """The places to show after the point, or None where the value needs an exponent."""
+    size = abs(value)
+    if size >= PLAIN_RANGE[1]:
+        return None
+    if style is Style.NUMBER:
+        if size == 0:
+            return 0
+        exponent = int(f"{size:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")[2])
+        return max(0, SIGNIFICANT_DIGITS - 1 - exponent) if size >= PLAIN_RANGE[0] else None
+    if style is Style.COUNT:
+        return 0 if abs(value - round(value)) < 1e-9 else 1
+    return {Style.STATISTIC: 2, Style.PERCENT: 1}.get(style, 3)
+
+
+def format_number(value: float, style: Style = Style.NUMBER) -> str:
+    """A number as people read it; an undefined one is blank."""
+    if not math.isfinite(value):
+        return ""
+    if style is Style.DATE:
+        return date_text(value)
+    if style is Style.EXACT:
+        return number_text(value).replace("-", MINUS)
+    if style is Style.P and value < SMALLEST_P:
+        return "< .001"
+    if style is Style.PERCENT:
+        return _percent(value)
+    places = decimals(value, style)
+    if places is None:
+        mantissa, _, exponent = f"{value:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")
+        return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
+    digits = f"{abs(value):{'' if style is Style.COUNT or abs(value) < 9999.5 else ','}.{places}f}"
+    if style in (Style.P, Style.FRACTION):
+        digits = digits.removeprefix("0")
+    return MINUS + digits if value < 0 and digits.strip("0.") else digits
+
+
+def _percent(fraction: float) -> str:
+    """A chance is never rounded to a certainty."""
+    if 0.9995 <= fraction <= 1:
+        return "> 99.9%"
+    return "< 0.1%" if 0 <= fraction < 0.0005 else f"{fraction:.1%}".replace("-", MINUS)
+
+
+def p_phrase(p: float) -> str:
+    """'p = .042' or 'p < .001'."""
+    text = format_number(p, Style.P)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def level_text(confidence: float) -> str:
+    """'95%', '99.9%'."""
+    return f"{confidence * 100:.6g}%"

@@ -1,0 +1,88 @@
+"""A table of results: typed columns held as arrays, with footnotes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mvlr_engine.arrays import Floats, Indices, Mask
+from mvlr_engine.dataset import SECONDS_PER_DAY
+from mvlr_engine.remedy import Remedy
+from mvlr_engine.results.formatting import Style, format_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One column of a table."""
+
+    key: str
+    """Its name for programs; `label` is its heading for people."""
+    label: str
+    values: NDArray[Any]
+    """Strings or None for text; otherwise numbers, NaN where undefined."""
+    style: Style
+    help: str = ""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What people see in place of a code, such as “Pillai's trace” for `pillai`."""
+    shade: Floats | None = None
+    """A unit-free strength from −1 to 1 by which the window colours each cell."""
+    bold: Mask | None = None
+    shown: bool = True
+    """False for a column that only programs get."""
+
+    def text(self, row: int) -> str:
+        """The cell as people read it."""
+        value = self.values[row]
+        if self.style is not Style.TEXT:
+            return format_number(float(value), self.style)
+        return "" if value is None else self.names.get(value, value)
+
+
+def texts(key: str, label: str, values: Iterable[str | None], help: str = "", **more: Any) -> Field:
+    cells = values if isinstance(values, np.ndarray) else list(values)
+    return Field(key, label, np.asarray(cells, dtype=object).ravel(), Style.TEXT, help, **more)
+
+
+def numbers(key: str, label: str, values: ArrayLike, style: Style = Style.NUMBER, help: str = "", **more: Any) -> Field:
+    return Field(key, label, np.asarray(values, dtype=np.float64).ravel(), style, help, **more)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The catalogue fills in the id, and the title unless the table has its own."""
+
+    fields: tuple[Field, ...]
+    footnotes: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+    positions: Indices | None = None
+    """The dataset's row behind each row, in a table that lists rows."""
+    lead: str = ""
+    """A sentence or formula that stands above the table."""
+    id: str = ""
+    title: str = ""
+
+    def __len__(self) -> int:
+        return len(self.fields[0].values)
+
+    def __getitem__(self, key: str) -> NDArray[Any]:
+        return {column.key: column.values for column in self.fields}[key]
+
+    @property
+    def shown_fields(self) -> tuple[Field, ...]:
+        return tuple(column for column in self.fields if column.shown)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Every column under its key, unrounded."""
+        import pandas as pd
+
+        def cells(column: Field) -> Any:
+            if column.style is Style.DATE:
+                return pd.to_datetime(np.round(column.values * SECONDS_PER_DAY * 1000), unit="ms")
+            return column.values
+
+        return pd.DataFrame({column.key: cells(column) for column in self.fields})

@@ -1,0 +1,1 @@
+"""The window. It does no statistics."""

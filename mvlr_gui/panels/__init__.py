@@ -1,0 +1,1 @@
+"""The side panel and the bars around the pages."""

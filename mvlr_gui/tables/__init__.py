@@ -1,0 +1,1 @@
+"""Showing any Table, and the data."""
