@@ -1,0 +1,187 @@
+"""Laying out a grid of panels, and painting all that surrounds their layers."""
+
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from mvlr_engine.results.figure import Guide, Panel, Panels
+from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, faded, pen
+from mvlr_gui.plots.extents import X, Y, linked
+from mvlr_gui.plots.spans import Frame, Window
+from mvlr_gui.plots.ticks import Tick, ticks
+
+GAP = 6.0
+MOST_LEGEND_LINES = 3
+
+
+def row_count(body: Panels) -> int:
+    return max(ceil(len(body.panels) / body.columns), 1)
+
+
+def are_strips(body: Panels) -> bool:
+    return body.share_x and body.columns == 1
+
+
+def paint_legend(canvas: Canvas, body: Panels, area: QRectF) -> float:
+    """Returns the height that it took."""
+    line, swatch = canvas.line_height, 13.0
+    x, y = area.left(), area.top() + line / 2
+    last_y = y + line * (min(MOST_LEGEND_LINES, area.height() // (10 * line) + 1) - 1)
+    for index, (name, colour) in enumerate(body.legend):
+        width = min(canvas.width(name), max(area.width() / 3, 12 * line))
+        more = f"+{len(body.legend) - index} more"
+        reserved = canvas.width(more) + line if y >= last_y and index < len(body.legend) - 1 else 0
+        if index and x + swatch + width + reserved > area.right():
+            if y >= last_y:
+                canvas.text(more, x, y)
+                canvas.elided.append((canvas.box(more, x, y, LEFT), ", ".join(n for n, _ in body.legend[index:][:50])))
+                break
+            x, y = area.left(), y + line
+        canvas.rounded(QRectF(x, y - 4, 8, 8), 4, canvas.colours.of(colour))
+        x += swatch + canvas.text(name, x + swatch, y, room=width, colour=canvas.colours.text) + line
+    return y + line / 2 + GAP - area.top() if body.legend else 0.0
+
+
+class Axes:
+    """The panels all have one height, and those of a column one left and right edge."""
+
+    def __init__(
+        self, canvas: Canvas, area: QRectF, body: Panels, windows: list[Window], whole: list[tuple[bool, bool]]
+    ) -> None:
+        self.canvas, self.body, self.whole = canvas, body, whole
+        panels, line, rows = body.panels, canvas.line_height, row_count(body)
+        self.shows_x = [linked(body, index, X)[-1] == index for index in range(len(panels))]
+        self.shows_y = [linked(body, index, Y)[0] == index for index in range(len(panels))]
+        below = [self._below(row) for row in range(rows)]
+        slot = (area.height() - sum(below)) / rows
+        y_labels = [panel.y.label for panel, shown in zip(panels, self.shows_y, strict=True) if shown]
+        self.turns_y_labels = not are_strips(body) and max(map(canvas.width, y_labels)) < slot - line
+        headed = any(panel.title for panel in panels) or (any(y_labels) and not self.turns_y_labels)
+        self.headings_inside = slot < 3.2 * line
+        above = line + 3 if headed and not self.headings_inside else min(GAP, slot / 8)
+        height = max(slot - above, 4.0)
+        self.y_ticks = [
+            ticks(panel.y, window.y, height / (line * (0.95 if panel.y.categories else 2.1)), counts[Y])
+            for panel, window, counts in zip(panels, windows, whole, strict=True)
+        ]
+        self.name_room = area.width() * 0.3 / sum(self.shows_y[: body.columns])
+        self.lefts = [self._left(column) for column in range(body.columns)]
+        self.rights = [self._right(column) for column in range(body.columns)]
+        width = max((area.width() - sum(self.lefts) - sum(self.rights)) / body.columns, 4.0)
+        self.frames = []
+        for index, (panel, window) in enumerate(zip(panels, windows, strict=True)):
+            row, column = divmod(index, body.columns)
+            left = area.left() + sum(self.lefts[: column + 1]) + sum(self.rights[:column]) + column * width
+            top = area.top() + row * slot + sum(below[:row]) + above
+            rect = QRectF(round(left), round(top), round(width), round(height))
+            self.frames.append(Frame(rect, window, downward=bool(panel.y.categories)))
+
+    def _below(self, row: int) -> float:
+        indices = range(len(self.body.panels))[row * self.body.columns :][: self.body.columns]
+        labels = [self.body.panels[index].x.label for index in indices if self.shows_x[index]]
+        lines = bool(labels) + any(labels)
+        return lines * (self.canvas.line_height + 2) + (GAP if row < row_count(self.body) - 1 else 2)
+
+    def _left(self, column: int) -> float:
+        indices = [index for index in range(column, len(self.body.panels), self.body.columns) if self.shows_y[index]]
+        widest = max((self.canvas.width(tick.text) for index in indices for tick in self.y_ticks[index]), default=0)
+        labelled = self.turns_y_labels and any(self.body.panels[index].y.label for index in indices)
+        named = any(self.body.panels[index].y.categories for index in indices)
+        return (min(widest, self.name_room) if named else widest) + GAP + labelled * (self.canvas.line_height + GAP)
+
+    def _right(self, column: int) -> float:
+        guides = [guide for panel in self.body.panels[column :: self.body.columns] for guide in _labelled(panel)]
+        widths = [self.canvas.width(guide.label) + 4 for guide in guides if self._is_in_margin(guide)]
+        return max(widths, default=0) + GAP * (1 if column == self.body.columns - 1 else 1.5)
+
+    def _is_in_margin(self, guide: Guide) -> bool:
+        return not guide.vertical and self.canvas.width(guide.label) < 3 * self.canvas.line_height
+
+    def paint(self, index: int) -> None:
+        canvas, frame, panel = self.canvas, self.frames[index], self.body.panels[index]
+        area, line = frame.area, canvas.line_height
+        heights = [frame.y(tick.value) for tick in self.y_ticks[index]]
+        canvas.rules(area, heights, False, pen(faded(canvas.colours.border, 0.45)))
+        canvas.rules(area, [area.bottom()], False, pen(canvas.colours.border))
+        left = area.left() - self.lefts[index % self.body.columns]
+        label = panel.y.label if self.shows_y[index] else ""
+        if self.shows_y[index]:
+            room, previous = self.name_room if panel.y.categories else np.inf, -np.inf
+            for tick, y in zip(self.y_ticks[index], heights, strict=True):
+                clear_of_neighbours = not self.headings_inside or area.top() + 2 < y < area.bottom() - 2
+                if abs(y - previous) >= 0.8 * line and clear_of_neighbours:
+                    canvas.text(tick.text, area.left() - GAP, previous := y, RIGHT, room=room)
+        if label and self.turns_y_labels:
+            canvas.text(label, left + line / 2, area.center().y(), CENTRE, angle=-90)
+        self._heading(area, panel.title, "" if self.turns_y_labels or label == panel.title else label)
+        if self.shows_x[index]:
+            self._x_axis(index)
+
+    def _heading(self, area: QRectF, title: str, label: str) -> None:
+        """A y label that cannot stand beside its axis follows the title, or takes its place."""
+        canvas = self.canvas
+        title, label = (title, label) if title else (label, "")
+        x, y = (
+            area.left(),
+            area.top() + (canvas.line_height / 2 - 2 if self.headings_inside else -canvas.line_height / 2 - 3),
+        )
+        if title:
+            x += canvas.text(title, x, y, room=area.width(), colour=canvas.colours.text, strong=True) + 1.5 * GAP
+        if label and area.right() - x > 3 * canvas.line_height:
+            canvas.text(label, x, y, room=area.right() - x)
+
+    def _x_axis(self, index: int) -> None:
+        canvas, frame, axis = self.canvas, self.frames[index], self.body.panels[index].x
+        area, line, column = frame.area, canvas.line_height, index % self.body.columns
+        found = self._x_ticks(index)
+        places = [frame.x(tick.value) for tick in found]
+        canvas.rules(QRectF(area.left(), area.bottom(), 0, 4), places, True, pen(canvas.colours.border))
+        room = area.width() / max(len(found), 1) - 4 if axis.categories else np.inf
+        free, last = area.left() - min(self.lefts[column], line), area.right() + self.rights[column] - 2
+        for tick, x in zip(found, places, strict=True):
+            width = min(canvas.width(tick.text), room)
+            start = min(max(x - width / 2, free), last - width)
+            if start >= free and abs(start + width / 2 - x) <= width / 2:
+                free = start + canvas.text(tick.text, start, area.bottom() + 4 + line / 2, room=room) + 3
+        if axis.label:
+            canvas.text(axis.label, area.center().x(), area.bottom() + 5 + 1.5 * line, CENTRE, room=area.width())
+
+    def _x_ticks(self, index: int) -> list[Tick]:
+        frame, axis, line = self.frames[index], self.body.panels[index].x, self.canvas.line_height
+        width, span, whole = frame.area.width(), frame.window.x, self.whole[index][X]
+        if axis.categories:
+            return ticks(axis, span, width / (1.5 * line))
+        most = max(width / (3.5 * line), 3)
+        widest = max((self.canvas.width(tick.text) for tick in ticks(axis, span, most, whole)), default=0)
+        return ticks(axis, span, max(min(most, width / (widest + line)), 2), whole)
+
+    def label_guides(self, index: int) -> None:
+        canvas, frame = self.canvas, self.frames[index]
+        area, half = frame.area, canvas.line_height / 2
+        taken: list[QRectF] = []
+        for guide in _labelled(self.body.panels[index]):
+            span = frame.window.x if guide.vertical else frame.window.y
+            if not span.low <= guide.value <= span.high:
+                continue
+            if guide.vertical:
+                x = frame.x(guide.value)
+                box = canvas.box(guide.label, x + 4, area.top() + half, LEFT)
+                if box.right() > area.right():
+                    box.moveRight(x - 4)
+            elif self._is_in_margin(guide):
+                box = canvas.box(guide.label, area.right() + 4, frame.y(guide.value), LEFT)
+            else:
+                y = frame.y(guide.value)
+                box = canvas.box(guide.label, area.right(), y - half if y - 2 * half > area.top() else y + half, RIGHT)
+            box.setLeft(max(box.left(), area.left()))
+            fits = not self.headings_inside or area.top() + 2 < box.center().y() < area.bottom() - 2
+            if fits and not any(box.adjusted(0, 2, 0, -2).intersects(other) for other in taken):
+                taken.append(box.adjusted(0, 2, 0, -2))
+                canvas.text(
+                    guide.label, box.left(), box.center().y(), room=box.width(), colour=canvas.colours.of(guide.colour)
+                )
+
+
+def _labelled(panel: Panel) -> list[Guide]:
+    return [layer for layer in panel.layers if isinstance(layer, Guide) and layer.label]

@@ -1,0 +1,185 @@
+"""The widget that shows a figure, and sends any pass over many rows to a worker."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from shiboken6 import isValid
+
+from mvlr_engine.arrays import Indices
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.results.figure import Figure, Panels
+from mvlr_gui.colours import colours
+from mvlr_gui.jobs import Jobs, Lane
+from mvlr_gui.plots.canvas import Canvas
+from mvlr_gui.plots.drawing import Drawing
+from mvlr_gui.plots.extents import point_count
+from mvlr_gui.plots.grid import Grid, Sketches
+from mvlr_gui.plots.kinds import Heights, drawing_of, heights
+from mvlr_gui.plots.sketch import NO_ROWS
+
+Result = TypeVar("Result")
+
+MOST_POINTS_AT_ONCE = 20_000
+"""Work on no more than this takes a few milliseconds, and is done in place."""
+MARGIN = 3
+FONT_SCALE = 0.92
+SQUEEZED_HEIGHT = 190
+
+
+class FigureDisplay(QWidget):
+    def __init__(self, jobs: Jobs, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.figure: Figure | None = None
+        self.drawing: Drawing | None = None
+        """What is on view, which for a moment may be the figure before."""
+        self.selection: Indices = NO_ROWS
+        self._jobs = jobs
+        self._drawing_key, self._picking_key = object(), object()
+        self._awaited: tuple[Figure, Dataset] | None = None
+        self._points = 0
+        self._heights = Heights(9, 14)
+        self._picture: QPixmap | None = None
+        self._elided: list[tuple[QRectF, str]] = []
+        self.reset_button = QToolButton(self, text="Reset zoom", toolTip="Or double-click the plot, or press Home")
+        self.reset_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.reset_button.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.reset_button.clicked.connect(self.reset_zoom)
+        self.reset_button.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.destroyed.connect(partial(_cancel, jobs, (self._drawing_key, self._picking_key)))
+
+    def show_figure(self, figure: Figure, data: Dataset) -> None:
+        if self.figure is None or self.figure.id != figure.id:
+            self.drawing = None
+        self.figure, self._awaited = figure, (figure, data)
+        self._points = point_count(figure.body) if isinstance(figure.body, Panels) else 0
+        self.setAccessibleName(figure.title)
+        self.setAccessibleDescription(figure.lead)
+        if self._heights != (wanted := heights(figure)):
+            self._heights = wanted
+            self.updateGeometry()
+        _cancel(self._jobs, (self._drawing_key, self._picking_key))
+        self._redraw()
+
+    def set_selection(self, positions: Indices) -> None:
+        """Light up these rows of the dataset."""
+        positions = np.asarray(positions, np.intp)
+        if positions is not self.selection and (len(positions) or len(self.selection)):
+            self.selection = positions
+            if self.figure and isinstance(self.figure.body, Panels):
+                self._redraw()
+
+    def reset_zoom(self) -> None:
+        if self.drawing and self.drawing.is_zoomed():
+            self.drawing.reset_zoom()
+            self._redraw()
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, round(self._heights.best * QFontMetricsF(self._font()).height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, min(round(self._heights.least * QFontMetricsF(self._font()).height()), SQUEEZED_HEIGHT))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._catch_up()
+        picture = self._painted()
+        self._place_reset_button()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, picture)
+            self._paint_over(self._canvas(painter))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._redraw()
+        super().changeEvent(event)
+
+    def _paint_over(self, canvas: Canvas) -> None:
+        """For what follows the pointer, and so is not kept in the picture."""
+
+    def _redraw(self) -> None:
+        self._picture = None
+        # A small figure waits for the repaint, so that several changes cost one drawing. A hidden one costs nothing.
+        if self._is_large() and self.isVisible():
+            self._catch_up()
+        self.update()
+
+    def _is_large(self) -> bool:
+        return self._points + len(self.selection) * bool(self._points) > MOST_POINTS_AT_ONCE
+
+    def _compute(self, key: Hashable, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        def deliver(result: Result) -> None:
+            done(result)
+            self._catch_up()
+            self.update()
+
+        if self._is_large():
+            self._jobs.start(key, work, deliver, lane=Lane.DRAWING)
+        else:
+            done(work())
+
+    def _catch_up(self) -> None:
+        """A pass under way is left to finish, so that the picture keeps up during a long drag."""
+        if self._jobs.is_running(self._drawing_key):
+            return
+        size, drawing = (self.width(), self.height()), self.drawing
+        if self._awaited:
+            work = partial(drawing_of, *self._awaited, size, self.selection, drawing)
+            self._compute(self._drawing_key, work, self._take_drawing)
+        elif isinstance(drawing, Grid) and not drawing.is_sketched(size, self.selection):
+            sketch = partial(drawing.sketched, size, self.selection)
+            self._compute(self._drawing_key, sketch, partial(self._take_sketches, drawing))
+
+    def _take_drawing(self, drawing: Drawing) -> None:
+        self.drawing, self._awaited, self._picture = drawing, None, None
+
+    def _take_sketches(self, grid: Grid, sketches: Sketches) -> None:
+        grid.sketches, self._picture = sketches, None
+
+    def _painted(self) -> QPixmap:
+        ratio = self.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture = QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(QColor(colours().surface))
+            with QPainter(self._picture) as painter:
+                canvas = self._canvas(painter)
+                if self.drawing:
+                    self.drawing.paint(canvas, QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
+            self._elided = canvas.elided
+        return self._picture
+
+    def _place_reset_button(self) -> None:
+        button, theme, zoomed = self.reset_button, colours(), self.drawing is not None and self.drawing.is_zoomed()
+        if zoomed:
+            look = (
+                f"QToolButton {{ color: {theme.accent}; background: {theme.tint};"
+                " border: none; border-radius: 4px; padding: 0 4px; }"
+            )
+            if button.styleSheet() != look:
+                button.setStyleSheet(look)
+                button.setFont(self._font())
+            button.adjustSize()
+            button.move(self.width() - button.width() - MARGIN, 1)
+        button.setVisible(zoomed)
+
+    def _canvas(self, painter: QPainter) -> Canvas:
+        return Canvas(painter, colours(), self._font(), on_screen=True)
+
+    def _font(self) -> QFont:
+        font = QFont(self.font())
+        font.setPixelSize(round(self.fontInfo().pixelSize() * FONT_SCALE))
+        return font
+
+
+def _cancel(jobs: Jobs, keys: tuple[Hashable, ...], *_: object) -> None:
+    if isValid(jobs):
+        for key in keys:
+            jobs.cancel(key)

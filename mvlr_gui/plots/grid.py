@@ -1,0 +1,122 @@
+"""A grid of panels."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mvlr_engine.arrays import Indices
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.results.figure import Axis, Panel, Panels, Points
+from mvlr_gui.plots.axes import Axes, are_strips, paint_legend, row_count
+from mvlr_gui.plots.canvas import Canvas
+from mvlr_gui.plots.drawing import Drawing, Hit
+from mvlr_gui.plots.extents import X, Y, extents, linked
+from mvlr_gui.plots.hover import REACH, Finder
+from mvlr_gui.plots.layers import paint_layers
+from mvlr_gui.plots.sketch import Sketch, row_mask, sketch
+from mvlr_gui.plots.spans import UNZOOMED, Window
+from mvlr_gui.plots.thinning import Size
+
+
+@dataclass(frozen=True)
+class Sketches:
+    """Every panel's sketch, and what they were made for."""
+
+    zoom: tuple[Window, ...]
+    size: Size
+    selection: Indices
+    panels: list[Sketch]
+
+
+class Grid(Drawing):
+    """Making one, and `sketched`, pass over all rows. Nothing else that the window calls does."""
+
+    def __init__(self, body: Panels, data: Dataset) -> None:
+        self.body, self.data = body, data
+        pairs = list(zip(extents(body, X), extents(body, Y), strict=True))
+        self.homes = [Window(x.span, y.span) for x, y in pairs]
+        self._whole = [(x.whole, y.whole) for x, y in pairs]
+        self.zoom = (UNZOOMED,) * len(pairs)
+        self.sketches: Sketches | None = None
+
+    def take_zoom_from(self, other: "Grid") -> None:
+        def likeness(grid: Grid) -> list[tuple[str, str, object]]:
+            return [(p.x.label, p.y.label, home.x) for p, home in zip(grid.body.panels, grid.homes, strict=True)]
+
+        if likeness(self) == likeness(other):
+            self.zoom = other.zoom
+
+    def is_sketched(self, size: Size, selection: Indices) -> bool:
+        made = self.sketches
+        return made is not None and (made.zoom, made.size) == (self.zoom, size) and made.selection is selection
+
+    def sketched(self, size: Size, selection: Indices) -> Sketches:
+        """For a whole grid of about this size. It changes nothing, so it may run beside the window's thread."""
+        zoom, earlier = self.zoom, self.sketches
+        each = max(size[0] // self.body.columns, 16), max(size[1] // row_count(self.body), 16)
+        chosen = row_mask(selection, len(self.data)) if len(selection) else None
+        panels = [
+            sketch(panel, self.homes[index].part(zoom[index]), each, chosen, earlier.panels[index] if earlier else None)
+            for index, panel in enumerate(self.body.panels)
+        ]
+        return Sketches(zoom, size, selection, panels)
+
+    def paint(self, canvas: Canvas, area: QRectF) -> None:
+        if not self.sketches or not self.body.panels:
+            return
+        area = area.adjusted(0, paint_legend(canvas, self.body, area), 0, 0)
+        windows = [home.part(zoom) for home, zoom in zip(self.homes, self.zoom, strict=True)]
+        axes = Axes(canvas, area, self.body, windows, self._whole)
+        self.frames = tuple(axes.frames)
+        for index, panel in enumerate(self.body.panels):
+            axes.paint(index)
+            paint_layers(canvas, self.frames[index], panel, self.sketches.panels[index])
+            axes.label_guides(index)
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if not self.sketches or not self.frames:
+            return None
+        index = self.frame_near(point)
+        panel, frame = self.body.panels[index], self.frames[index]
+        if not frame.area.adjusted(-REACH, -REACH, REACH, REACH).contains(point):
+            return None
+        x = _named(panel.x, self.body.panels[linked(self.body, index, X)[-1]].x)
+        y = _named(panel.y, self.body.panels[linked(self.body, index, Y)[0]].y)
+        return Finder(panel, frame, self.sketches.panels[index], self.data, x, y).nearest(point)
+
+    def has_rows(self) -> bool:
+        layers = (layer for panel in self.body.panels for layer in panel.layers)
+        return any(isinstance(layer, Points) and layer.positions is not None for layer in layers)
+
+    def windows_under(self, rect: QRectF) -> list[tuple[Panel, Window]]:
+        # A drag along one line has no height, and Qt finds that an empty rectangle meets nothing.
+        rect = rect.adjusted(-1, -1, 1, 1)
+        pairs = zip(self.body.panels, self.frames, strict=True)
+        return [(panel, frame.within(rect & frame.area)) for panel, frame in pairs if rect.intersects(frame.area)]
+
+    def point_of(self, index: int, position: int) -> QPointF:
+        for layer in self.body.panels[index].layers:
+            if isinstance(layer, Points) and layer.positions is not None:
+                for found in np.flatnonzero(layer.positions == position):
+                    if np.isfinite(layer.x[found] + layer.y[found]):
+                        return self.frames[index].point(layer.x[found], layer.y[found])
+        raise LookupError(f"Panel {index} has no point for position {position}.")
+
+    def _zooms_along_x(self) -> bool:
+        return are_strips(self.body)
+
+    def _set_zoom(self, index: int, window: Window) -> None:
+        panel, column, row = self.body.panels[index], linked(self.body, index, X), linked(self.body, index, Y)
+        self.zoom = tuple(
+            Window(
+                window.x if other in column and not panel.x.categories else old.x,
+                window.y if other in row and not panel.y.categories else old.y,
+            )
+            for other, old in enumerate(self.zoom)
+        )
+
+
+def _named(axis: Axis, shown: Axis) -> Axis:
+    """A shared axis may carry its label only in the panel that shows it."""
+    return axis if axis.label else replace(axis, label=shown.label)
