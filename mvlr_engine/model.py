@@ -12,6 +12,8 @@ from mvlr_engine.notes import Refusal, listed
 Value = TypeVar("Value")
 Term = tuple[str, ...]
 """Columns multiplied together; a repeated name is a power."""
+Point = Mapping[str, float | str]
+"""A value for each predictor."""
 Limits = tuple[float | None, float | None]
 
 SUMS_OF_SQUARES = ("I", "II", "III")
@@ -91,7 +93,7 @@ class Model:
         confidence: float = 0.95,
         standard_errors: str = "classical",
         hypotheses: Iterable[Hypothesis | Mapping[str, Any]] | None = None,
-        predict: Iterable[Mapping[str, float | str]] | None = None,
+        predict: Iterable[Point] | None = None,
         marginal_means: Sequence[str] | None = None,
         compare_with: Iterable[str | Sequence[str]] | None = None,
         limits: Mapping[str, Sequence[float | None]] | None = None,

@@ -1,6 +1,157 @@
 """The edits that a user can make. They are small records: undo and projects keep them, never copies of the data."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mvlr_engine.arrays import Indices
+from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
+from mvlr_engine.notes import Refusal, counted
+from mvlr_engine.preparation.conditions import rows_where
+from mvlr_engine.preparation.derive import derive
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.reading import convert, parse_cell
+
+
+@dataclass(frozen=True)
+class SetKind:
+    column: str
+    kind: Kind
+
+    def __str__(self) -> str:
+        return f"Take {self.column} as a {self.kind}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        return _with_column(data, convert(data[self.column], Kind(self.kind)))
+
+
+@dataclass(frozen=True)
+class Rename:
+    column: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"Rename {self.column} to {self.name}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        old = data[self.column].name
+        _check_new_name(data, self.name)
+
+        def renamed(column: Column) -> Column:
+            if column.derivation and column.derivation.source == old:
+                return replace(column, derivation=replace(column.derivation, source=self.name))
+            return replace(column, name=self.name) if column.name == old else column
+
+        return replace(
+            data,
+            columns=tuple(map(renamed, data)),
+            notes=tuple(replace(note, column=self.name) if note.column == old else note for note in data.notes),
+            label_column=self.name if data.label_column == old else data.label_column,
+        )
+
+
+@dataclass(frozen=True)
+class RenameLevels:
+    """Levels given the same name are merged."""
+
+    column: str
+    changes: tuple[tuple[str, str], ...]
+
+    def __str__(self) -> str:
+        return f"Rename {counted(len(self.changes), 'level')} of {self.column}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        column, changes = _editable(data, self.column), dict(self.changes)
+        if column.kind is not Kind.CATEGORY:
+            raise Refusal(f"{self.column} is a {column.kind}, so it has no levels to rename.")
+        if not all(changes.values()):
+            raise Refusal("A level's name cannot be blank.")
+        return _with_column(data, _relabelled(column, [changes.get(level, level) for level in column.levels]))
+
+
+@dataclass(frozen=True)
+class SetCell:
+    column: str
+    position: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"Correct a cell of {self.column} to “{self.text}”"
+
+    def apply(self, data: Dataset) -> Dataset:
+        column = _editable(data, self.column)
+        unreadable = {position: text for position, text in column.unreadable.items() if position != self.position}
+        column = replace(column, values=column.values.copy(), unreadable=unreadable)
+        if column.kind is not Kind.CATEGORY:
+            column.values[self.position] = parse_cell(self.text, column.kind)
+        elif level := self.text.strip():
+            column.values[self.position] = len(column.levels)
+            column = _relabelled(column, [*column.levels, level])
+        else:
+            column.values[self.position] = NO_LEVEL
+        return _with_column(data, column)
+
+
+@dataclass(frozen=True)
+class SetLabel:
+    column: str | None
+
+    def __str__(self) -> str:
+        return f"Name rows by {self.column or 'their number'}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        return replace(data, label_column=None if self.column is None else data[self.column].name)
+
+
+@dataclass(frozen=True, eq=False)
+class ExcludeRows:
+    positions: Indices
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"Exclude {counted(len(self.positions), 'row')}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        excluded = data.excluded()
+        fresh = self.positions if excluded is None else self.positions[~excluded[self.positions]]
+        return replace(data, exclusions=(*data.exclusions, Exclusion(fresh, self.reason))) if len(fresh) else data
+
+
+@dataclass(frozen=True, eq=False)
+class IncludeRows:
+    positions: Indices
+
+    def __str__(self) -> str:
+        return f"Include {counted(len(self.positions), 'row')} again"
+
+    def apply(self, data: Dataset) -> Dataset:
+        left = (
+            replace(each, positions=each.positions[~np.isin(each.positions, self.positions)])
+            for each in data.exclusions
+        )
+        return replace(data, exclusions=tuple(each for each in left if len(each.positions)))
+
+
+@dataclass(frozen=True)
+class ExcludeWhere:
+    column: str
+    operator: str
+    operands: tuple[str, ...] = ()
+    reason: str = ""
+
+    @property
+    def condition(self) -> str:
+        return f"{self.column} {self.operator} {' and '.join(self.operands)}".strip()
+
+    def __str__(self) -> str:
+        return f"Exclude rows where {self.condition}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        positions = np.flatnonzero(rows_where(data[self.column], self.operator, self.operands))
+        return ExcludeRows(positions, f"{self.reason} ({self.condition})" if self.reason else self.condition).apply(
+            data
+        )
 
 
 @dataclass(frozen=True)
@@ -11,5 +162,63 @@ class Derive:
     function: str
     source: str | None
 
+    def __str__(self) -> str:
+        return f"Add the column {self.name}"
 
-Edit = Derive
+    def apply(self, data: Dataset) -> Dataset:
+        _check_new_name(data, self.name)
+        column, note = derive(data, self.name, self.function, self.source)
+        return replace(data, columns=(*data.columns, column), notes=(*data.notes, note) if note else data.notes)
+
+
+Edit = SetKind | Rename | RenameLevels | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Derive
+
+
+def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
+    """`data` with the edits applied in turn. It is not itself changed."""
+    for done, edit in enumerate(edits):
+        checkpoint("Applying edits", done / len(edits))
+        data = edit.apply(data)
+    return data
+
+
+def _with_column(data: Dataset, column: Column) -> Dataset:
+    """Put `column` in place of its namesake, and remake whatever is derived from it."""
+    data = replace(data, columns=tuple(column if each.name == column.name else each for each in data))
+    for each in data:
+        if each.derivation and each.derivation.source == column.name:
+            remade, note = derive(data, each.name, each.derivation.function, column.name)
+            notes = (*(old for old in data.notes if old.column != each.name), *([note] if note else []))
+            data = _with_column(replace(data, notes=notes), convert(remade, each.kind))
+    return data
+
+
+def _editable(data: Dataset, name: str) -> Column:
+    if derivation := data[name].derivation:
+        raise Refusal(f"{name} is computed from {derivation.source or 'the row order'}, so it cannot be edited.")
+    return data[name]
+
+
+def _check_new_name(data: Dataset, name: str) -> None:
+    if not name.strip():
+        raise Refusal("A column's name cannot be blank.")
+    if name in data:
+        raise Refusal(f"There is already a column named “{name}”.")
+
+
+def _relabelled(column: Column, labels: Sequence[str]) -> Column:
+    """The column with a new label for each code. Equal labels merge, and unused ones go."""
+    in_use = np.zeros(len(labels) + 1, bool)
+    in_use[column.values] = True
+    levels = _in_natural_order({label for label, used in zip(labels, in_use, strict=False) if used})
+    code = {level: place for place, level in enumerate(levels)}
+    recode = np.array([*(code.get(label, NO_LEVEL) for label in labels), NO_LEVEL], np.int32)
+    return replace(column, values=recode[column.values], levels=levels)
+
+
+def _in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:
+    as_text = sorted(labels)
+    try:
+        return tuple(sorted(as_text, key=float))
+    except ValueError:
+        return tuple(as_text)

@@ -1,0 +1,60 @@
+"""Which columns repeat each other, and what can still be estimated when some do."""
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats, Indices, Mask
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.memo import kept
+
+CANCELLED = 1e-7  # a sum this small beside its terms is zero
+
+
+def _dependences(fit: Fit, columns: Indices) -> Floats:
+    """The vanishing combinations, cleared of entries that are only rounding."""
+    combinations = fit.triangle.dependence(columns)
+    weights, triangle = np.abs(combinations), fit.triangle
+    matters = weights * triangle.spread[:, None] > 100 * (weights * triangle.tolerance[:, None]).max(axis=0)
+    matters[columns, np.arange(len(columns))] = True
+    return np.where(matters, combinations, 0.0)
+
+
+@kept
+def null_space(fit: Fit) -> Floats:
+    """p × (p − k): each column is a combination of the design's columns that is zero in every row."""
+    return _dependences(fit, np.flatnonzero(~fit.kept_columns))[: fit.design.width]
+
+
+def dependent_responses(fit: Fit) -> list[list[str]]:
+    """Each set of responses whose residuals fix one another. A perfectly fitted response is a set of one."""
+    p = fit.design.width
+    combinations = _dependences(fit, p + np.flatnonzero(~fit.triangle.kept[p:]))[p:]
+    return [[fit.responses[j] for j in np.flatnonzero(combination)] for combination in combinations.T]
+
+
+def is_estimable(fit: Fit, rows: Floats) -> Mask:
+    """Whether each combination of the coefficients is the same whichever aliased columns are dropped."""
+    if fit.rank == fit.design.width:
+        return np.ones(len(rows), bool)
+    null = null_space(fit)
+    estimable: Mask = np.all(np.abs(rows @ null) <= CANCELLED * (np.abs(rows) @ np.abs(null)), axis=1)
+    return estimable
+
+
+def estimable_part(fit: Fit, rows: Floats) -> tuple[Floats, Mask]:
+    """Make each row estimable by adding multiples of earlier rows. Returns the rows, and which could be made so."""
+    possible = np.ones(len(rows), bool)
+    if fit.rank == fit.design.width:
+        return rows, possible
+    rows, null = rows.copy(), null_space(fit)
+    leak, size = rows @ null, np.abs(rows) @ np.abs(null)
+    for i in range(len(rows)):
+        leak[i] *= np.abs(leak[i]) > CANCELLED * size[i]
+        if leak[i].any():
+            possible[i] = False
+            j = np.argmax(np.abs(leak[i]) / np.where(size[i] > 0, size[i], 1))
+            later = i + 1 + np.flatnonzero(np.abs(leak[i + 1 :, j]) > CANCELLED * size[i + 1 :, j])
+            multiple = leak[later, j][:, None] / leak[i, j]
+            rows[later] -= multiple * rows[i]
+            leak[later] -= multiple * leak[i]
+            size[later] += np.abs(multiple * leak[i])
+    return rows, possible

@@ -1,0 +1,180 @@
+"""The design matrix X as a recipe. It is built a block of rows at a time, and never held whole."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvlr_engine.arrays import Codes, Floats, Indices
+from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
+from mvlr_engine.fitting.sample import Rows, Sample
+from mvlr_engine.memo import kept
+from mvlr_engine.model import Term, columns_of, parts_of, power_label, term_label
+from mvlr_engine.notes import Refusal, listed
+
+INTERCEPT = "(Intercept)"
+MOST_COLUMNS = 2000
+MOST_LEVELS = 1000
+
+Settings = Mapping[str, NDArray[Any]]
+"""For each predictor, its numbers or the indices of its levels, one for each row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """A categorical predictor, with the levels that occur in the rows used."""
+
+    column: Column
+    levels: tuple[str, ...]
+    reference: int
+    recode: Codes
+    """The index in `levels` of each of the column's codes; its last entry serves NO_LEVEL."""
+
+    def codes(self, rows: Rows) -> Codes:
+        codes: Codes = self.recode[self.column.values[rows]]
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The columns of one term: a product of powers, split by the cells of its factors."""
+
+    term: Term
+    powers: Mapping[str, int]
+    levels: Mapping[str, Indices]
+    """The levels of each factor that have a column. The first factor varies fastest."""
+    columns: slice
+
+    @property
+    def label(self) -> str:
+        return term_label(self.term)
+
+    def contains(self, other: "Block") -> bool:
+        """g × x contains g and x, but x² does not contain x."""
+        return set(parts_of(other.term).items()) < set(parts_of(self.term).items())
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    intercept: bool
+    blocks: tuple[Block, ...]
+    factors: Mapping[str, Factor]
+    predictors: tuple[str, ...]
+    width: int
+
+    @kept
+    def names(self) -> list[str]:
+        """'(Intercept)', 'g[b]', 'x × g[b]'."""
+        names = [INTERCEPT] if self.intercept else []
+        for block in self.blocks:
+            for cell in itertools.product(*reversed(list(block.levels.values()))):
+                level = dict(zip(reversed(list(block.levels)), cell, strict=True))
+                parts = (
+                    f"{name}[{self.factors[name].levels[level[name]]}]" if name in level else power_label(name, power)
+                    for name, power in parts_of(block.term).items()
+                )
+                names.append(" × ".join(parts))
+        return names
+
+    def settings(self, data: Dataset, rows: Rows) -> Settings:
+        """The predictors in some rows of the data that the design was made from."""
+        return {
+            name: self.factors[name].codes(rows) if name in self.factors else data[name].values[rows]
+            for name in self.predictors
+        }
+
+    def fill(self, out: Floats, settings: Settings) -> None:
+        """Write Xᵀ for the given settings into the first `width` rows of `out`."""
+        if self.intercept:
+            out[0] = 1.0
+        for block in self.blocks:
+            product = multiply_powers(block, settings)
+            if not block.levels:
+                out[block.columns] = product
+                continue
+            cell, stride = np.full(out.shape[1], block.columns.start), 1
+            has_column = np.ones(out.shape[1], bool)
+            for name, levels in block.levels.items():
+                place = np.full(len(self.factors[name].levels), -1)
+                place[levels] = np.arange(len(levels))
+                within = place[settings[name]]
+                has_column &= within >= 0
+                cell += within * stride
+                stride *= len(levels)
+            out[block.columns] = 0.0
+            rows = np.flatnonzero(has_column)
+            out[cell[rows], rows] = product[rows] if block.powers else 1.0
+
+    def matrix(self, settings: Settings, rows: int) -> Floats:
+        """X itself, for a few rows."""
+        out = np.empty((self.width, rows))
+        self.fill(out, settings)
+        return out.T
+
+
+def multiply_powers(block: Block, settings: Settings) -> Any:
+    """The numeric part of a term; 1.0 if it has none."""
+    powers = [settings[name] if power == 1 else settings[name] ** power for name, power in block.powers.items()]
+    return math.prod(powers[1:], start=powers[0]) if powers else 1.0
+
+
+def build_design(sample: Sample, terms: tuple[Term, ...]) -> Design:
+    model, predictors = sample.model, columns_of(terms)
+    factors = {
+        name: _factor(sample, name)
+        for name in predictors
+        if name in model.categorical or sample.data[name].kind is Kind.CATEGORY
+    }
+    present = {tuple(sorted(term)) for term in terms} | ({()} if model.intercept else set())
+    blocks, width = [], int(model.intercept)
+    for term in terms:
+        blocks.append(_block(term, factors, present.__contains__, width))
+        width = blocks[-1].columns.stop
+        if len(term) == 1 and term[0] in factors:
+            present.add(())  # with no intercept, the first factor's columns add up to one
+    if width > MOST_COLUMNS:
+        widest = max(blocks, key=lambda block: block.columns.stop - block.columns.start)
+        raise Refusal(
+            f"This model needs {width:,} coefficients for each response, and the limit is {MOST_COLUMNS:,}. "
+            f"Its largest term is {widest.label}, with {widest.columns.stop - widest.columns.start:,}."
+        )
+    return Design(model.intercept, tuple(blocks), factors, predictors, width)
+
+
+def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term], bool], start: int) -> Block:
+    """A factor loses its reference level when the term without that factor is in the model."""
+    powers, levels = {}, {}
+    for name, power in parts_of(term).items():
+        if name not in factors:
+            powers[name] = power
+            continue
+        if power > 1:
+            raise Refusal(f"{name} is a category, so it cannot be raised to a power.")
+        every = np.arange(len(factors[name].levels))
+        rest = tuple(sorted(other for other in term if other != name))
+        levels[name] = every[every != factors[name].reference] if in_model(rest) else every
+    return Block(term, powers, levels, slice(start, start + math.prod(map(len, levels.values()))))
+
+
+def _factor(sample: Sample, name: str) -> Factor:
+    column = sample.data[name].as_category()
+    occurs = np.zeros(len(column.levels), bool)
+    occurs[column.values[sample.rows()]] = True
+    count = int(occurs.sum())
+    if count > max(8, 0.75 * sample.size):
+        raise Refusal(
+            f"{name} has {count:,} different values in {sample.size:,} rows. It looks like an ID or free text, "
+            "which names rows rather than groups them, so it cannot be a predictor."
+        )
+    if count > MOST_LEVELS:
+        raise Refusal(f"{name} has {count:,} levels, and the limit for a predictor is {MOST_LEVELS:,}.")
+    levels = tuple(column.levels[code] for code in np.flatnonzero(occurs))
+    wanted = sample.model.reference_levels.get(name, levels[0])
+    if wanted not in column.levels:
+        raise Refusal(f"{name} has no level “{wanted}” to use as the reference. Its levels are {listed(levels)}.")
+    recode = np.append(np.where(occurs, occurs.cumsum() - 1, NO_LEVEL), NO_LEVEL).astype(np.int32)
+    return Factor(column, levels, levels.index(wanted) if wanted in levels else 0, recode)

@@ -1,0 +1,100 @@
+"""Which rows a fit uses, in what order, and why the others are left out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats, Indices, Mask
+from mvlr_engine.dataset import Dataset, Kind
+from mvlr_engine.memo import kept
+from mvlr_engine.model import Model
+from mvlr_engine.notes import Refusal, counted
+
+Rows = slice | Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Omission:
+    """Rows left out for one cause. A row can have several."""
+
+    cause: str
+    mask: Mask
+
+    def __str__(self) -> str:
+        return f"{counted(int(np.count_nonzero(self.mask)), 'row')} {self.cause}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows in use, in the file's order. Every per-row result follows this order."""
+
+    data: Dataset
+    model: Model
+    size: int
+    omissions: tuple[Omission, ...]
+    subset: Indices | None
+    """None when every row is used, so that blocks are plain slices."""
+
+    def rows(self, among: Rows = slice(None)) -> Rows:
+        """The dataset's rows for some of the sample's."""
+        return among if self.subset is None else self.subset[among]
+
+    @kept
+    def positions(self) -> Indices:
+        return np.arange(self.size) if self.subset is None else self.subset
+
+    def values(self, column: str) -> Floats:
+        return self.data[column].values[self.rows()]
+
+    @kept
+    def root_weights(self) -> Floats | None:
+        return None if self.model.weights is None else np.sqrt(self.values(self.model.weights))
+
+    @kept
+    def time_order(self) -> Indices | None:
+        """The sample's rows in time order, or None if they are in it already."""
+        if self.model.order_by is None:
+            return None
+        times = self.values(self.model.order_by)
+        return None if (times[1:] >= times[:-1]).all() else np.argsort(times, kind="stable")
+
+    def in_time(self, span: slice = slice(None)) -> Rows:
+        """The sample's rows that fill a span of the time order."""
+        order = self.time_order()
+        return span if order is None else order[span]
+
+
+def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ()) -> Sample:
+    """Drop each row that is excluded, lacks a value that the model uses, or has weight 0."""
+    omissions = []
+    if (excluded := data.excluded()) is not None:
+        omissions.append(Omission("excluded by you", excluded))
+    for name in dict.fromkeys([*model.used_columns, *also_needing]):
+        if (missing := data[name].missing()) is not None:
+            omissions.append(Omission(f"with no value for {name}", missing))
+    if model.weights is not None:
+        omissions += _weightless(data, model.weights)
+    subset = None
+    if omissions:
+        omitted = np.zeros(len(data), bool)
+        for omission in omissions:
+            omitted |= omission.mask
+        subset = np.flatnonzero(~omitted)
+    size = len(data) if subset is None else len(subset)
+    if size == 0:
+        raise Refusal(f"No row is left to fit: {'; '.join(map(str, omissions)) or 'the table is empty'}.")
+    return Sample(data, model, size, tuple(omissions), subset)
+
+
+def _weightless(data: Dataset, name: str) -> list[Omission]:
+    weights = data[name]
+    if weights.kind is not Kind.NUMBER:
+        raise Refusal(f"Weights must be numbers, and {name} is a {weights.kind}.")
+    negative = weights.values < 0
+    if (excluded := data.excluded()) is not None:
+        negative &= ~excluded
+    if negative.any():
+        raise Refusal(f"Weights cannot be negative, as {name} is in {data.row_name(int(negative.argmax()))}.")
+    zero = weights.values == 0
+    return [Omission(f"with a weight of 0 in {name}", zero)] if zero.any() else []

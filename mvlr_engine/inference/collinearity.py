@@ -1,0 +1,28 @@
+"""Fox and Monette's generalised variance inflation factor."""
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.memo import kept
+
+
+@kept
+def inflation_factors(fit: Fit) -> tuple[Floats, Floats]:
+    """The GVIF of each term, and the count of its kept columns.
+
+    det V[others] / det V = det V⁻¹[term], so each term needs only two determinants of its own size.
+    """
+    centred = fit.coordinates[int(fit.design.intercept) :]
+    gvif, df = [], []
+    for block in fit.design.blocks:
+        columns = block.columns.start + np.flatnonzero(fit.kept_columns[block.columns])
+        df.append(len(columns))
+        gvif.append(_log_volume(fit.root[columns].T) + _log_volume(centred[:, columns]) if len(columns) else np.nan)
+    with np.errstate(over="ignore"):
+        return np.exp(np.array(gvif, float)), np.array(df, float)
+
+
+def _log_volume(columns: Floats) -> float:
+    """ln det(AᵀA), without forming the product."""
+    return float(2 * np.log(np.abs(np.linalg.qr(columns).R.diagonal())).sum())

@@ -1,0 +1,136 @@
+"""What a user sets to get a prediction, and how that becomes the model's own predictors."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats
+from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.memo import kept
+from mvlr_engine.model import Point, level_label
+from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.preparation.derive import FUNCTIONS, rebuild
+from mvlr_engine.reading import convert, parse_cell
+
+
+@dataclass(frozen=True)
+class Input:
+    """A predictor in the user's own units: x, where the model has log(x). A factor's values index its levels."""
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...]
+    low: float
+    high: float
+    typical: float
+    step: float
+    """A round number that is fine enough for a slider."""
+
+    def value(self, number: float) -> float | str:
+        return self.levels[int(number)] if self.levels else float(number)
+
+    def number(self, value: float | str) -> float:
+        if not self.levels:
+            return parse_cell(value, self.kind) if isinstance(value, str) else float(value)
+        if level_label(value) not in self.levels:
+            raise Refusal(f"{self.name} has no level “{level_label(value)}” in the rows that were fitted.")
+        return self.levels.index(level_label(value))
+
+    def snapped(self, numbers: Floats) -> Floats:
+        """To whole steps, within the data's range."""
+        places = max(0, -math.floor(math.log10(self.step)))
+        return np.clip(np.round(np.round(numbers / self.step) * self.step, places), self.low, self.high)
+
+    def column(self, numbers: Floats) -> Column:
+        return Column(self.name, self.kind, numbers.astype(np.int32) if self.levels else numbers, self.levels)
+
+
+@kept
+def input_names(fit: Fit) -> list[str]:
+    def origin(name: str) -> str:
+        source = _rising_source(fit.data[name])
+        return name if source is None or {name, source} & set(fit.design.factors) else origin(source)
+
+    return list(dict.fromkeys(map(origin, fit.design.predictors)))
+
+
+@kept
+def inputs(fit: Fit) -> list[Input]:
+    return [_input(fit, name) for name in input_names(fit)]
+
+
+@kept
+def weight_input(fit: Fit) -> Input | None:
+    """A new observation's own weight widens or narrows its prediction interval."""
+    name = fit.model.weights
+    return None if name is None or name in input_names(fit) else _input(fit, name)
+
+
+def all_inputs(fit: Fit) -> list[Input]:
+    return [*inputs(fit), *filter(None, [weight_input(fit)])]
+
+
+def usual_point(fit: Fit) -> Point:
+    """Each number near its mean, and each factor at its commonest level."""
+    return {each.name: each.value(each.typical) for each in all_inputs(fit)}
+
+
+def _input(fit: Fit, name: str) -> Input:
+    if factor := fit.design.factors.get(name):
+        commonest = np.bincount(factor.codes(fit.sample.rows())).argmax()
+        return Input(name, Kind.CATEGORY, factor.levels, 0, len(factor.levels) - 1, float(commonest), 1)
+    values, kind = fit.sample.values(name), fit.data[name].kind
+    low, high = float(values.min()), float(values.max())
+    step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
+    some = values[:10_000]
+    if (some == np.round(some)).all():
+        step = max(step, 1.0)
+    typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
+    return Input(name, kind, (), low, high, float(typical[0]), step)
+
+
+def _rising_source(column: Column) -> str | None:
+    derivation = column.derivation
+    return derivation.source if derivation and FUNCTIONS[derivation.function].inverse else None
+
+
+def as_dataset(columns: Sequence[Column], rows: int) -> Dataset:
+    return Dataset(tuple(columns), np.arange(1, rows + 1))
+
+
+def point_as_dataset(fit: Fit, point: Point) -> Dataset:
+    columns = []
+    for name, value in point.items():
+        if name in fit.design.factors:
+            columns.append(Column(name, Kind.CATEGORY, np.zeros(1, np.int32), (level_label(value),)))
+        elif name in fit.data and (kind := fit.data[name].kind) is not Kind.CATEGORY:
+            columns.append(
+                Column(name, kind, np.array([parse_cell(value, kind) if isinstance(value, str) else value], float))
+            )
+    return as_dataset(columns, 1)
+
+
+def predictor_columns(fit: Fit, data: Dataset) -> dict[str, Column]:
+    """The model's predictors in other data, matched by name, or rebuilt with the fitted data's constants."""
+    found = {name: _find(fit.data[name], fit.data, data) for name in fit.design.predictors}
+    if absent := [name for name, column in found.items() if column is None]:
+        sources = [(fit.data[name].derivation and fit.data[name].derivation.source) or name for name in absent]  # type: ignore[union-attr]
+        raise Refusal(
+            f"A prediction needs {listed(list(dict.fromkeys(sources)))}, and there is no column or value of that name."
+        )
+    return {name: column for name, column in found.items() if column is not None}
+
+
+def _find(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:
+    derivation, given = wanted.derivation, wanted.name in data
+    # A column of the same name may have been centred on another mean, so the source is preferred.
+    if derivation and derivation.source and (_rising_source(wanted) or not given):
+        source = _find(fitted[derivation.source], fitted, data)
+        if source is not None and source.kind is not Kind.CATEGORY:
+            return rebuild(wanted.name, derivation, source.values)
+    if not given:
+        return None
+    return data[wanted.name] if wanted.kind is Kind.CATEGORY else convert(data[wanted.name], wanted.kind)

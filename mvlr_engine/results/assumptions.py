@@ -1,0 +1,5 @@
+"""The Residuals section."""
+
+from mvlr_engine.results.entry import AnyEntry
+
+ENTRIES: tuple[AnyEntry, ...] = ()

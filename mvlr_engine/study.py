@@ -1,0 +1,66 @@
+"""All of a user's work on one sheet: how it was read, the edits, and the model."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.model import Model
+from mvlr_engine.preparation.carry import carry_over
+from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind, SetLabel, prepare
+from mvlr_engine.preparation.follow import after, fitted_to
+from mvlr_engine.reading import ImportSettings, Reading, load, load_text
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the data come from: a file, or pasted text."""
+
+    path: Path | None = None
+    text: str | None = None
+    settings: ImportSettings = field(default_factory=ImportSettings)
+
+    def read(self) -> Reading:
+        return load_text(self.text or "", self.settings) if self.path is None else load(self.path, self.settings)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    origin: Origin
+    reading: Reading
+    edits: tuple[Edit, ...] = ()
+    model: Model = field(default_factory=Model)
+
+    @classmethod
+    def of(cls, origin: Origin) -> "Study":
+        return cls(origin, origin.read())
+
+    def prepared(self) -> Dataset:
+        return prepare(self.reading.data, self.edits)
+
+    def edited(self, *edits: Edit) -> "Study":
+        """With further edits, and the model changed to follow them."""
+        model = self.model
+        for edit in edits:
+            model = after(model, edit)
+        return replace(self, edits=(*self.edits, *edits), model=model)
+
+    def on_new_data(self, origin: Origin) -> tuple["Study", list[str]]:
+        """The same analysis of another sheet or reading, and a sentence for each part that no longer applies."""
+        reading = origin.read()
+        edits, data, lost_edits = carry_over(self.edits, self.reading.data, reading.data)
+        model, lost_roles = fitted_to(self.model, data)
+        return Study(origin, reading, edits, model), lost_edits + lost_roles
+
+    def on_new_file(self, path: Path, sheet: str | None = None) -> tuple["Study", list[str]]:
+        """Next month's sheet, read with the settings of this one."""
+        settings = replace(self.origin.settings, sheet=sheet or self.origin.settings.sheet)
+        study, notes = self.on_new_data(Origin(path, None, settings))
+        if settings.cell_range:
+            notes.append(f"Only the cells {settings.cell_range} were read, as before. Check that they hold every row.")
+        return study, notes
+
+    def rows_to_predict(self, path: Path) -> Dataset:
+        """Another file, with the same missing-value codes, and its columns and levels renamed as these were."""
+        data = load(path, ImportSettings(missing_codes=self.origin.settings.missing_codes)).data
+        renamings = [edit for edit in self.edits if isinstance(edit, Rename | RenameLevels | SetKind | SetLabel)]
+        return carry_over(renamings, data, data)[1]
