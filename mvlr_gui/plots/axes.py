@@ -56,10 +56,13 @@ class Axes:
         below = [self._below(row) for row in range(rows)]
         slot = (area.height() - sum(below)) / rows
         y_labels = [panel.y.label for panel, shown in zip(panels, self.shows_y, strict=True) if shown]
-        self.turns_y_labels = not are_strips(body) and max(map(canvas.width, y_labels)) < slot - line
+        self.turns_y_labels = (
+            not are_strips(body) and slot >= 3.2 * line and max(map(canvas.width, y_labels)) < slot - line
+        )
         headed = any(panel.title for panel in panels) or (any(y_labels) and not self.turns_y_labels)
-        self.headings_inside = slot < 3.2 * line
-        above = line + 3 if headed and not self.headings_inside else min(GAP, slot / 8)
+        self.squeezed = slot < 3.2 * line
+        """Whether the headings stand to the left, for want of height."""
+        above = line + 3 if headed and not self.squeezed else min(GAP, slot / 8)
         height = max(slot - above, 4.0)
         self.y_ticks = [
             ticks(panel.y, window.y, height / (line * (0.95 if panel.y.categories else 2.1)), counts[Y])
@@ -88,12 +91,18 @@ class Axes:
         widest = max((self.canvas.width(tick.text) for index in indices for tick in self.y_ticks[index]), default=0)
         labelled = self.turns_y_labels and any(self.body.panels[index].y.label for index in indices)
         named = any(self.body.panels[index].y.categories for index in indices)
-        return (min(widest, self.name_room) if named else widest) + GAP + labelled * (self.canvas.line_height + GAP)
+        margin = (min(widest, self.name_room) if named else widest) + GAP + labelled * (self.canvas.line_height + GAP)
+        if self.squeezed:
+            titles = (self._heading(index)[0] for index in range(column, len(self.body.panels), self.body.columns))
+            margin += (
+                min(max((self.canvas.width(title, True) for title in titles), default=0), self.name_room / 2) + GAP
+            )
+        return margin
 
     def _right(self, column: int) -> float:
         guides = [guide for panel in self.body.panels[column :: self.body.columns] for guide in _labelled(panel)]
         widths = [self.canvas.width(guide.label) + 4 for guide in guides if self._is_in_margin(guide)]
-        return max(widths, default=0) + GAP * (1 if column == self.body.columns - 1 else 1.5)
+        return max(widths, default=0) + GAP * (1 if column == self.body.columns - 1 else 2)
 
     def _is_in_margin(self, guide: Guide) -> bool:
         return not guide.vertical and self.canvas.width(guide.label) < 3 * self.canvas.line_height
@@ -109,25 +118,29 @@ class Axes:
         if self.shows_y[index]:
             room, previous = self.name_room if panel.y.categories else np.inf, -np.inf
             for tick, y in zip(self.y_ticks[index], heights, strict=True):
-                clear_of_neighbours = not self.headings_inside or area.top() + 2 < y < area.bottom() - 2
+                clear_of_neighbours = not self.squeezed or area.top() + 2 < y < area.bottom() - 2
                 if abs(y - previous) >= 0.8 * line and clear_of_neighbours:
                     canvas.text(tick.text, area.left() - GAP, previous := y, RIGHT, room=room)
         if label and self.turns_y_labels:
             canvas.text(label, left + line / 2, area.center().y(), CENTRE, angle=-90)
-        self._heading(area, panel.title, "" if self.turns_y_labels or label == panel.title else label)
+        self._paint_heading(index, left)
         if self.shows_x[index]:
             self._x_axis(index)
 
-    def _heading(self, area: QRectF, title: str, label: str) -> None:
+    def _heading(self, index: int) -> tuple[str, str]:
         """A y label that cannot stand beside its axis follows the title, or takes its place."""
-        canvas = self.canvas
-        title, label = (title, label) if title else (label, "")
-        x, y = (
-            area.left(),
-            area.top() + (canvas.line_height / 2 - 2 if self.headings_inside else -canvas.line_height / 2 - 3),
-        )
+        panel = self.body.panels[index]
+        label = panel.y.label if self.shows_y[index] and not self.turns_y_labels else ""
+        return (panel.title, label) if panel.title not in ("", label) else (label, "")
+
+    def _paint_heading(self, index: int, left: float) -> None:
+        canvas, area, (title, label) = self.canvas, self.frames[index].area, self._heading(index)
+        if self.squeezed:
+            x, y, room, label = left, area.center().y(), self.name_room / 2, ""
+        else:
+            x, y, room = area.left(), area.top() - canvas.line_height / 2 - 3, area.width()
         if title:
-            x += canvas.text(title, x, y, room=area.width(), colour=canvas.colours.text, strong=True) + 1.5 * GAP
+            x += canvas.text(title, x, y, room=room, colour=canvas.colours.text, strong=True) + 1.5 * GAP
         if label and area.right() - x > 3 * canvas.line_height:
             canvas.text(label, x, y, room=area.right() - x)
 
@@ -154,7 +167,7 @@ class Axes:
             return ticks(axis, span, width / (1.5 * line))
         most = max(width / (3.5 * line), 3)
         widest = max((self.canvas.width(tick.text) for tick in ticks(axis, span, most, whole)), default=0)
-        return ticks(axis, span, max(min(most, width / (widest + line)), 2), whole)
+        return ticks(axis, span, max(min(most, width / (widest + line)), 3), whole)
 
     def label_guides(self, index: int) -> None:
         canvas, frame = self.canvas, self.frames[index]
@@ -175,12 +188,11 @@ class Axes:
                 y = frame.y(guide.value)
                 box = canvas.box(guide.label, area.right(), y - half if y - 2 * half > area.top() else y + half, RIGHT)
             box.setLeft(max(box.left(), area.left()))
-            fits = not self.headings_inside or area.top() + 2 < box.center().y() < area.bottom() - 2
-            if fits and not any(box.adjusted(0, 2, 0, -2).intersects(other) for other in taken):
-                taken.append(box.adjusted(0, 2, 0, -2))
-                canvas.text(
-                    guide.label, box.left(), box.center().y(), room=box.width(), colour=canvas.colours.of(guide.colour)
-                )
+            fits = not self.squeezed or area.top() + 2 < box.center().y() < area.bottom() - 2
+            if fits and not any(box.adjusted(0, 3, 0, -3).intersects(other) for other in taken):
+                taken.append(box.adjusted(0, 3, 0, -3))
+                colour = canvas.colours.of(guide.colour)
+                canvas.text(guide.label, box.left(), box.center().y(), room=box.width(), colour=colour)
 
 
 def _labelled(panel: Panel) -> list[Guide]:

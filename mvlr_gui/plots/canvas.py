@@ -78,25 +78,28 @@ class Canvas:
         colour: QColor | str | None = None,
         strong: bool = False,
         angle: float = 0,
+        scale: float = 1,
     ) -> float:
         """Write one line, centred on `y` and no longer than `room`, and return its length."""
         shown, width = _one_line(text), self.width(text, strong)
         cut = width > room + 0.5
-        if cut:  # in the middle, since long names often differ only at the end
-            shown = self._metrics[strong].elidedText(shown, Qt.TextElideMode.ElideMiddle, max(room, 0))
+        if cut:  # in the middle if there is room, since long names often differ only at the end
+            mode = Qt.TextElideMode.ElideMiddle if room > 4 * self.line_height else Qt.TextElideMode.ElideRight
+            shown = self._metrics[strong].elidedText(shown, mode, max(room, 0))
             width = self.width(shown, strong)
         painter = self.painter
         painter.setFont(self._fonts[strong])
         painter.setPen(QColor(colour or self.colours.muted))
-        if angle:
+        if angle or scale != 1:
             painter.save()
             painter.translate(x, y)
             painter.rotate(angle)
+            painter.scale(scale, scale)
             x = y = 0
         painter.drawText(QPointF(x - align * width, y + self._baseline), shown)
         if cut:
             self.elided.append((painter.transform().mapRect(self.box(shown, x, y, align)), text))
-        if angle:
+        if angle or scale != 1:
             painter.restore()
         return width
 

@@ -115,12 +115,13 @@ class Diagram(Drawing):
 
     def _paint(self, canvas: Canvas, focus: _Node | None) -> None:
         colours = canvas.colours
-        lit = [link for link in self._arrows + self._arcs if focus is None or focus in link.ends]
+        arrows, arcs = _foremost(self._arrows, focus, MOST_ARROW_LABELS), _foremost(self._arcs, focus, MOST_ARC_LABELS)
+        lit = {*arrows, *arcs}
         for link in sorted(self._arrows + self._arcs, key=lambda link: (link in lit, abs(link.strength))):
             weight = min(abs(link.strength), 1.0)
-            opacity = (0.3 + 0.65 * weight if focus is None else 0.6 + 0.4 * weight) if link in lit else 0.07
+            opacity = 0.4 + 0.55 * weight if link in lit else 0.06 if focus else 0.12 + 0.16 * weight
             colour = faded(colours.of(0 if link.strength >= 0 else 5) if weight else colours.muted, opacity)
-            _paint_link(canvas, link.course, colour, 1 + 1.6 * weight, both_ways=link in self._arcs)
+            _paint_link(canvas, link.course, colour, 1 + 1.6 * weight * (link in lit), both_ways=link in self._arcs)
         for response, error in zip(self._responses, self._errors, strict=True):
             y = error.rect.center().y()
             course = QPainterPath(QPointF(error.rect.left(), y))
@@ -129,10 +130,9 @@ class Diagram(Drawing):
         for node in self._nodes():
             self._paint_node(canvas, node, node is focus)
         self.labels = []
-        for links, most in ((self._arrows, MOST_ARROW_LABELS), (self._arcs, MOST_ARC_LABELS)):
-            strongest = sorted((link for link in links if link in lit), key=lambda link: -abs(link.strength))
-            for link in strongest[:most] if focus is None and len(links) > 1.5 * most else strongest:
-                self._paint_label(canvas, link, [other for other in strongest[:24] if other is not link])
+        for links in (arrows, arcs):
+            for link in links:
+                self._paint_label(canvas, link, [other for other in links if other is not link])
 
     def _paint_node(self, canvas: Canvas, node: _Node, focused: bool) -> None:
         colours, rect = canvas.colours, node.rect
@@ -154,8 +154,16 @@ class Diagram(Drawing):
             return
         box = min(free, key=lambda box: sum(_crosses(other.course, box) for other in others))
         self.labels.append((box, link.label))
-        canvas.rounded(box, 4, faded(canvas.colours.surface, 0.93))
+        canvas.rounded(box, 4, faded(canvas.colours.surface, 0.9))
         canvas.text(link.label, box.center().x(), box.center().y(), CENTRE, colour=canvas.colours.text)
+
+
+def _foremost(links: list[_Link], focus: _Node | None, most: int) -> list[_Link]:
+    """Those to bring out and label, strongest first: a node's own, or else as many as can be read."""
+    links = sorted(links, key=lambda link: -abs(link.strength))
+    if focus:
+        return [link for link in links if focus in link.ends]
+    return links[:most] if len(links) > 1.5 * most else links
 
 
 def _crosses(course: QPainterPath, box: QRectF) -> bool:

@@ -17,7 +17,7 @@ from mvlr_gui.colours import colours
 from mvlr_gui.jobs import Jobs, Lane
 from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.drawing import Drawing
-from mvlr_gui.plots.extents import point_count
+from mvlr_gui.plots.extents import has_rows, point_count
 from mvlr_gui.plots.grid import Grid, Sketches
 from mvlr_gui.plots.kinds import Heights, drawing_of, heights
 from mvlr_gui.plots.sketch import NO_ROWS
@@ -42,10 +42,13 @@ class FigureDisplay(QWidget):
         self._drawing_key, self._picking_key = object(), object()
         self._awaited: tuple[Figure, Dataset] | None = None
         self._points = 0
+        self._has_rows = False
         self._heights = Heights(9, 14)
         self._picture: QPixmap | None = None
         self._elided: list[tuple[QRectF, str]] = []
-        self.reset_button = QToolButton(self, text="Reset zoom", toolTip="Or double-click the plot, or press Home")
+        self.reset_button = QToolButton(self)
+        self.reset_button.setText("Reset zoom")
+        self.reset_button.setToolTip("Or double-click the plot, or press Home")
         self.reset_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reset_button.setCursor(Qt.CursorShape.PointingHandCursor)
         self.reset_button.clicked.connect(self.reset_zoom)
@@ -58,6 +61,7 @@ class FigureDisplay(QWidget):
             self.drawing = None
         self.figure, self._awaited = figure, (figure, data)
         self._points = point_count(figure.body) if isinstance(figure.body, Panels) else 0
+        self._has_rows = isinstance(figure.body, Panels) and has_rows(figure.body)
         self.setAccessibleName(figure.title)
         self.setAccessibleDescription(figure.lead)
         if self._heights != (wanted := heights(figure)):
@@ -71,7 +75,7 @@ class FigureDisplay(QWidget):
         positions = np.asarray(positions, np.intp)
         if positions is not self.selection and (len(positions) or len(self.selection)):
             self.selection = positions
-            if self.figure and isinstance(self.figure.body, Panels):
+            if self._has_rows:
                 self._redraw()
 
     def reset_zoom(self) -> None:
@@ -112,7 +116,7 @@ class FigureDisplay(QWidget):
         self.update()
 
     def _is_large(self) -> bool:
-        return self._points + len(self.selection) * bool(self._points) > MOST_POINTS_AT_ONCE
+        return self._points + len(self.selection) * self._has_rows > MOST_POINTS_AT_ONCE
 
     def _compute(self, key: Hashable, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
         def deliver(result: Result) -> None:

@@ -44,6 +44,12 @@ def point_count(body: Panels) -> int:
     return sum(len(layer.x) for layer in layers if isinstance(layer, Points | Line | Band))
 
 
+def has_rows(body: Panels) -> bool:
+    """Whether any point stands for a row of the dataset, and so can be selected."""
+    layers = (layer for panel in body.panels for layer in panel.layers)
+    return any(isinstance(layer, Points) and layer.positions is not None for layer in layers)
+
+
 def linked(body: Panels, index: int, direction: int) -> range:
     """The panels that share this one's axis, itself among them."""
     count, column = len(body.panels), index % body.columns

@@ -11,7 +11,7 @@ from mvlr_engine.results.figure import Axis, Panel, Panels, Points
 from mvlr_gui.plots.axes import Axes, are_strips, paint_legend, row_count
 from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.drawing import Drawing, Hit
-from mvlr_gui.plots.extents import X, Y, extents, linked
+from mvlr_gui.plots.extents import X, Y, extents, has_rows, linked
 from mvlr_gui.plots.hover import REACH, Finder
 from mvlr_gui.plots.layers import paint_layers
 from mvlr_gui.plots.sketch import Sketch, row_mask, sketch
@@ -55,7 +55,7 @@ class Grid(Drawing):
         """For a whole grid of about this size. It changes nothing, so it may run beside the window's thread."""
         zoom, earlier = self.zoom, self.sketches
         each = max(size[0] // self.body.columns, 16), max(size[1] // row_count(self.body), 16)
-        chosen = row_mask(selection, len(self.data)) if len(selection) else None
+        chosen = row_mask(selection, len(self.data)) if len(selection) and has_rows(self.body) else None
         panels = [
             sketch(panel, self.homes[index].part(zoom[index]), each, chosen, earlier.panels[index] if earlier else None)
             for index, panel in enumerate(self.body.panels)
@@ -84,10 +84,6 @@ class Grid(Drawing):
         x = _named(panel.x, self.body.panels[linked(self.body, index, X)[-1]].x)
         y = _named(panel.y, self.body.panels[linked(self.body, index, Y)[0]].y)
         return Finder(panel, frame, self.sketches.panels[index], self.data, x, y).nearest(point)
-
-    def has_rows(self) -> bool:
-        layers = (layer for panel in self.body.panels for layer in panel.layers)
-        return any(isinstance(layer, Points) and layer.positions is not None for layer in layers)
 
     def windows_under(self, rect: QRectF) -> list[tuple[Panel, Window]]:
         # A drag along one line has no height, and Qt finds that an empty rectangle meets nothing.

@@ -19,7 +19,8 @@ BAR_WIDTH = 10.0
 STEPS = 127
 """Shades on each side of zero."""
 MOST_SHAPES = 1600
-"""More cells than this are one image."""
+"""More cells than this are one image, and show their values on hover or zoom."""
+SMALLEST_TEXT = 0.75
 SLANT = 0.71  # the sine of 45°
 
 
@@ -111,18 +112,20 @@ class HeatmapDrawing(Drawing):
         if min(cell.width(), cell.height()) < 0.5 * canvas.line_height:
             return
         texts = {}
-        if cell.height() >= 0.85 * canvas.line_height and cell.width() >= 1.5 * canvas.line_height:
+        roomy = cell.height() >= 0.85 * canvas.line_height and cell.width() >= 1.8 * canvas.line_height
+        if roomy and len(rows) * len(columns) <= MOST_SHAPES:
             texts = {(row, column): self._value(row, column) for row in rows for column in columns}
         star = 0 if self.body.marked is None else canvas.width("*")
-        if not texts or max(map(canvas.width, texts.values())) + star + 3 > cell.width():
+        scale = min((cell.width() - 4) / (max(map(canvas.width, texts.values()), default=0) + star + 1), 1)
+        if not texts or scale < SMALLEST_TEXT:
             marked = [] if self.body.marked is None else np.argwhere(self.body.marked[np.ix_(rows, columns)]).tolist()
             for row, column in marked:
                 y = frame.y(rows[row] + 0.5) + canvas.line_height / 8
                 canvas.text("*", frame.x(columns[column] + 0.5), y, CENTRE, colour=colour)
             return
         for (row, column), text in texts.items():
-            x = frame.x(column + 0.5) - (canvas.width(text) + star) / 2
-            canvas.text(text + self._mark(row, column), x, frame.y(row + 0.5), colour=colour)
+            x = frame.x(column + 0.5) - scale * (canvas.width(text) + star) / 2
+            canvas.text(text + self._mark(row, column), x, frame.y(row + 0.5), colour=colour, scale=scale)
 
     def _paint_bar(self, canvas: Canvas, cells: QRectF, area: QRectF) -> None:
         line = canvas.line_height

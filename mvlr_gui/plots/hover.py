@@ -53,9 +53,11 @@ class Finder:
         x, y = float(points.x[index]), float(points.y[index])
         position = None if points.positions is None else int(points.positions[index])
         name = self.panel.title if position is None else self.data.row_name(position)
+        across = _stated(self.x, x, "x")
+        repeats_name = across.replace(":", "").casefold() == name
         lines = (
             name,
-            _stated(self.x, x, "x"),
+            "" if repeats_name else across,
             _stated(self.y, y, self.panel.title or "y"),
             points.remarks.get(index, ""),
         )

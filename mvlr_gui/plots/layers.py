@@ -10,12 +10,13 @@ from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.memo import kept
 from mvlr_engine.results.figure import ALERT, Band, Bars, Guide, Intervals, Line, Panel, Points
 from mvlr_gui.colours import Colours
-from mvlr_gui.plots.canvas import Canvas, Marker, faded, path, pen
+from mvlr_gui.plots.canvas import Canvas, faded, path, pen
 from mvlr_gui.plots.sketch import Sketch
 from mvlr_gui.plots.spans import Frame
 from mvlr_gui.plots.thinning import INKS, SHADES, Cloud, Density, inks
 
 MOST_JOINED = 400
+MOST_RINGS = 100
 LARGEST_RADIUS = 11.0
 FAINTEST_SHADE = 0.22
 JAGGED = 4
@@ -23,8 +24,11 @@ JAGGED = 4
 
 
 def paint_layers(canvas: Canvas, frame: Frame, panel: Panel, sketch: Sketch) -> None:
-    # A marker at the very edge of the range spills over the frame rather than being halved.
-    for layer in panel.layers:
+    layers = list(panel.layers)
+    if any(cloud.density for cloud in sketch.clouds.values()):  # which would hide a guide beneath it
+        layers.sort(key=lambda layer: isinstance(layer, Guide))
+    for layer in layers:
+        # A marker at the very edge of the range spills over the frame rather than being halved.
         spill = 4 if isinstance(layer, Points) else 0
         with canvas.clipped(frame.area.adjusted(-spill, -spill, spill, spill)):
             match layer:
@@ -42,7 +46,7 @@ def paint_layers(canvas: Canvas, frame: Frame, panel: Panel, sketch: Sketch) -> 
                     _intervals(canvas, frame, layer)
                 case Guide():
                     place = frame.x(layer.value) if layer.vertical else frame.y(layer.value)
-                    stroke = pen(faded(canvas.colours.of(layer.colour), 0.75), 1, layer.dashed)
+                    stroke = pen(faded(canvas.colours.of(layer.colour), 0.6), 1, layer.dashed)
                     canvas.rules(frame.area, [place] if np.isfinite(place) else [], layer.vertical, stroke)
     for layer, selected in sketch.selected.items():
         if isinstance(layer, Points):
@@ -91,8 +95,11 @@ def _selected(canvas: Canvas, frame: Frame, points: Points, selected: Cloud, clo
         _density(canvas, frame, selected.density, selected=True)
     shown, colour = selected.markers, QColor(canvas.colours.highlight).rgba()
     x, y, radii = frame.x(points.x[shown]), frame.y(points.y[shown]), _radii(frame, points, shown, cloud).tolist()
-    rings: list[Marker] = [(0, colour, radius + 2.2) for radius in radii]
-    canvas.markers(x, y, rings)
+    if len(shown) > MOST_RINGS:  # which would merge into a blot, so each has a pale edge instead
+        edge = faded(canvas.colours.surface, 0.6).rgba()
+        canvas.markers(x, y, [(colour, edge, radius + 1.2) for radius in radii])
+        return
+    canvas.markers(x, y, [(0, colour, radius + 2.2) for radius in radii])
     if not points.hollow:
         canvas.markers(x, y, [(colour, 0, radius) for radius in radii])
 

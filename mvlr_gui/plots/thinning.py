@@ -42,8 +42,8 @@ class Density:
             slice(max(0, int(whole.share(part.low) * cells)), max(0, int(whole.share(part.high) * cells) + 1))
             for whole, part, cells in zip(self.window[::-1], window[::-1], self.members.shape, strict=True)
         )
-        members = self.members[rows, columns]
-        return members[members != NO_POINT]
+        members = self.members[rows, columns].ravel()
+        return members.compress(members != NO_POINT)
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,7 @@ class FigureView(FigureDisplay):
         return heatmap.cell_rect(row, column).center().toPoint()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ContextMenu and self._holds_menu_back:
+        if event.type() == QEvent.Type.ContextMenu and (self._holds_menu_back or _is_right_button_down()):
             event.accept()
             return True
         if event.type() == QEvent.Type.ToolTip and self._hover:
@@ -111,7 +111,7 @@ class FigureView(FigureDisplay):
         hit = None if dragged else self._hit(drag.start)
         if hit and hit.cell:
             self.cell_clicked.emit(*hit.cell)
-        elif isinstance(grid := self._laid_out(), Grid) and grid.has_rows():
+        elif isinstance(grid := self._laid_out(), Grid) and self._has_rows:
             adds = event.modifiers() & (Modifier.ControlModifier | Modifier.ShiftModifier)
             kept = self.selection if adds else NO_ROWS
             picked = np.array([hit.position]) if hit and hit.position is not None else NO_ROWS
@@ -207,7 +207,12 @@ class FigureView(FigureDisplay):
         drag, accent = self._drag, canvas.colours.accent
         if self.drawing and self._hover:
             self.drawing.paint_hover(canvas, self._hover)
-        if drag and drag.moved and not drag.pans and isinstance(self.drawing, Grid) and self.drawing.has_rows():
+        if drag and drag.moved and not drag.pans and self._has_rows:
             canvas.rounded(drag.rect().translated(0.5, 0.5), 2, faded(accent, 0.12), pen(accent))
         if self._tabbed_to and self.hasFocus():
             canvas.rounded(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, None, pen(accent))
+
+
+def _is_right_button_down() -> bool:
+    """The second press of a double click asks for the menu before the widget hears of the press."""
+    return Button.RightButton in QApplication.mouseButtons()

@@ -1,0 +1,65 @@
+"""The ticks of an axis, and the thinning of long layers."""
+
+import numpy as np
+import pytest
+
+from mvlr_engine.results.figure import Axis, Points
+from mvlr_gui.plots.spans import Span, Window
+from mvlr_gui.plots.thinning import SHADES, cloud, envelope
+from mvlr_gui.plots.ticks import ticks
+
+
+def texts(axis, low, high, whole=False):
+    return [tick.text for tick in ticks(axis, Span(low, high), 4, whole)]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (-0.35, 0.35, ["−0.2", "0", "0.2"]),
+        (-1.5e-8, 1.5e-8, ["−1e−8", "0", "1e−8"]),
+        (1.65e9, 1.95e9, ["1.7e9", "1.8e9", "1.9e9"]),
+        (1.7e9 - 0.5, 1.7e9 + 1.9, ["1,700,000,000", "1,700,000,001"]),
+        (1995, 2025, ["2000", "2010", "2020"]),
+    ],
+)
+def test_numbers_have_the_digits_that_they_need(low, high, expected):
+    assert texts(Axis(), low, high) == expected
+
+
+def test_row_numbers_have_no_fractions():
+    assert texts(Axis(), 1.9, 3.1, whole=True) == ["2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (-4000, 4000, ["1960", "1970", "1980"]),
+        (-70, 70, ["Nov 1969", "Jan 1970", "Mar 1970"]),
+        (-1.5, 1.5, ["31 Dec 1969", "1 Jan 1970", "2 Jan"]),
+        (0.4, 1.6, ["1 Jan 12:00", "2 Jan 00:00", "12:00"]),
+    ],
+)
+def test_dates_fall_on_the_calendar(low, high, expected):
+    assert texts(Axis(dates=True), low, high) == expected
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_an_envelope_keeps_the_extremes_to_the_last_row(shuffled):
+    random = np.random.default_rng(0)
+    x, y = np.arange(200_003.0), random.normal(size=200_003)
+    y[[777, 5000, -1]] = -9, np.nan, 12
+    thin_x, thin_y = envelope(random.permutation(x) if shuffled else x, y, Span(0, len(x)), 500)
+    assert (np.nanmin(thin_y), np.nanmax(thin_y)) == (-9, 12)
+    assert len(thin_x) < 4 * 4 * 502
+
+
+def test_every_point_is_a_marker_or_in_the_density():
+    x, y = np.random.default_rng(0).standard_t(3, (2, 200_000))
+    window = Window(Span(x.min(), x.max()), Span(y.min(), y.max()))
+    thinned = cloud(Points(x, y), window, (600, 400))
+    rest = np.setdiff1d(np.arange(len(x)), thinned.markers)
+    rows, columns = (window.y.share(y[rest]) * 200).astype(int), (window.x.share(x[rest]) * 300).astype(int)
+    assert (thinned.density.pixels[rows, columns] % SHADES).all()
+    assert {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(thinned.markers)
+    assert len(thinned.markers) < 4000
