@@ -39,7 +39,8 @@ def paint_legend(canvas: Canvas, body: Panels, area: QRectF) -> float:
                 break
             x, y = area.left(), y + line
         canvas.rounded(QRectF(x, y - 4, 8, 8), 4, canvas.colours.of(colour))
-        x += swatch + canvas.text(name, x + swatch, y, room=width, colour=canvas.colours.text) + line
+        canvas.text(name, x + swatch, y, room=width, colour=canvas.colours.text)
+        x += swatch + width + line
     return y + line / 2 + GAP - area.top() if body.legend else 0.0
 
 

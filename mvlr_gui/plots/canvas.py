@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPaint
 
 from mvlr_engine.arrays import Floats
 from mvlr_gui.colours import Colours
+from mvlr_gui.plots.spans import Span
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Marker = tuple[int, int, float]
@@ -46,6 +47,8 @@ class Canvas:
         self._metrics = {weight: QFontMetricsF(each) for weight, each in self._fonts.items()}
         self.line_height = float(ceil(self._metrics[False].height()))
         self._baseline = (self._metrics[False].ascent() - self._metrics[False].descent()) / 2
+        self.heights = Span(-np.inf, np.inf)
+        """The part that anyone will see. Level text outside it is not written."""
         self.elided: list[tuple[QRectF, str]] = []
         """Where text had to be cut short, with the whole of it."""
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
@@ -81,6 +84,8 @@ class Canvas:
         scale: float = 1,
     ) -> float:
         """Write one line, centred on `y` and no longer than `room`, and return its length."""
+        if not angle and not self.heights.low - self.line_height < y < self.heights.high + self.line_height:
+            return 0.0
         shown, width = _one_line(text), self.width(text, strong)
         cut = width > room + 0.5
         if cut:  # in the middle if there is room, since long names often differ only at the end

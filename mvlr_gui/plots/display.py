@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from shiboken6 import isValid
@@ -21,12 +21,14 @@ from mvlr_gui.plots.extents import has_rows, point_count
 from mvlr_gui.plots.grid import Grid, Sketches
 from mvlr_gui.plots.kinds import Heights, drawing_of, heights
 from mvlr_gui.plots.sketch import NO_ROWS
+from mvlr_gui.plots.spans import Span
 
 Result = TypeVar("Result")
 
 MOST_POINTS_AT_ONCE = 20_000
 """Work on no more than this takes a few milliseconds, and is done in place."""
 MARGIN = 3
+READ_AHEAD = 400
 FONT_SCALE = 0.92
 SQUEEZED_HEIGHT = 190
 
@@ -45,6 +47,7 @@ class FigureDisplay(QWidget):
         self._has_rows = False
         self._heights = Heights(9, 14)
         self._picture: QPixmap | None = None
+        self._covered = QRect()
         self._elided: list[tuple[QRectF, str]] = []
         self.reset_button = QToolButton(self)
         self.reset_button.setText("Reset zoom")
@@ -91,10 +94,10 @@ class FigureDisplay(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._catch_up()
-        picture = self._painted()
+        picture = self._painted(event.rect() | self._on_view())
         self._place_reset_button()
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, picture)
+            painter.drawPixmap(self._covered.topLeft(), picture)
             self._paint_over(self._canvas(painter))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -147,18 +150,32 @@ class FigureDisplay(QWidget):
     def _take_sketches(self, grid: Grid, sketches: Sketches) -> None:
         grid.sketches, self._picture = sketches, None
 
-    def _painted(self) -> QPixmap:
+    def _painted(self, wanted: QRect) -> QPixmap:
+        """Of a figure far taller than the page, only the part around `wanted` is painted and kept."""
         ratio = self.devicePixelRatioF()
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(QColor(colours().surface))
-            with QPainter(self._picture) as painter:
-                canvas = self._canvas(painter)
-                if self.drawing:
-                    self.drawing.paint(canvas, QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
-            self._elided = canvas.elided
+        if self._picture and self._picture.devicePixelRatio() == ratio and self._covered.contains(wanted):
+            return self._picture
+        top, bottom = max(wanted.top() - READ_AHEAD, 0), min(wanted.bottom() + READ_AHEAD, self.height())
+        self._covered = QRect(0, top, self.width(), bottom - top)
+        self._picture = QPixmap(self._covered.size() * ratio)
+        self._picture.setDevicePixelRatio(ratio)
+        self._picture.fill(QColor(colours().surface))
+        with QPainter(self._picture) as painter:
+            painter.translate(0, -top)
+            canvas = self._canvas(painter)
+            canvas.heights = Span(top, bottom)
+            if self.drawing:
+                self.drawing.paint(canvas, QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
+        self._elided = [(rect.translated(0, top), text) for rect, text in canvas.elided]
         return self._picture
+
+    def _laid_out(self) -> Drawing | None:
+        if self._picture is None:
+            self._painted(self._on_view())
+        return self.drawing
+
+    def _on_view(self) -> QRect:
+        return self.visibleRegion().boundingRect()
 
     def _place_reset_button(self) -> None:
         button, theme, zoomed = self.reset_button, colours(), self.drawing is not None and self.drawing.is_zoomed()

@@ -18,7 +18,7 @@ GAP = 6.0
 BAR_WIDTH = 10.0
 STEPS = 127
 """Shades on each side of zero."""
-MOST_SHAPES = 1600
+MOST_SHAPES = 2000
 """More cells than this are one image, and show their values on hover or zoom."""
 SMALLEST_TEXT = 0.75
 SLANT = 0.71  # the sine of 45°
@@ -109,7 +109,7 @@ class HeatmapDrawing(Drawing):
     def _paint_values(self, canvas: Canvas, rows: range, columns: range) -> None:
         """Either every value or none, so that a blank cell always means that there is no value."""
         frame, cell, colour = self.frames[0], self.cell_rect(rows[0], columns[0]), canvas.colours.text
-        if min(cell.width(), cell.height()) < 0.5 * canvas.line_height:
+        if min(cell.width(), cell.height()) < 0.65 * canvas.line_height:
             return
         texts = {}
         roomy = cell.height() >= 0.85 * canvas.line_height and cell.width() >= 1.8 * canvas.line_height

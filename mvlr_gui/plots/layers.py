@@ -20,7 +20,7 @@ MOST_RINGS = 100
 LARGEST_RADIUS = 11.0
 FAINTEST_SHADE = 0.22
 JAGGED = 4
-"""A line that climbs and falls this many times its frame's width is too slow to draw as one smooth path."""
+"""A line that climbs and falls this many times its frame's size is too slow to draw as one smooth path."""
 
 
 def paint_layers(canvas: Canvas, frame: Frame, panel: Panel, sketch: Sketch) -> None:
@@ -95,9 +95,9 @@ def _selected(canvas: Canvas, frame: Frame, points: Points, selected: Cloud, clo
         _density(canvas, frame, selected.density, selected=True)
     shown, colour = selected.markers, QColor(canvas.colours.highlight).rgba()
     x, y, radii = frame.x(points.x[shown]), frame.y(points.y[shown]), _radii(frame, points, shown, cloud).tolist()
-    if len(shown) > MOST_RINGS:  # which would merge into a blot, so each has a pale edge instead
-        edge = faded(canvas.colours.surface, 0.6).rgba()
-        canvas.markers(x, y, [(colour, edge, radius + 1.2) for radius in radii])
+    if len(shown) > MOST_RINGS:  # which would merge into a blot, so each has a dark edge instead
+        edge = QColor(canvas.colours.highlight).darker(150).rgba()
+        canvas.markers(x, y, [(colour, edge, radius + 0.8) for radius in radii])
         return
     canvas.markers(x, y, [(0, colour, radius + 2.2) for radius in radii])
     if not points.hollow:
@@ -136,9 +136,13 @@ def _ink_colours(colours: Colours, opacity: float) -> list[int]:
     return [faded(colours.of(ink + ALERT), opacity).rgba() for ink in range(INKS)]
 
 
+def _is_jagged(frame: Frame, y: Floats) -> bool:
+    return len(y) > 200 and bool(np.nansum(np.abs(np.diff(y))) > JAGGED * (frame.area.width() + frame.area.height()))
+
+
 def _curve(canvas: Canvas, frame: Frame, x: Floats, y: Floats, stroke: QPen) -> None:
     x, y = frame.x(x), frame.y(y)
-    if len(x) < 100 or np.nansum(np.abs(np.diff(y))) < JAGGED * frame.area.width():
+    if not _is_jagged(frame, y):
         canvas.painter.strokePath(path(x, y), stroke)
         return
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(x) < frame.area.width() or not canvas.on_screen)
@@ -149,6 +153,7 @@ def _band(canvas: Canvas, frame: Frame, band: Band, edges: list[tuple[Floats, Fl
     (x_low, low), (x_high, high) = edges
     x, y = frame.x(np.concatenate((x_low, x_high[::-1]))), frame.y(np.concatenate((low, high[::-1])))
     defined = np.isfinite(x + y)
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, not _is_jagged(frame, y))
     canvas.painter.fillPath(path(x[defined], y[defined]), faded(canvas.colours.of(band.colour), 0.17))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats, Indices, Mask
 from mvlr_engine.results.figure import Band, Layer, Line, Panel, Points
 from mvlr_gui.plots.spans import Window
-from mvlr_gui.plots.thinning import Cloud, Size, cloud, envelope, inside
+from mvlr_gui.plots.thinning import Cloud, Size, cloud, edge, envelope, inside
 
 NO_ROWS: Indices = np.empty(0, np.intp)
 
@@ -33,9 +33,11 @@ def sketch(panel: Panel, window: Window, size: Size, chosen: Mask | None, earlie
         return Sketch(window, size, earlier.clouds, earlier.curves, selected)
     curves: dict[Layer, list[tuple[Floats, Floats]]] = {}
     for layer in panel.layers:
-        if isinstance(layer, Line | Band):
-            edges = [layer.y] if isinstance(layer, Line) else [layer.low, layer.high]
-            curves[layer] = [envelope(layer.x, y, window.x, size[0]) for y in edges]
+        if isinstance(layer, Line):
+            curves[layer] = [envelope(layer.x, layer.y, window.x, size[0])]
+        elif isinstance(layer, Band):
+            sides = (layer.low, np.fmin), (layer.high, np.fmax)
+            curves[layer] = [edge(layer.x, y, window.x, size[0], outermost) for y, outermost in sides]
     return Sketch(window, size, {points: cloud(points, window, size) for points in scatters}, curves, selected)
 
 

@@ -162,6 +162,15 @@ def envelope(x: Floats, y: Floats, span: Span, width: int) -> tuple[Floats, Floa
     return _extremes(np.concatenate([x for x, _ in parts]), np.concatenate([y for _, y in parts]), span, width)
 
 
+def edge(x: Floats, y: Floats, span: Span, width: int, outermost: np.ufunc) -> tuple[Floats, Floats]:
+    """One side of a band, which needs only the outermost value in each column."""
+    thin_x, thin_y = envelope(x, y, span, width)
+    if thin_y is not y:
+        columns = thin_y.reshape(-1, 4)[1:-1]  # the first and last may stand for all that is out of view
+        columns[:] = outermost.reduce(columns, axis=1, keepdims=True)
+    return thin_x, thin_y
+
+
 def _extremes(x: Floats, y: Floats, span: Span, width: int) -> tuple[Floats, Floats]:
     columns = np.fmax(np.fmin(np.floor(span.share(x) * width), width), -1)
     starts = np.flatnonzero(np.diff(columns, prepend=-2))

@@ -13,7 +13,7 @@ from mvlr_engine.arrays import Indices
 from mvlr_gui.jobs import Jobs
 from mvlr_gui.plots.canvas import Canvas, faded, pen
 from mvlr_gui.plots.display import FigureDisplay
-from mvlr_gui.plots.drawing import Drawing, Hit
+from mvlr_gui.plots.drawing import Hit
 from mvlr_gui.plots.grid import Grid
 from mvlr_gui.plots.heatmap import HeatmapDrawing
 from mvlr_gui.plots.sketch import NO_ROWS, rows_within
@@ -157,10 +157,6 @@ class FigureView(FigureDisplay):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._tabbed_to = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
         super().focusInEvent(event)
-
-    def _laid_out(self) -> Drawing | None:
-        self._painted()
-        return self.drawing
 
     def _hit(self, point: QPointF) -> Hit | None:
         drawing = self._laid_out()

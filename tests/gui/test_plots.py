@@ -15,7 +15,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPalette, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QVBoxLayout, QWidget
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import (
@@ -333,6 +333,22 @@ def test_heatmap_cells_are_coloured_and_clicked(page, qtbot, size, cell):
     assert page.colour_at(beside_text).red() == pytest.approx(
         LIGHT.diverging(view.figure.body.shade[cell]).red(), abs=2
     )
+
+
+def test_a_tall_figure_is_painted_wherever_it_is_scrolled_to(page, qtbot):
+    scroller = QScrollArea()
+    qtbot.addWidget(scroller)
+    view = FigureView(page.jobs)
+    scroller.setWidget(view)
+    view.show_figure(heatmap(30), dataset(1))
+    view.resize(600, 3000)
+    scroller.resize(640, 300)
+    with qtbot.waitExposed(scroller):
+        scroller.show()
+    scroller.grab()
+    last = view.cell_at(29, 29) + QPoint(0, 20)
+    scroller.ensureVisible(last.x(), last.y())
+    assert scroller.grab().toImage().pixelColor(view.mapTo(scroller, last)) == LIGHT.diverging(1)
 
 
 def test_heatmap_hover_and_zoom(page):

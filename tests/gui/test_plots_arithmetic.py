@@ -5,7 +5,7 @@ import pytest
 
 from mvlr_engine.results.figure import Axis, Points
 from mvlr_gui.plots.spans import Span, Window
-from mvlr_gui.plots.thinning import SHADES, cloud, envelope
+from mvlr_gui.plots.thinning import SHADES, cloud, edge, envelope
 from mvlr_gui.plots.ticks import ticks
 
 
@@ -52,6 +52,12 @@ def test_an_envelope_keeps_the_extremes_to_the_last_row(shuffled):
     thin_x, thin_y = envelope(random.permutation(x) if shuffled else x, y, Span(0, len(x)), 500)
     assert (np.nanmin(thin_y), np.nanmax(thin_y)) == (-9, 12)
     assert len(thin_x) < 4 * 4 * 502
+
+
+def test_the_edge_of_a_long_band_follows_its_outermost_values():
+    x = np.arange(100_000.0)
+    _, upper = edge(x, x % 2, Span(0, len(x)), 500, np.fmax)
+    assert set(upper[4:-4]) == {1}
 
 
 def test_every_point_is_a_marker_or_in_the_density():
