@@ -59,4 +59,5 @@ def heights(figure: Figure) -> Heights:
             return Heights(9, max((min(cells, 48) if columns > 30 else cells) + (3 if columns < 7 else 7), 9))
         case PathDiagram():
             predictors, responses = len(body.predictors), len(body.responses)
-            return Heights(max(predictors, responses, 9), max(predictors * 3, responses * 5, 14))
+            room_for_labels = min(predictors * responses * 2.2, 34)
+            return Heights(max(predictors, responses, 9), max(predictors * 3, responses * 5, room_for_labels, 14))
