@@ -122,7 +122,7 @@ class Canvas:
     def segments(self, x1: Floats, y1: Floats, x2: Floats, y2: Floats, stroke: QPen) -> None:
         """Qt draws these far faster than one path that crosses itself."""
         ends = np.column_stack((x1, y1, x2, y2))
-        self.lines([QLineF(*row) for row in ends[np.isfinite(ends).all(axis=1)].tolist()], stroke)
+        self.lines(list(map(QLineF, *ends[np.isfinite(ends).all(axis=1)].T.tolist())), stroke)
 
     def rounded(self, rect: QRectF, radius: float, fill: QColor | str | None, stroke: QPen | None = None) -> None:
         self.painter.setPen(stroke or QPen(Qt.PenStyle.NoPen))

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
+from mvlr_engine.arrays import Floats
 from mvlr_engine.results.figure import PathDiagram
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_gui.plots.canvas import CENTRE, Canvas, faded, pen
@@ -110,6 +111,7 @@ class Diagram(Drawing):
         bulge = QPointF(reach * (0.3 + 0.95 * (second - first) / (len(self._errors) - 1)), 0)
         course = QPainterPath(start)
         course.cubicTo(start + bulge, end + bulge, end)
+        course.setCachingEnabled(True)  # or each point along it measures the curve afresh
         correlation = float(self.body.correlations[first, second])
         return _Link(ends, course, format_number(correlation, Style.FRACTION), correlation)
 
@@ -131,8 +133,9 @@ class Diagram(Drawing):
             self._paint_node(canvas, node, node is focus)
         self.labels = []
         for links in (arrows, arcs):
-            for link in links:
-                self._paint_label(canvas, link, [other for other in links if other is not link])
+            traces = np.array([_trace(link.course) for link in links])
+            for index, link in enumerate(links):
+                self._paint_label(canvas, link, np.delete(traces, index, axis=0).reshape(-1, 2))
 
     def _paint_node(self, canvas: Canvas, node: _Node, focused: bool) -> None:
         colours, rect = canvas.colours, node.rect
@@ -144,15 +147,15 @@ class Diagram(Drawing):
         x, y = rect.center().x(), rect.center().y()
         canvas.text(text, x, y, CENTRE, room=rect.width() - 10, colour=colour, strong=response)
 
-    def _paint_label(self, canvas: Canvas, link: _Link, others: list[_Link]) -> None:
-        """Where it covers no other label or box, and as few other links as it can."""
+    def _paint_label(self, canvas: Canvas, link: _Link, others: Floats) -> None:
+        """Where it covers no other label or box, and is clearest of the points along the `others`."""
         taken = [rect for rect, _ in self.labels] + [node.rect for node in self._nodes()]
         places = map(link.course.pointAtPercent, LABEL_PLACES)
         boxes = [canvas.box(link.label, place.x(), place.y()).adjusted(-3, 0, 3, 0) for place in places]
         free = [box for box in boxes if self._area.contains(box) and not any(map(box.intersects, taken))]
         if not free:
             return
-        box = min(free, key=lambda box: sum(_crosses(other.course, box) for other in others))
+        box = max(free, key=lambda box: _clearance(box, others))
         self.labels.append((box, link.label))
         canvas.rounded(box, 4, faded(canvas.colours.surface, 0.9))
         canvas.text(link.label, box.center().x(), box.center().y(), CENTRE, colour=canvas.colours.text)
@@ -166,8 +169,14 @@ def _foremost(links: list[_Link], focus: _Node | None, most: int) -> list[_Link]
     return links[:most] if len(links) > 1.5 * most else links
 
 
-def _crosses(course: QPainterPath, box: QRectF) -> bool:
-    return course.intersects(box) and not course.contains(box)
+def _trace(course: QPainterPath) -> list[tuple[float, float]]:
+    return [(point.x(), point.y()) for point in map(course.pointAtPercent, np.linspace(0, 1, 50).tolist())]
+
+
+def _clearance(box: QRectF, others: Floats) -> float:
+    """How far the nearest of some points is from a box's centre, in half boxes, up to what is ample."""
+    offsets = np.abs(others - (box.center().x(), box.center().y())) / (box.width() / 2, box.height() / 2)
+    return float(offsets.max(axis=1).min(initial=1.5))
 
 
 def _paint_link(canvas: Canvas, course: QPainterPath, colour: QColor, width: float, both_ways: bool) -> None:
