@@ -1,11 +1,15 @@
-"""From a file, pasted cells or a data frame to a Dataset."""
+"""From a file, pasted cells or a data frame to a Dataset.
+
+Each format's module gives a Grid of raw cells. The layout rules (layout.py) find the table in it, and the typing
+rules (kinds.py) make its columns. The modules are imported when first needed, so that the program starts quickly.
+"""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.notes import Refusal
@@ -26,61 +30,68 @@ __all__ = [
     "read",
 ]
 
-FILE_PATTERNS = ("*.csv", "*.tsv", "*.txt", "*.xlsx")
+FILE_PATTERNS = (
+    *("*.csv", "*.tsv", "*.tab", "*.txt", "*.dat", "*.prn"),
+    *("*.xlsx", "*.xlsm", "*.xls", "*.xlsb", "*.ods"),
+    *("*.sav", "*.zsav", "*.dta", "*.parquet"),
+)
 
 
 def load(path: Path, settings: ImportSettings = AUTOMATIC) -> Reading:
-    import pandas as pd
+    """Read a file, and say how it was read."""
+    from mvlr_engine.reading.formats import read_file
 
+    if path.is_dir():
+        raise Refusal(f"“{path.name}” is a folder, not a file.")
     try:
-        frame = (
-            pd.read_excel(path, settings.sheet or 0, engine="calamine")
-            if path.suffix == ".xlsx"
-            else pd.read_csv(path, float_precision="round_trip", keep_default_na=False, na_values=["", "NA"])
-        )
-    except (OSError, ValueError) as error:
-        raise Refusal(f"The file cannot be read: {error}") from error
-    return Reading(from_frame(frame, path.name, 2), settings, (), path.suffix[1:].upper())
+        with _refusing_exhaustion(), path.open("rb") as file:
+            return read_file(file, settings, path.name)
+    except FileNotFoundError:
+        raise Refusal(f"The file “{path}” does not exist.") from None
+    except PermissionError:
+        raise Refusal(f"“{path.name}” cannot be opened: another program has it, or you may not read it.") from None
+    except OSError as error:
+        raise Refusal(f"“{path.name}” cannot be read: {error.strerror or error}.") from error
 
 
 def load_text(text: str, settings: ImportSettings = AUTOMATIC) -> Reading:
-    import pandas as pd
+    """Read cells that were pasted from a spreadsheet or a page."""
+    from mvlr_engine.reading.delimited import read_text
 
-    return Reading(
-        from_frame(pd.read_csv(io.StringIO(text), sep=None, engine="python"), "Pasted cells", 2),
-        settings,
-        (),
-        "Pasted cells",
-    )
+    with _refusing_exhaustion():
+        return read_text(io.BytesIO(text.encode(errors="replace")), settings, "Pasted cells", pasted=True)
 
 
 def read(source: "str | PathLike[str] | DataFrame", sheet: str | None = None, **settings: Any) -> Dataset:
-    if isinstance(source, str | PathLike):
-        return load(Path(source), ImportSettings.from_json({"sheet": sheet, **settings})).data
-    return from_frame(source)
+    """The table in a file or a data frame. The keywords are the fields of ImportSettings."""
+    chosen = ImportSettings.from_json({"sheet": sheet, **settings}) if settings or sheet is not None else AUTOMATIC
+    return load(Path(source), chosen).data if isinstance(source, str | PathLike) else from_frame(source, chosen)
 
 
-def from_frame(frame: "DataFrame", name: str = "data", first_row: int = 1) -> Dataset:
-    columns = []
-    for label, series in frame.items():
-        if series.dtype.kind in "fiu":
-            columns.append(Column(str(label), Kind.NUMBER, series.to_numpy(float, na_value=np.nan)))
-        else:
-            codes, levels = series.factorize(sort=True)
-            columns.append(Column(str(label), Kind.CATEGORY, codes.astype(np.int32), tuple(map(str, levels))))
-    return Dataset(tuple(columns), np.arange(len(frame)) + first_row, name)
+def from_frame(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -> Dataset:
+    """A frame's columns, without its index. Later changes to the frame do not reach the dataset."""
+    from mvlr_engine.reading.frames import frame_to_dataset
+
+    return frame_to_dataset(frame, settings)
 
 
 def convert(column: Column, kind: Kind) -> Column:
-    if kind is Kind.CATEGORY:
-        return column.as_category()
-    if kind is column.kind:
-        return column
-    return Column(column.name, kind, np.array([parse_cell(column.text(i), kind) for i in range(len(column.values))]))
+    """The same cells as another kind, by the rules that type a file's columns."""
+    from mvlr_engine.reading.editing import change_kind
+
+    return change_kind(column, kind)
 
 
 def parse_cell(text: str, kind: Kind) -> float:
+    """The value of a number or date that the user has typed; NaN for a blank."""
+    from mvlr_engine.reading.editing import typed_value
+
+    return typed_value(text, kind)
+
+
+@contextmanager
+def _refusing_exhaustion() -> Iterator[None]:
     try:
-        return float(text.strip() or "nan") if kind is Kind.NUMBER else float(np.datetime64(text, "D").astype(float))
-    except ValueError:
-        raise Refusal(f"“{text}” is not a {kind}.") from None
+        yield
+    except MemoryError:
+        raise Refusal("The table is too large for the memory that is free on this computer.") from None

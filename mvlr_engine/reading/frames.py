@@ -1,0 +1,102 @@
+"""A pandas data frame as a dataset."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats
+from mvlr_engine.blocks import BLOCK_CELLS, for_each, in_parallel, row_blocks
+from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.notes import Refusal
+from mvlr_engine.reading.background import READING, paced
+from mvlr_engine.reading.grid import Cells, as_text, cells_from, plain_numbers
+from mvlr_engine.reading.named_columns import assemble, declared_category
+from mvlr_engine.reading.names import distinct_names
+from mvlr_engine.reading.settings import AUTOMATIC, ImportSettings
+from mvlr_engine.reading.tally import Tally
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class _Borrowed:
+    """Lends a column's memory. While its shallow copy of the frame lives, pandas copies before any change."""
+
+    def __init__(self, values: Floats, frame: "DataFrame") -> None:
+        self.__array_interface__ = values.__array_interface__ | {"data": (values.ctypes.data, True)}
+        self._owners = values, frame
+
+
+def frame_to_dataset(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -> Dataset:
+    if not hasattr(frame, "_iter_column_arrays"):
+        raise Refusal(f"The data must be a file name or a pandas DataFrame, not a {type(frame).__name__}.")
+    labels = [_label_text(label) for label in frame.columns.tolist()]
+    names, notes = distinct_names(labels, range(len(labels)))
+    # The public frame.items() builds a Series for each column, which takes longer than fitting a small model.
+    arrays = list(frame._iter_column_arrays())  # type: ignore[operator]
+    numeric = {at: array for at, array in enumerate(arrays) if type(array) is np.ndarray and array.dtype.kind in "fiu"}
+    numbers, infinite = _numbers(list(numeric.values()), frame)
+    ready = dict(zip(numeric, numbers, strict=True))
+    columns: list[Column | Tally] = []
+    for at, name in enumerate(names):
+        if at not in ready:
+            columns.append(_other(name, frame.iloc[:, at], settings))
+        elif settings.missing_codes or (infinite and np.isinf(ready[at]).any()):
+            columns.append(Tally.of(name, Cells(plain_numbers(ready[at]))))
+        else:
+            columns.append(Column(name, Kind.NUMBER, ready[at]))
+    return assemble(columns, len(frame), notes, settings, "data", "Data frame").data
+
+
+def _label_text(label: Any) -> str:
+    return " ".join(map(as_text, label)) if isinstance(label, tuple) else as_text(label)
+
+
+def _numbers(arrays: list[Any], frame: "DataFrame") -> tuple[list[Floats], bool]:
+    """The columns as contiguous doubles that the caller cannot change, and whether any value is infinite."""
+    if not arrays or len(arrays) * len(arrays[0]) <= BLOCK_CELLS:
+        copies = np.array(arrays, np.float64)
+        return list(copies), bool(np.isinf(copies).any())
+    guard = frame.copy(deep=False)
+    lent = [array.dtype == np.float64 and array.flags.c_contiguous for array in arrays]
+    numbers = [
+        np.asarray(_Borrowed(array, guard)) if borrow else np.empty(len(array))
+        for array, borrow in zip(arrays, lent, strict=True)
+    ]
+
+    def copy(rows: slice) -> None:
+        for number, array, borrow in zip(numbers, arrays, lent, strict=True):
+            if not borrow:
+                number[rows] = array[rows]
+
+    if not all(lent):
+        for_each(copy, row_blocks(len(frame), lent.count(False)), READING)
+    groups = np.array_split(np.arange(len(numbers)), min(len(numbers), 8))
+    return numbers, any(
+        list(in_parallel(lambda group: any(_has_infinity(numbers[at]) for at in group), groups, READING))
+    )
+
+
+def _has_infinity(values: Floats) -> bool:
+    with np.errstate(all="ignore"):
+        return not np.isfinite(values @ values) and bool(np.isinf(values).any())
+
+
+def _other(name: str, series: Any, settings: ImportSettings) -> Column | Tally:
+    if series.dtype.name == "category":
+        texts = ["", *map(as_text, paced(series.cat.categories.tolist()))]
+        return declared_category(Tally(name, texts, series.array.codes.astype(np.int32) + 1), settings)
+    if series.dtype.kind in "fiu":
+        return Tally.of(name, Cells(plain_numbers(series.to_numpy(np.float64, na_value=np.nan))))
+    if series.dtype.kind == "M":
+        local = series.dt.tz_localize(None) if getattr(series.dtype, "tz", None) else series
+        moments = local.astype("datetime64[us]").to_numpy()
+        return Column(name, Kind.DATE, (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
+    try:
+        codes, distinct = series.factorize()
+    except (TypeError, NotImplementedError):
+        raise Refusal(f"The column “{name}” holds lists or other objects that are not cells of a table.") from None
+    cells = cells_from([None, *(cell.item() if isinstance(cell, np.number) else cell for cell in distinct.tolist())])
+    if np.isnan(cells.values).all():
+        return Tally(name, cells.texts, Tally.of(name, cells).codes[codes + 1])
+    return Tally.of(name, cells.take(codes + 1))

@@ -1,0 +1,85 @@
+"""Numbers as people write them, and the markers that they write for a missing value."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+_MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
+_MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
+
+CURRENCIES = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
+_MEASURE = (
+    r"[kmμµnc]?[gmlL]|[mμµn]?s|sec|min|h|hrs?|yrs?|[kM]?Wh?|[kMh]?Pa|[kMG]?Hz|[mμµ]?mol|[mμµn]M|mV|mA|kJ|kN|k?cal"
+    r"|m?bar|psi|mmHg|lbs?|oz|ft|in|mi|ha|mph|ppm|ppb|rpm|bpm|dB|°[CF]?"
+)
+MEASURES = rf"(?:{_MEASURE})[23²³]?(?:/\w{{1,4}})*"
+
+_NUMBER = re.compile(
+    rf"""'?(?P<sign>[-+])?\ ?(?P<before>{CURRENCIES})?\ ?(?P<late_sign>[-+])?(?P<bracket>\()?
+    \ ?(?P<inside>{CURRENCIES})?\ ?(?P<digits>[0-9][0-9.,'\ ]*(?<=[0-9.])|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?
+    (?P<trailing>-)?(?P<unit>\ ?(?:%|{CURRENCIES}|{MEASURES})|\ [^\W\d_]{{2,12}})?(?(bracket)\))
+    (?P<after>\ ?(?:%|{CURRENCIES}))?""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(r"-?(?:[0-9]+|(?:0|[0-9]{4,})([.,])[0-9]+|[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,}))")
+_DIGITS = {
+    mark: re.compile(
+        # The second form of grouping is the Indian one: 12,34,567.
+        rf"([0-9]*|[1-9][0-9]{{0,2}}([{group}' ])[0-9]{{3}}(?:\2[0-9]{{3}})*|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
+        rf"(?:[{mark}]([0-9]*))?"
+    )
+    for mark, group in (".,", ",.")
+}
+_CURRENCY = re.compile(CURRENCIES)
+_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'", "٫": ".", "\u200b": None, "\ufeff": None})
+
+
+class Number(NamedTuple):
+    """A text's value with each decimal mark; NaN where it is not a number with that mark."""
+
+    with_point: float
+    with_comma: float
+    unit: str = ""
+
+
+def is_marker(text: str) -> bool:
+    """Whether the text stands for a missing value."""
+    text = text.strip().lower()
+    return text in _MARKERS or _MARKER_FORMS.fullmatch(text) is not None
+
+
+def is_currency(unit: str) -> bool:
+    return _CURRENCY.fullmatch(unit) is not None
+
+
+def parse_number(text: str) -> Number | None:
+    if len(text) < 300 and (plain := _PLAIN.fullmatch(text)):
+        value, mark = float(text.replace(",", ".")), plain[1] or plain[2]
+        return Number(math.nan if mark == "," else value, math.nan if mark == "." else value)
+    if not text.isascii():
+        if re.search(r"[0-9][²³¹⁰-⁹½¼¾]", text):  # normalising would turn 10² into 102
+            return None
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    match = _NUMBER.fullmatch(text.strip()) if len(text) < 400 else None
+    if not match:
+        return None
+    signs = [sign for sign in match.group("sign", "late_sign", "bracket", "trailing") if sign]
+    units = [unit.strip() for unit in match.group("before", "inside", "unit", "after") if unit]
+    if len(signs) > 1 or len(units) > 1:
+        return None
+    sign = "" if signs in ([], ["+"]) else "-"
+    unit = "".join(units)
+    # Shifting the exponent gives the same double as a spreadsheet holds; dividing by 100 need not.
+    exponent = int((match["exponent"] or "e0")[1:]) - (2 if unit == "%" else 0)
+    point, comma = (_value(sign, match["digits"], exponent, mark) for mark in ".,")
+    return None if math.isnan(point) and math.isnan(comma) else Number(point, comma, unit)
+
+
+def _value(sign: str, digits: str, exponent: int, mark: str) -> float:
+    match = _DIGITS[mark].fullmatch(digits)
+    if not match or (mark == "," and "," in match[1]):
+        return math.nan
+    whole = re.sub("[^0-9]", "", match[1])
+    value = float(f"{sign}0{whole}.{match[3] or 0}e{exponent}")
+    return value if math.isfinite(value) else math.nan

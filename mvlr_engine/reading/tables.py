@@ -1,0 +1,104 @@
+"""From a grid of raw cells to a dataset, by the layout rules and then the typing rules."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.arrays import Indices
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.notes import Note, counted
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.reading.background import CHECKING
+from mvlr_engine.reading.grid import Cells, Grid
+from mvlr_engine.reading.kinds import type_columns
+from mvlr_engine.reading.layout import Layout
+from mvlr_engine.reading.limits import CELLS_SHOWN
+from mvlr_engine.reading.names import distinct_names
+from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings, Reading, column_letters
+from mvlr_engine.reading.tally import Tally
+
+
+def within(grid: Grid, settings: ImportSettings) -> Grid:
+    """The part of the grid that the settings' range names."""
+    area = settings.area()
+    if area is None:
+        return grid
+    rows = slice(*grid.row_numbers.searchsorted([area.rows.start, area.rows.stop]))
+    return replace(
+        grid,
+        columns={position: cells.take(rows) for position, cells in grid.columns.items() if position in area.columns},
+        row_numbers=grid.row_numbers[rows],
+        lengths=None if grid.lengths is None else grid.lengths[rows],
+    )
+
+
+def tabulate(layout: Layout, settings: ImportSettings, name: str, description: list[str]) -> Reading:
+    """Type the table. This uses up the grid, so that a large table is never in memory twice."""
+    grid, body = layout.grid, layout.body
+    rows: Indices | slice = slice(body[0], body[-1] + 1) if body[-1] - body[0] == len(body) - 1 else body
+    row_numbers = grid.row_numbers[rows]
+    columns = {}
+    for position in list(grid.columns):
+        checkpoint(CHECKING)
+        cells = grid.columns.pop(position).take(rows)
+        if layout.names.get(position, "").strip() or not cells.blank().all():
+            columns[position] = cells
+    positions = list(columns)
+    names, notes = distinct_names([layout.names.get(position, "") for position in positions], positions)
+    notes += [Note(text, rows=_places(body, doubted)) for text, doubted in layout.doubts]
+    tallies = []
+    for position, column in zip(positions, names, strict=True):
+        checkpoint(CHECKING)
+        cells = columns.pop(position)
+        notes += _mend_workbook_cells(grid, position, column, cells, row_numbers, settings.keep)
+        tallies.append(Tally.of(column, cells))
+    typed = type_columns(tallies, settings, grid.parsed_with)
+
+    first_row = min(layout.header_row or row_numbers[0], row_numbers[0])
+    extent = f"{column_letters(positions[0])}{first_row}:{column_letters(positions[-1])}{row_numbers[-1]}"
+    found = replace(
+        settings,
+        header_row=layout.header_row,
+        cell_range=settings.cell_range or extent,
+        decimal=settings.decimal or typed.commonest(DECIMAL_MARKS) or grid.parsed_with,
+        date_order=settings.date_order or typed.commonest(DATE_ORDERS),
+    )
+    summary = [*description, f"header in row {layout.header_row}" if layout.header_row else "no header"]
+    if found.decimal == ",":
+        summary.insert(2, "decimal comma")
+    data = Dataset(tuple(typed.columns), row_numbers, name, (*grid.notes, *layout.notes, *notes, *typed.notes))
+    return Reading(data, found, (), " · ".join(summary))
+
+
+def _places(ordered: np.ndarray, wanted: np.ndarray) -> tuple[int, ...]:
+    """Where in `ordered` the first few thousand of `wanted` are."""
+    return tuple(np.flatnonzero(np.isin(ordered, wanted))[:CELLS_SHOWN].tolist())
+
+
+def _mend_workbook_cells(
+    grid: Grid, position: int, name: str, cells: Cells, row_numbers: np.ndarray, keep: tuple[str, ...]
+) -> list[Note]:
+    """Blank the formulas that have no result, and spread each merged cell over its rows."""
+    notes = []
+    key = f"formulas:{name}"
+    if position in grid.uncalculated and key not in keep:
+        pending = np.flatnonzero(np.isin(row_numbers, grid.uncalculated[position]))
+        zeros = bool((cells.values[pending] == 0).any())
+        cells.values[pending] = np.nan
+        text = (
+            f"“{name}” is missing {counted(len(pending), 'value')}, because its formulas were saved without results. "
+            "Open the workbook in a spreadsheet program, recalculate it and save it again."
+        )
+        if len(pending):
+            notes.append(Note(text, name, tuple(pending[:CELLS_SHOWN].tolist()), put_back=key if zeros else None))
+    key = f"merged:{name}"
+    filled: list[int] = []
+    for top, bottom in () if key in keep else grid.merged.get(position, ()):
+        first, stop = row_numbers.searchsorted(np.array([top, bottom + 1], row_numbers.dtype))
+        if stop > first + 1 and row_numbers[first] == top:
+            cells.values[first + 1 : stop] = cells.values[first : first + 1]
+            filled += range(first + 1, stop)
+    if filled:
+        text = f"In “{name}”, each merged cell was repeated in the rows that it covers."
+        notes.append(Note(text, name, tuple(filled[:CELLS_SHOWN]), put_back=key))
+    return notes

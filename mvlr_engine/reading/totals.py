@@ -1,0 +1,150 @@
+"""Rows that sum up the others. A label alone never makes one: its numbers must agree."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats, Indices
+from mvlr_engine.reading.background import paced
+from mvlr_engine.reading.grid import Cells
+from mvlr_engine.reading.numbers import parse_number
+from mvlr_engine.reading.shapes import Profile, Row, Shape
+from mvlr_engine.reading.tally import Tally
+
+MOST_LABELLED = 1_000
+MOST_COLUMNS_CHECKED = 8
+
+_SUMS = (
+    r"(?:sub-?)?tota(?:ls?|al|le|lt|ux)|sum|summe|summa|somme|somma|suma|soma|gesamt\w*|insgesamt|razem"
+    r"|итого|всего|合計|合计|总计"
+)
+_STATISTICS: list[tuple[str, Callable[[Floats], Any]]] = [
+    (
+        r"averages?|avg|means?|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|среднее|平均",
+        lambda values: values.mean(),
+    ),
+    (r"median[ae]?", np.median),
+    (r"s\.?d|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?|st\.? ?dev", lambda values: [values.std(ddof=1), values.std()]),
+    (r"sem?|st(?:an)?d(?:ard)?\.? ?err\w*", lambda values: values.std(ddof=1) / np.sqrt(len(values))),
+    (r"var|variance", lambda values: [values.var(ddof=1), values.var()]),
+    (r"min|minimum", np.min),
+    (r"max|maximum", np.max),
+    (r"count|n", len),
+]
+_SUM_LABEL = re.compile(rf"(?<!\w)(?:{_SUMS})(?!\w)", re.IGNORECASE)
+_OVERALL = re.compile(r"all|overall|all \w+|σ", re.IGNORECASE)
+
+
+def find_totals(profile: Profile, body: Indices) -> tuple[list[tuple[Row, str]], list[tuple[Row, str]]]:
+    """The rows that sum up others, and those that only say that they do; each with its label."""
+    last = []
+    for index in body[:-12:-1] if len(body) > 2 else []:
+        row = profile.row(index)
+        if not (label := _label(row)) or _is_level(profile, row, label):
+            break
+        last.append((row, label))
+    labelled = dict(_labelled_sums(profile, body)) | {row.index: label for row, label in last}
+    plain = body[~np.isin(body, list(labelled))] if labelled else body
+    totals, doubted = [], []
+    previous = -1
+    for index, label in sorted(labelled.items()):
+        row = profile.row(index)
+        section = plain[plain.searchsorted(previous) : plain.searchsorted(index)]
+        previous = index
+        groups = [section, plain] if index in (*body[:1], *body[-12:]) else [section]
+        if any(_sums_up(profile, row, label, rows) for rows in groups if len(rows) > 1):
+            totals.append((row, label))
+        elif row.fitting:
+            doubted.append((row, label))
+    if not last and len(plain) > 3 and _is_bare_sum(profile, row := profile.row(plain[-1]), plain[:-1]):
+        totals.append((row, "Total"))
+    return totals, doubted
+
+
+def _statistic(label: str) -> Callable[[Floats], Any] | None:
+    word = re.sub(r"(?i)^(overall|grand) |\s*\(.*\)|[\s:=.]+$", "", label)
+    return next((function for words, function in _STATISTICS if re.fullmatch(words, word, re.IGNORECASE)), None)
+
+
+def _label(row: Row) -> str | None:
+    texts = (text for text, shape in zip(row.texts, row.shapes, strict=True) if shape is Shape.TEXT and len(text) < 50)
+    return next(
+        (text for text in texts if _SUM_LABEL.search(text) or _OVERALL.fullmatch(text) or _statistic(text)), None
+    )
+
+
+def _is_level(profile: Profile, row: Row, label: str) -> bool:
+    """Whether the label is an ordinary value of its column, as "Average" is of a rating."""
+    cells = list(profile.grid.columns.values())[row.texts.index(label)]
+    same = cells.values.view(np.int64) == cells.values.view(np.int64)[row.index]
+    return int(np.count_nonzero(same)) > 1
+
+
+def _labelled_sums(profile: Profile, body: Indices) -> Iterator[tuple[int, str]]:
+    """Totals and subtotals may stand anywhere. Their labels are in the first columns."""
+    for cells in list(profile.grid.columns.values())[:3]:
+        codes = [code for code, text in enumerate(paced(cells.texts)) if len(text) < 50 and _SUM_LABEL.search(text)]
+        if codes and len(rows := body[cells.holding(codes)[body]]) <= min(MOST_LABELLED, len(body) // 3):
+            yield from ((row, cells.text(row)) for row in rows.tolist())
+
+
+def _sums_up(profile: Profile, row: Row, label: str, rows: Indices) -> bool:
+    statistic = _statistic(label)
+    if statistic is None and any(_agreements(profile, row, rows, np.sum)):
+        return True  # the other cells of a Total row may be averages or ratios
+    agreements = list(_agreements(profile, row, rows, statistic or np.mean))
+    return 2 * sum(agreements) > len(agreements)
+
+
+def _is_bare_sum(profile: Profile, row: Row, rows: Indices) -> bool:
+    """With no label that we know, every number must be its column's sum, and chance must be ruled out."""
+
+    def sum_of_several(values: Floats) -> float:
+        return float(values.sum()) if np.count_nonzero(values > 0) > 2 and values.min() >= 0 else np.nan
+
+    evidence = row.fitting + (len(row.filled) < profile.width) + (len(rows) > 8)
+    return bool(row.fitting) and evidence > 1 and all(_agreements(profile, row, rows, sum_of_several, strict=True))
+
+
+def _agreements(
+    profile: Profile, row: Row, rows: Indices, statistic: Callable[[Floats], Any], strict: bool = False
+) -> Iterator[bool]:
+    """For each number of `row`, whether it is the statistic of its column's `rows`, as far as its digits show."""
+    columns = zip(profile.grid.columns.values(), row.texts, profile.expected, strict=True)
+    numeric = [
+        (cells, text, number)
+        for cells, text, usual in columns
+        if usual in (Shape.NUMBER, Shape.MEASURE) and (number := parse_number(text))
+    ]
+    if strict and not numeric:
+        yield False
+    for cells, text, number in numeric[-MOST_COLUMNS_CHECKED:]:
+        if strict and len(rows) > 200 and _exceeded(cells.take(rows[:200]), max(np.nan_to_num(number[:2]))):
+            yield False
+            continue
+        decimals = re.search(r"[.,]([0-9]+)\D*$", text)
+        rounding = 0.5001 * 10.0 ** -(len(decimals[1]) if decimals else 0) / (100 if number.unit == "%" else 1)
+        agrees = False
+        for value, values in zip(number[:2], _readings(cells.take(rows)), strict=True):
+            if len(values) > 1:
+                with np.errstate(all="ignore"):
+                    distance = np.abs(np.subtract(statistic(values), value))
+                # A sum of rounded cells drifts from the rounded sum.
+                drift = np.sqrt(len(values)) if statistic is np.sum and decimals else 1
+                agrees |= bool((distance <= min(rounding * drift, 0.05 * abs(value)) + 1e-9 * abs(value)).any())
+        yield agrees
+
+
+def _exceeded(cells: Cells, total: float) -> bool:
+    """A quick way to see that a long column does not sum to `total`."""
+    return all(values.min() < 0 or values.max() > total / 2 for values in _readings(cells) if len(values))
+
+
+def _readings(cells: Cells) -> Iterator[Floats]:
+    """The numbers among the cells, with each decimal mark."""
+    tally = Tally.of("", cells)
+    for by_text in tally.numbers()[0].T:
+        values = tally.filled(by_text)
+        yield values[~np.isnan(values)]
