@@ -1,0 +1,60 @@
+"""The report card: whether the results of a fit can be trusted, and what to do if not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mvlr_engine.diagnostics.sample_size import judge_sample_size
+from mvlr_engine.diagnostics.verdicts import Finding, Verdict
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.memo import kept
+from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.remedy import Remedy
+
+__all__ = ["Check", "Verdict", "qualification", "report_card"]
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    id: str
+    title: str
+    verdict: Verdict
+    message: str
+    remedies: tuple[Remedy, ...]
+    topic: str
+    """Where its evidence is: a topic of the Residuals section, or “Collinearity” in the Coefficients section."""
+    concern: str
+    """The clause that qualifies the headline; empty if the check gives no cause to."""
+
+
+@dataclass(frozen=True)
+class _Question:
+    id: str
+    title: str
+    topic: str
+    concern: str
+    judge: Callable[[Fit], Finding]
+
+    def put_to(self, fit: Fit) -> Check:
+        try:
+            found = self.judge(fit)
+        except Refusal as refusal:
+            found = Finding(Verdict.NOT_CHECKED, str(refusal))
+        fails = found.verdict in (Verdict.CAUTION, Verdict.PROBLEM) and not found.allowed_for
+        concern = self.concern if fails else ""
+        return Check(self.id, self.title, found.verdict, found.message, found.remedies, self.topic, concern)
+
+
+_QUESTIONS = (_Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),)
+
+
+@kept
+def report_card(fit: Fit) -> tuple[Check, ...]:
+    return tuple(question.put_to(fit) for question in _QUESTIONS)
+
+
+def qualification(fit: Fit) -> str:
+    """The sentence that follows the headline when a check fails. Problems crowd out cautions."""
+    for verdict, opening in ((Verdict.PROBLEM, "Do not rely on this yet"), (Verdict.CAUTION, "Read this with care")):
+        if concerns := [check.concern for check in report_card(fit) if check.concern and check.verdict is verdict]:
+            return f"{opening}: {listed(concerns, len(concerns))}."
+    return ""

@@ -1,0 +1,95 @@
+"""What the plots with a point for each row share: colours, axes, guides and the excluded rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats, Indices
+from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.diagnostics.influence import EVERY
+from mvlr_engine.diagnostics.smoother import smooth
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.rows import excluded_residuals
+from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.results.entry import Option
+from mvlr_engine.results.figure import ALERT, MUTED, Axis, Colour, Guide, Layer, Line, Points
+from mvlr_engine.results.formatting import MINUS
+from mvlr_engine.results.options import response_pages
+
+NO_COLUMN = "(nothing)"
+MOST_GROUPS = 8
+RESPONSE_PAGES = response_pages(4)
+ZERO = Guide(0, dashed=False)
+
+
+def shown_column(fit: Fit, name: str) -> Column:
+    """A number that the model takes as a category is shown as one."""
+    return fit.design.factors[name].column if name in fit.design.factors else fit.data[name]
+
+
+def _colourings(fit: Fit) -> list[str]:
+    return [NO_COLUMN, *(name for name in fit.data.names if 1 < len(shown_column(fit, name).levels) <= MOST_GROUPS)]
+
+
+COLOUR = Option("colour", "Colour by", _colourings)
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """The identity and colour of some of the sample's rows, for all the panels of a figure."""
+
+    positions: Indices
+    column: Column | None
+
+    @classmethod
+    def of(cls, fit: Fit, colour: str, among: Rows = EVERY) -> "Marks":
+        return cls(fit.sample.positions()[among], None if colour == NO_COLUMN else shown_column(fit, colour))
+
+    def points(self, x: Floats, y: Floats, **more: Any) -> Points:
+        # A missing level's code is also that of the muted colour.
+        groups = None if self.column is None else self.column.values[self.positions]
+        return Points(x, y, self.positions, groups=groups, **more)
+
+    def excluded(self, positions: Indices, x: Floats, y: Floats) -> tuple[Layer, ...]:
+        return (replace(self, positions=positions).points(x, y, colour=MUTED, hollow=True),) if len(x) else ()
+
+    @property
+    def legend(self) -> tuple[tuple[str, Colour], ...]:
+        return () if self.column is None else tuple((level, code) for code, level in enumerate(self.column.levels))
+
+
+def column_axis(column: Column) -> Axis:
+    return Axis(column.name, column.kind is Kind.DATE, column.levels)
+
+
+def column_places(column: Column, rows: Rows) -> Floats:
+    values = column.values[rows]
+    return np.where(values < 0, np.nan, values) if column.kind is Kind.CATEGORY else values
+
+
+def residual_axis(fit: Fit) -> Axis:
+    return Axis("Weighted residual" if fit.model.weights else "Residual")
+
+
+def left_out(fit: Fit) -> tuple[Indices, Floats, Floats]:
+    """The excluded rows' positions, and their plain and weighted residuals (m × rows)."""
+    if not fit.data.exclusions:
+        return np.empty(0, np.intp), np.empty((fit.m, 0)), np.empty((fit.m, 0))
+    positions, residuals = excluded_residuals(fit)
+    if fit.model.weights is None:
+        return positions, residuals, residuals
+    return positions, residuals, residuals * np.sqrt(np.maximum(fit.data[fit.model.weights].values[positions], 0))
+
+
+def excluded_footnote(fit: Fit) -> tuple[str, ...]:
+    return ("Hollow points are excluded rows, which take no part in the fit.",) if len(left_out(fit)[0]) else ()
+
+
+def sigma_guides(sigma: float) -> tuple[Layer, ...]:
+    multiples = (-3, -2, 2, 3) if sigma > 0 else ()
+    return (ZERO, *(Guide(k * sigma, f"{k:+}σ".replace("-", MINUS)) for k in multiples))
+
+
+def drift(x: Floats, y: Floats) -> Line:
+    return Line(*smooth(x, y), ALERT)

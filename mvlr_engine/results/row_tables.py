@@ -1,0 +1,78 @@
+"""Tables with a line for each row of the data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats
+from mvlr_engine.blocks import for_each, row_blocks
+from mvlr_engine.diagnostics.influence import cooks_distance, studentised
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.rows import row_values
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.results.entry import Option
+from mvlr_engine.results.fields import row_fields
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.table import Field, Table, numbers, texts
+
+ALL_RESPONSES = "(all)"
+MOST_LINES = 20_000_000  # a longer table is shown one response at a time
+STAGE = "Listing rows"
+STUDENTISED_HELP = "The residual in standard errors, as judged from the other rows. Beyond ±3 is rare."
+
+
+def _response_choices(fit: Fit) -> tuple[str, ...]:
+    return (ALL_RESPONSES, *fit.responses) if fit.m > 1 and fit.n * fit.m <= MOST_LINES else fit.responses
+
+
+RESPONSE = Option("response", "Response", _response_choices)
+
+
+def _influence_fields(leverage: Floats, distance: Floats, cooks: Floats) -> tuple[Field, ...]:
+    return (
+        numbers("leverage", "Leverage", leverage, Style.FRACTION, "How unusual the row's predictors are, from 0 to 1."),
+        numbers(
+            "mahalanobis2", "Distance²", distance, Style.STATISTIC, "How far its residuals, taken together, lie from 0."
+        ),
+        numbers("cooks_distance", "Cook's D", cooks, help="How far the coefficients would move without this row."),
+    )
+
+
+def observations(fit: Fit, response: str) -> Table:
+    """All the rows for one response, then all for the next."""
+    first, count = (fit.responses.index(response), 1) if response in fit.responses else (0, fit.m)
+    chosen, values, positions = slice(first, first + count), row_values(fit), fit.sample.positions()
+    cooks, fitted, scaled = np.empty(fit.n), np.empty((count, fit.n)), np.empty((count, fit.n))
+
+    def fill(span: slice) -> None:
+        cooks[span], scaled[:, span] = cooks_distance(fit, span), studentised(fit, chosen, span)
+        for out, name, residuals in zip(fitted, fit.responses[chosen], values.residuals[chosen], strict=True):
+            np.subtract(fit.data[name].values[fit.sample.rows(span)], residuals[span], out=out[span])
+
+    for_each(fill, row_blocks(fit.n, 4 * count), STAGE)
+
+    def for_every_response(fields: tuple[Field, ...]) -> list[Field]:
+        return [replace(each, values=_expanded(each.values, count, fit.n)) for each in fields]
+
+    fields = (
+        *for_every_response(row_fields(fit.data, positions)),
+        texts("response", "Response", _expanded(np.array(fit.responses[chosen], object)[:, None], count, fit.n)),
+        numbers("fitted", "Fitted", fitted, help="What the model gives for this row."),
+        numbers("residual", "Residual", values.residuals[chosen], help="Observed less fitted."),
+        numbers("studentized", "Studentised", scaled, Style.STATISTIC, STUDENTISED_HELP),
+        *for_every_response(_influence_fields(values.leverage, values.distance, cooks)),
+    )
+    footnote = "Leverage, distance and Cook's D belong to the whole row, so they are the same for every response."
+    return Table(fields, (footnote,), positions=_expanded(positions, count, fit.n))
+
+
+def _expanded(values: np.ndarray, count: int, rows: int) -> np.ndarray:
+    """Broadcast to count × rows and flattened. Text is copied in pieces, since that holds up every other thread."""
+    source = np.broadcast_to(values, (count, rows))
+    if count == 1:
+        return source[0]
+    out = np.empty(source.shape, values.dtype)
+    for span in row_blocks(rows, count):
+        checkpoint(STAGE, span.start / rows)
+        out[:, span] = source[:, span]
+    return out.ravel()
