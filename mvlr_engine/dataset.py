@@ -70,11 +70,12 @@ class Column:
             return self.unreadable.get(position, "")
         return date_text(value) if self.kind is Kind.DATE else number_text(value)
 
-    @kept
     def as_category(self) -> "Column":
         """The same cells, with each distinct value as a level."""
-        if self.kind is Kind.CATEGORY:
-            return self
+        return self if self.kind is Kind.CATEGORY else self._values_as_levels()
+
+    @kept
+    def _values_as_levels(self) -> "Column":
         distinct = np.unique(self.values)
         distinct = distinct[~np.isnan(distinct)]
         codes = np.where(np.isnan(self.values), NO_LEVEL, distinct.searchsorted(self.values)).astype(np.int32)

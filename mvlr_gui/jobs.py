@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signal
 
 from mvlr_engine.notes import Refusal
-from mvlr_engine.progress import Cancelled, reporting_to
+from mvlr_engine.progress import Cancelled, checkpoint, reporting_to
 
 Result = TypeVar("Result")
 REPORT_INTERVAL_S = 0.05
@@ -24,6 +24,11 @@ class Lane(Enum):
     DRAWING = auto()
     FILES = auto()
     """Saves and exports, which a later request never displaces."""
+    RECOVERY = auto()
+
+
+ANNOUNCED = (Lane.ANALYSIS, Lane.CHECKS, Lane.FILES)
+"""The lanes whose progress the user sees."""
 
 
 @dataclass(eq=False)
@@ -36,9 +41,29 @@ class _Job:
     reported: float = 0.0
 
 
+def on_window_thread(work: Callable[[], Result]) -> Result:
+    """For a worker that needs a short turn with Qt's widgets or scenes. It can be cancelled as it waits."""
+    app = QCoreApplication.instance()
+    if app is None or QThread.isMainThread():
+        return work()
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    QTimer.singleShot(0, app, run)
+    while not wait([outcome], REPORT_INTERVAL_S).done:
+        checkpoint("Drawing")
+    return outcome.result()
+
+
 class Jobs(QObject):
     progressed = Signal(str, float)
     idle = Signal()
+    """No lane that the user sees is busy any more."""
     refused = Signal(str)
     """A refusal that its requester does not handle."""
     _ended = Signal(object, object, object)
@@ -86,18 +111,17 @@ class Jobs(QObject):
         return any(job.lane in (lanes or Lane) for job in self._live.values())
 
     def close(self) -> None:
-        """Stop all analysis, and wait for the files that are being written."""
+        """Stop all work, and let any half-written file be cleared away."""
         self._closed = True
-        self.cancel_lanes(Lane.ANALYSIS, Lane.CHECKS, Lane.DRAWING)
+        self.cancel_lanes(*Lane)
         for lane, thread in self._threads.items():
-            thread.shutdown(wait=lane is Lane.FILES)
-        self._live.clear()
+            thread.shutdown(wait=lane in (Lane.FILES, Lane.RECOVERY))
 
     def _run(self, job: _Job, work: Callable[[], Any]) -> None:
         def listen(stage: str, fraction: float) -> None:
             if job.cancelled:
                 raise Cancelled
-            if job.lane is not Lane.DRAWING and time.monotonic() - job.reported > REPORT_INTERVAL_S:
+            if job.lane in ANNOUNCED and time.monotonic() - job.reported > REPORT_INTERVAL_S:
                 job.reported = time.monotonic()
                 self._reported.emit(job, stage, fraction)
 
@@ -139,5 +163,5 @@ class Jobs(QObject):
             self.refused.emit(str(refusal))
 
     def _announce_if_idle(self) -> None:
-        if not self._live:
+        if not self.is_busy(*ANNOUNCED):
             self.idle.emit()

@@ -18,7 +18,8 @@ def precise_product(left: Floats, right: Floats, splits: int = 1) -> tuple[Float
 def _split_product(left: Floats, right: Floats, splits: int) -> tuple[Floats, Floats]:
     bits = (52 - left.shape[1].bit_length()) // 2
     left_head, right_head = _head(left, 1, bits), _head(right, 0, bits)
-    total, remainder = left_head @ right_head, np.zeros(1)
+    total: Floats = left_head @ right_head
+    remainder: Floats = np.zeros(1)
     for a, b in ((left_head, right - right_head), (left - left_head, right)):
         part, rest = _split_product(a, b, splits - 1) if splits > 1 else (a @ b, np.zeros(1))
         total, lost = _two_sum(total, part)

@@ -78,6 +78,17 @@ def usual_point(fit: Fit) -> Point:
     return {each.name: each.value(each.typical) for each in all_inputs(fit)}
 
 
+def completed(fit: Fit, point: Point) -> Point:
+    """The usual point, with those of the given settings that still mean something for this fit."""
+
+    def setting(each: Input) -> float | str:
+        given = point.get(each.name)
+        fits = given in each.levels if each.levels else isinstance(given, float)
+        return given if fits and given is not None else each.value(each.typical)
+
+    return {each.name: setting(each) for each in all_inputs(fit)}
+
+
 def _input(fit: Fit, name: str) -> Input:
     if factor := fit.design.factors.get(name):
         commonest = np.bincount(factor.codes(fit.sample.rows())).argmax()

@@ -35,7 +35,7 @@ class Predictions:
 
     def spread(self, new_observation: bool) -> Floats:
         """The standard error of the mean, or of a new observation, in units of each response's σ̂."""
-        return np.sqrt(self.leverage + (1 / self.weights if new_observation else 0))
+        return np.sqrt(self.leverage + 1 / self.weights if new_observation else self.leverage)
 
     def interval(self, new_observation: bool, jointly: int = 1) -> tuple[Floats, Floats]:
         margin = np.outer(self.spread(new_observation), self.fit.sigma()) * region_radius(self.fit, jointly)

@@ -28,7 +28,9 @@ def with_responses(model: Model, names: Sequence[str]) -> Model:
 def with_predictors(model: Model, names: Sequence[str]) -> Model:
     """Main effects go before products, so that Type I tests and aliasing take them first."""
     model = without(model, [name for name in names if name in model.responses])
-    return model.changed(terms=sorted([*model.terms, *((name,) for name in names)], key=len))
+    place = max((i + 1 for i, term in enumerate(model.terms) if len(term) == 1), default=0)
+    fresh = [(name,) for name in names if (name,) not in model.terms]
+    return model.changed(terms=[*model.terms[:place], *fresh, *model.terms[place:]])
 
 
 def substituted(model: Model, old: str, new: str) -> Model:

@@ -1,8 +1,11 @@
-"""The pinned model beside the current one."""
+"""Two fits side by side: the pinned model and the current one, or with and without the excluded rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import Fit, fit_model, ratio
 from mvlr_engine.fitting.rows import prediction_errors
 from mvlr_engine.inference.coefficients import coefficients, goodness, total_sum_of_squares
 from mvlr_engine.inference.comparison import compared_fits, information_criteria, nested_test
@@ -12,7 +15,7 @@ from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
 from mvlr_engine.results.entry import AnyEntry, Entry, Section
 from mvlr_engine.results.fields import STATISTICS_FOOTNOTE, cycled, p_field, repeated, statistics_fields
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.table import Table, numbers, texts
 
 SIDES = ("Pinned", "Current")
@@ -64,20 +67,42 @@ def compared_fit(fit: Fit) -> Table:
     return Table(tuple(fields), (_same_rows(fit),))
 
 
-def compared_coefficients(fit: Fit) -> Table:
-    fits = compared_fits(fit)
+def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
     names = list(dict.fromkeys(name for each in fits for name in each.design.names()))
-    place = {name: row for row, name in enumerate(names)}
+    place, responses = {name: row for row, name in enumerate(names)}, fits[0].responses
+    estimate, error, p = np.full((3, 2, len(responses), len(names)), np.nan)
     fields = [
-        texts("response", "Response", repeated(fit.responses, len(names))),
-        texts("coefficient", "Coefficient", cycled(names, fit.m)),
+        texts("response", "Response", repeated(responses, len(names))),
+        texts("coefficient", "Coefficient", cycled(names, len(responses))),
     ]
-    for side, each in zip(SIDES, fits, strict=True):
-        estimate, p = np.full((2, fit.m, len(names)), np.nan)
-        rows = [place[name] for name in each.design.names()]
-        estimate[:, rows], p[:, rows] = coefficients(each).estimate.T, coefficients(each).p.T
-        fields += [numbers(side.lower(), side, estimate), p_field(fit, p, f"{side.lower()}_p", f"{side} p")]
-    return Table(tuple(fields), (_same_rows(fit),))
+    for i, (side, each) in enumerate(zip(sides, fits, strict=True)):
+        found, rows, key = coefficients(each), [place[name] for name in each.design.names()], side.lower().split()[0]
+        estimate[i][:, rows], error[i][:, rows], p[i][:, rows] = found.estimate.T, found.std_error.T, found.p.T
+        fields += [numbers(key, side, estimate[i]), p_field(each, p[i], f"{key}_p", f"p ({side.lower()})")]
+    change = ratio(estimate[1] - estimate[0], error[1]).ravel()
+    explanation = "The second estimate less the first, in the second's standard errors. Beyond 1 it matters."
+    shade = np.nan_to_num(change / 2).clip(-1, 1)
+    return Table((*fields, numbers("change", "Change in errors", change, Style.STATISTIC, explanation, shade=shade)))
+
+
+def compared_coefficients(fit: Fit) -> Table:
+    return replace(_side_by_side(SIDES, compared_fits(fit)), footnotes=(_same_rows(fit), remarks.error_method(fit)))
+
+
+def exclusion_effect(fit: Fit) -> Table:
+    whole = fit_model(replace(fit.data, exclusions=()), fit.model)
+    table = _side_by_side(("All rows", "Without excluded"), (whole, fit))
+    sizes = np.nan_to_num(np.abs(table["change"]))
+    most = int(sizes.argmax())
+    lead = (
+        f"Excluding {counted(whole.n - fit.n, 'row')} moves {table['coefficient'][most]} for {table['response'][most]} "
+        f"the most: by {format_number(sizes[most], Style.STATISTIC)} standard errors."
+    )
+    return replace(table, footnotes=(remarks.error_method(fit),), lead=lead if sizes.any() else "")
+
+
+def _has_exclusions(fit: Fit) -> bool:
+    return bool(fit.data.exclusions)
 
 
 def _is_pinned(fit: Fit) -> bool:
@@ -90,4 +115,13 @@ ENTRIES: tuple[AnyEntry, ...] = (
     Entry("model_comparison", "Joint test of the difference", *_WHERE, model_comparison, applies=_is_pinned),
     Entry("compared_fit", "Fit side by side", *_WHERE, compared_fit, applies=_is_pinned),
     Entry("compared_coefficients", "Coefficients side by side", *_WHERE, compared_coefficients, applies=_is_pinned),
+    Entry(
+        "exclusion_effect",
+        "What the exclusions change",
+        Section.COEFFICIENTS,
+        "Exclusions",
+        Table,
+        exclusion_effect,
+        applies=_has_exclusions,
+    ),
 )

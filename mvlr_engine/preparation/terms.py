@@ -1,0 +1,48 @@
+"""Building a model's terms from a selection of the ones it has."""
+
+import itertools
+from collections.abc import Collection, Iterable, Sequence
+
+from mvlr_engine.fitting.design import MOST_COLUMNS
+from mvlr_engine.model import Model, Term, columns_of
+from mvlr_engine.notes import Refusal
+
+MOST_FACTORS_IN_A_PRODUCT = 6
+
+
+def with_interaction(model: Model, chosen: Sequence[Term]) -> Model:
+    """The product of the chosen terms' columns, with every smaller product that it implies."""
+    names = columns_of(chosen)
+    if not 2 <= len(names) <= MOST_FACTORS_IN_A_PRODUCT:
+        raise Refusal(f"Select from 2 to {MOST_FACTORS_IN_A_PRODUCT} predictors to multiply together.")
+    return _adding(model, (term for size in range(1, len(names) + 1) for term in itertools.combinations(names, size)))
+
+
+def with_next_powers(model: Model, chosen: Sequence[Term], categories: Collection[str]) -> Model:
+    """x² for x; x³ if the model has x² already."""
+    names = [name for name in columns_of(chosen) if name not in categories]
+    if not names:
+        raise Refusal("Select a numeric predictor. A category cannot be raised to a power.")
+    powers = ((name,) * next(k for k in itertools.count(2) if (name,) * k not in model.terms) for name in names)
+    return _adding(model, powers)
+
+
+def with_two_way_terms(model: Model) -> Model:
+    return _adding(model, itertools.combinations(model.predictors, 2))
+
+
+def with_full_quadratic(model: Model, categories: Collection[str]) -> Model:
+    return with_two_way_terms(_adding(model, ((name, name) for name in model.predictors if name not in categories)))
+
+
+def with_term_moved(model: Model, term: Term, by: int) -> Model:
+    terms = [other for other in model.terms if other != term]
+    terms.insert(max(0, model.terms.index(term) + by), term)
+    return model.changed(terms=terms)
+
+
+def _adding(model: Model, terms: Iterable[Term]) -> Model:
+    added = list(itertools.islice(terms, MOST_COLUMNS + 1))
+    if len(added) > MOST_COLUMNS:
+        raise Refusal(f"That would add more than {MOST_COLUMNS:,} terms, which is the limit on coefficients.")
+    return model.changed(terms=[*model.terms, *added])

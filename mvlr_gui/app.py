@@ -1,0 +1,90 @@
+"""Starting the app, and what happens when something unexpected does."""
+
+import argparse
+import gc
+import logging
+import os
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from mvlr_engine.distributions import special
+from mvlr_engine.version import VERSION
+from mvlr_gui.jobs import Lane
+from mvlr_gui.preferences import own_folder, recall
+from mvlr_gui.theme import THEMES, apply_theme, icon
+from mvlr_gui.window import MainWindow, new_window
+
+SWITCH_INTERVAL_S = 0.0005
+WARM_UP_DELAY_MS = 100
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="mvlr", description="Multivariate linear regression by point and click.")
+    parser.add_argument("file", nargs="?", type=Path, help="a spreadsheet, or a saved project")
+    parser.add_argument("--version", action="version", version=f"MvLR {VERSION}")
+    file = parser.parse_args().file
+    app = start_application()
+    sys.excepthook = show_unexpected
+    window = new_window()
+    window.offer_recovery()
+    if file:
+        window.files.open(file)
+    QTimer.singleShot(WARM_UP_DELAY_MS, window, lambda: warm_up(window))
+    return app.exec()
+
+
+def start_application() -> QApplication:
+    # Painting calls Python many times, and each call waits this long for a busy worker to let go of the interpreter.
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    qInstallMessageHandler(_exit_without_display)
+    app = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    app.setApplicationName("MvLR")
+    app.setWindowIcon(icon("mvlr"))
+    app.setStyle("Fusion")
+    apply_theme(recall("theme", THEMES[0]))
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(recall("theme", THEMES[0])))
+    return app
+
+
+def _exit_without_display(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt would print a page of advice and abort."""
+    if kind == QtMsgType.QtFatalMsg:
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        cause = (
+            "cannot use the display (the README lists the libraries that Linux needs)"
+            if has_display
+            else "found no display"
+        )
+        print(f"mvlr {cause}. To fit a model without a window, use mvlr-batch.", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def warm_up(window: MainWindow) -> None:
+    """Load, while the user reads the welcome page, what the first file and the first fit will need."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    # It collects on the window's thread alone; a widget freed on a worker would crash Qt.
+    window.workspace.page("Data")
+    QApplication.instance().setProperty("collector", GarbageCollector())  # type: ignore[union-attr]
+    window.document.jobs.start(warm_up, special, lambda _: gc.freeze(), None, Lane.DRAWING)
+
+
+def show_unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+    """Log the exception and say so, and keep the window and the user's work."""
+    log, path = logging.getLogger("mvlr"), own_folder() / "errors.log"
+    if not log.handlers:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        log.addHandler(RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8"))
+        log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.error("MvLR %s", VERSION, exc_info=(kind, error, traceback))
+    for window in sorted(MainWindow.open_windows, key=MainWindow.isActiveWindow)[-1:]:
+        window.document.complain(
+            f"Something unexpected went wrong ({kind.__name__}: {error}). "
+            f"Your work is still here. The details are in {path}."
+        )

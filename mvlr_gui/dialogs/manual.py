@@ -1,0 +1,63 @@
+"""The manual, from the pages that are installed with the app."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from mvlr_gui.layouts import across
+
+FOLDER = Path(str(files("mvlr_manual")))
+PAGES = {
+    "tutorial.md": "Tutorial",
+    "importing.md": "Importing",
+    "results.md": "The pages",
+    "assumptions.md": "The report card",
+    "exporting.md": "Exporting",
+    "methods.md": "Methods",
+    "batch-and-api.md": "Batch and API",
+    "project-format.md": "Projects",
+    "performance.md": "Speed and limits",
+}
+PICTURE_WIDTH = 680
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("MvLR manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(940, 660)
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Contents")
+        self.contents.addItems(list(PAGES.values()))
+        self.contents.setFixedWidth(170)
+        self.contents.currentRowChanged.connect(lambda row: self.turn_to(list(PAGES)[row]))
+        self.browser = QTextBrowser()
+        self.browser.setAccessibleName("Manual")
+        self.browser.setOpenLinks(False)
+        self.browser.anchorClicked.connect(self._follow_link)
+        across(self.contents, self.browser, on=self, margin=10)
+
+    def _follow_link(self, url: QUrl) -> None:
+        if url.isRelative():
+            self.turn_to(url.path(), url.fragment())
+
+    def turn_to(self, page: str, heading: str = "") -> None:
+        if page:
+            self.contents.setCurrentRow(list(PAGES).index(page) if page in PAGES else self.contents.currentRow())
+            self.browser.setSource(QUrl.fromLocalFile(FOLDER / page), QTextDocument.ResourceType.MarkdownResource)
+        document = self.browser.document()
+        document.setDocumentMargin(16)
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            cursor = QTextCursor(block)
+            cursor.select(QTextCursor.SelectionType.LineUnderCursor)
+            if block.text() == "\ufffc" and (picture := cursor.charFormat()).isImageFormat():
+                picture.setProperty(QTextFormat.Property.ImageWidth, float(PICTURE_WIDTH))
+                cursor.setCharFormat(picture)
+            if block.blockFormat().headingLevel() and block.text().lower().replace(" ", "-") == heading.lower():
+                top = document.documentLayout().blockBoundingRect(block).top()
+                document.size()  # lays out the whole page, so that the bar has its full range
+                self.browser.verticalScrollBar().setValue(int(top))

@@ -1,0 +1,50 @@
+"""Undo and redo. A step is a Study, which shares its data with the steps around it."""
+
+from dataclasses import dataclass
+
+from mvlr_engine.study import Study
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    study: Study
+
+
+class History:
+    def __init__(self, study: Study) -> None:
+        self._steps = [Step("", study)]
+        self._place = 0
+
+    @property
+    def current(self) -> Step:
+        return self._steps[self._place]
+
+    @property
+    def earlier(self) -> Step | None:
+        return self._steps[self._place - 1] if self._place else None
+
+    @property
+    def later(self) -> Step | None:
+        return self._steps[self._place + 1] if self._place + 1 < len(self._steps) else None
+
+    def add(self, label: str, study: Study) -> None:
+        self._place += 1
+        self._steps[self._place :] = [Step(label, study)]
+
+    def move(self, by: int) -> None:
+        self._place += by
+
+    def withdraw(self) -> None:
+        """Take back the current step, so that it cannot be redone."""
+        del self._steps[self._place :]
+        self._place -= 1
+
+    def return_to(self, study: Study) -> bool:
+        places = [place for place, step in enumerate(self._steps) if step.study is study]
+        self._place = places[0] if places else self._place
+        return bool(places)
+
+    def forget_earlier(self) -> None:
+        del self._steps[: self._place]
+        self._place = 0

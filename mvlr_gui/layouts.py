@@ -1,0 +1,125 @@
+"""Arranging widgets."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QLayout, QLayoutItem, QScrollArea, QSizePolicy, QWidget
+
+GAP = 8
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: Iterable[Item], parent: QWidget | None, margin: Any, gap: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction, parent)
+    box.setContentsMargins(QMargins(*margin) if isinstance(margin, tuple) else QMargins() + margin)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch()
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def across(*items: Item, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, on, margin, gap)
+
+
+def down(*items: Item, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, on, margin, gap)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    contents, area = QWidget(), QScrollArea()
+    contents.setObjectName("contents")
+    contents.setLayout(layout)
+    area.setWidget(contents)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    """Delete all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty(inner)
+
+
+class Flow(QWidget):
+    """Widgets in a row that wraps."""
+
+    def __init__(self, *widgets: QWidget, gap: int = 6) -> None:
+        super().__init__()
+        self._layout = _FlowLayout(self, gap)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        for widget in widgets:
+            self._layout.addWidget(widget)
+
+    def hold(self, widgets: Sequence[QWidget]) -> None:
+        """These in place of the present ones; with none it takes no room."""
+        empty(self._layout)
+        for widget in widgets:
+            self._layout.addWidget(widget)
+            widget.show()
+        self.setVisible(bool(widgets))
+
+
+class _FlowLayout(QLayout):
+    def __init__(self, parent: QWidget, gap: int) -> None:
+        super().__init__(parent)
+        self._items: list[QLayoutItem] = []
+        self._gap = gap
+        self.setContentsMargins(0, 0, 0, 0)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.heightForWidth(self.geometry().width() or 10_000))
+
+    def minimumSize(self) -> QSize:
+        return QSize(100, self.heightForWidth(10_000))
+
+    def setGeometry(self, rect: QRect) -> None:
+        super().setGeometry(rect)
+        for item, place in self._places(rect.width()):
+            item.setGeometry(place.translated(rect.topLeft()))
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        shown = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
+        line = max((size.height() for _, size in shown), default=0)
+        places, x, y = [], 0, 0
+        for item, size in shown:
+            if x and x + size.width() > width:
+                x, y = 0, y + line + self._gap
+            places.append((item, QRect(QPoint(x, y), QSize(min(size.width(), width), line))))
+            x += size.width() + self._gap
+        return places

@@ -1,0 +1,87 @@
+"""The page for a section of the catalogue. A new result appears here with no further code."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.figure import Figure
+from mvlr_gui.document import Document
+from mvlr_gui.layouts import across, down, scrolling
+from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.pages.page import Page
+from mvlr_gui.pages.report_card import ReportCard
+from mvlr_gui.pages.topics import Topics
+from mvlr_gui.tables.results import MOST_ROWS_UNSCROLLED
+
+Controls = Mapping[str, Callable[[Document], QWidget]]
+"""Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
+
+
+class TopicView(QWidget):
+    def __init__(self, document: Document, entries: Sequence[AnyEntry], controls: QWidget | None) -> None:
+        super().__init__()
+        self._document, self.controls = document, controls
+        self.cards = {
+            entry.id: (ReportCard if entry.id == "checks" else EntryCard)(document, entry) for entry in entries
+        }
+        self._column = down(*filter(None, [controls]), *self.cards.values())
+        self._column.addStretch()
+        down(scrolling(self._column), on=self)
+        for card in self.cards.values():
+            card.shown.connect(self._share_height)
+        document.analysis_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        if analysis := self._document.analysis:
+            for card in self.cards.values():
+                card.setVisible(bool(card.entry.applies(analysis.fit)))
+
+    def _share_height(self) -> None:
+        """Spare height goes to figures and to tables that scroll."""
+        for card in self.cards.values():
+            result = card.result
+            grows = isinstance(result, Figure) or (result is not None and len(result) > MOST_ROWS_UNSCROLLED)
+            self._column.setStretchFactor(card, int(grows))
+
+
+class SectionPage(Page):
+    def __init__(
+        self, document: Document, section: Section, controls: Controls | None = None, side: QWidget | None = None
+    ) -> None:
+        self._controls = controls or {}
+        self._entries: dict[str, list[AnyEntry]] = {}
+        for entry in CATALOGUE:
+            if entry.section is section:
+                self._entries.setdefault(entry.topic, []).append(entry)
+        self.topics = Topics({topic: partial(self._make, document, topic) for topic in self._entries})
+        self.side, contents = side, QWidget()
+        across(*filter(None, [side]), self.topics, on=contents).setStretchFactor(self.topics, 1)
+        super().__init__(document, contents)
+
+    def turn_to(self, topic: str) -> None:
+        self.topics.turn_to(topic)
+
+    def view(self, topic: str) -> TopicView:
+        view = self.topics.view(topic)
+        assert isinstance(view, TopicView)
+        return view
+
+    def _make(self, document: Document, topic: str) -> TopicView:
+        view = TopicView(
+            document, self._entries[topic], self._controls[topic](document) if topic in self._controls else None
+        )
+        if heatmap := view.cards.get("covariance_heatmap"):
+            heatmap.cell_clicked.connect(document.pair_wanted)
+        return view
+
+    def _follow(self) -> None:
+        if analysis := self.document.analysis:
+            useful = [
+                topic for topic, entries in self._entries.items() if any(each.applies(analysis.fit) for each in entries)
+            ]
+            self.topics.offer([*useful, *self._controls])
+        super()._follow()

@@ -1,0 +1,108 @@
+"""The verdict, the report card's chips, the coefficients, Σ̂ and the residuals in order, on one screen."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.diagnostics.card import Check, qualification, report_card
+from mvlr_engine.results.catalogue import find_entry
+from mvlr_engine.results.remarks import Remarks, aliasing
+from mvlr_engine.results.summary import headline
+from mvlr_gui.document import Document
+from mvlr_gui.jobs import Lane
+from mvlr_gui.layouts import Flow, across, down
+from mvlr_gui.pages.card import remedy_buttons
+from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.pages.page import Page
+from mvlr_gui.pages.report_card import SIGNS, WORDS
+from mvlr_gui.widgets import Text, button, set_role, tip
+
+CHIPS = 7
+
+
+class _Verdict(QWidget):
+    """The headline comes at once. The checks can take longer, so they wait for the plots and then qualify it."""
+
+    shown = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._headline_of: Analysis | None = None
+        self._headline = ""
+        self.is_checked = False
+        self.sentence, self.remedies = Text(scale=1.12), Flow()
+        self.chips = [button("", lambda: document.place_wanted.emit("Residuals", "Report card")) for _ in range(CHIPS)]
+        down(self.sentence, self.remedies, Flow(*self.chips, gap=5), on=self, margin=(2, 0, 2, 0), gap=5)
+        self.remedies.hide()
+        document.analysis_changed.connect(self._follow)
+
+    def check(self) -> None:
+        analysis, jobs = self._document.analysis, self._document.jobs
+        if analysis and analysis is self._headline_of and not self.is_checked and not jobs.is_running(self.sentence):
+            fit = analysis.fit
+            jobs.start(
+                self.sentence, lambda: (report_card(fit), qualification(fit)), self._take_checks, None, Lane.CHECKS
+            )
+
+    def _follow(self) -> None:
+        analysis, jobs = self._document.analysis, self._document.jobs
+        jobs.cancel(self)
+        self._headline_of, self.is_checked = None, False
+        self.sentence.setEnabled(False)
+        for chip in self.chips:
+            chip.setText(f"…  {chip.property('title') or 'Checking'}")
+            chip.setToolTip("Checking the assumptions…")
+            set_role(chip, "not_checked")
+        if analysis and self.isVisible():
+            fit = analysis.fit
+            jobs.start(self, lambda: headline(fit) + aliasing(fit), partial(self._take_headline, analysis))
+
+    def _take_headline(self, analysis: Analysis, remarks: Remarks) -> None:
+        self._headline_of, self._headline = analysis, " ".join(remarks.sentences[:3])
+        self.sentence.setText(self._headline)
+        self.sentence.setEnabled(True)
+        self.remedies.hold(remedy_buttons(self._document, remarks.remedies))
+        self.shown.emit()
+
+    def _take_checks(self, found: tuple[tuple[Check, ...], str]) -> None:
+        checks, caveat = found
+        self.is_checked = True
+        self.sentence.setText(f"{self._headline} {caveat}".strip())
+        for chip, check in zip(self.chips, checks, strict=True):
+            chip.setProperty("title", check.title)
+            chip.setText(f"{SIGNS[check.verdict]}  {check.title}")
+            chip.setToolTip(tip(check.message))
+            chip.setAccessibleName(f"{check.title}: {WORDS[check.verdict]}")
+            set_role(chip, check.verdict)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.is_checked:
+            self._follow()
+
+
+class SummaryPage(Page):
+    def __init__(self, document: Document) -> None:
+        self.verdict = _Verdict(document)
+        self.grid, self.heatmap, self.residuals = (
+            EntryCard(document, find_entry(id), compact=True)
+            for id in ("coefficient_grid", "covariance_heatmap", "residual_order")
+        )
+        self.heatmap.cell_clicked.connect(document.pair_wanted)
+        top = across(self.grid, self.heatmap)
+        top.setStretch(0, 11)
+        top.setStretch(1, 9)
+        contents = QWidget()
+        column = down(self.verdict, top, self.residuals, on=contents)
+        column.setStretch(1, 4)
+        column.setStretch(2, 5)
+        super().__init__(document, contents)
+        self.residuals.shown.connect(self._check_when_drawn)
+        self.verdict.shown.connect(self._check_when_drawn)
+
+    def _check_when_drawn(self) -> None:
+        if self.residuals.is_current:
+            self.verdict.check()

@@ -1,0 +1,34 @@
+"""What is remembered from one run to the next, and where the app keeps its own files."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+MOST_RECENT = 8
+
+
+def _settings() -> QSettings:
+    return QSettings(str(own_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def own_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+
+
+def recall(key: str, default: Any) -> Any:
+    return _settings().value(key, default, type(default))
+
+
+def remember(key: str, value: object) -> None:
+    _settings().setValue(key, value)
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in recall("recent", [])]
+
+
+def note_recent(path: Path) -> None:
+    path = path.absolute()
+    remember("recent", [str(each) for each in dict.fromkeys([path, *recent_files()])][:MOST_RECENT])
+    remember("folder", str(path.parent))

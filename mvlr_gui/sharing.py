@@ -1,0 +1,108 @@
+"""Copying and saving one table or figure."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from mvlr_engine import export
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.arrays import Indices
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.export.clipboard import clipboard_forms
+from mvlr_engine.export.latex import latex
+from mvlr_engine.export.markdown import markdown
+from mvlr_engine.files import protect, replacing
+from mvlr_engine.notes import Refusal
+from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.table import Table
+from mvlr_gui.dialogs.choose_file import file_to_write
+from mvlr_gui.document import Document
+from mvlr_gui.jobs import Lane
+from mvlr_gui.plots.images import ImageKind, figure_bytes, figure_image
+from mvlr_gui.preferences import recall
+
+Made = TypeVar("Made")
+MARKUPS = {"LaTeX": latex, "Markdown": markdown}
+TABLE_KINDS = (
+    "CSV (*.csv)",
+    "Excel (*.xlsx)",
+    "Word (*.docx)",
+    "Web page (*.html)",
+    "LaTeX (*.tex)",
+    "Markdown (*.md)",
+)
+PICTURE_KINDS = ("PNG, 300 dpi (*.png)", "SVG (*.svg)", "PDF (*.pdf)")
+IMAGES: dict[str, ImageKind] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+
+
+def decimal_comma() -> bool:
+    """As the user's own spreadsheet expects, unless they have chosen."""
+    return bool(recall("decimal_comma", QLocale.system().decimalPoint() == ","))
+
+
+def write_in_background(document: Document, path: Path, write: Callable[[], object]) -> None:
+    document.jobs.start(path, write, lambda _: document.confirmed.emit(f"Saved {path.name}"), None, Lane.FILES)
+
+
+def copy_table(
+    document: Document, table: Table, rows: Indices | None = None, columns: Sequence[int] | None = None
+) -> None:
+    comma = decimal_comma()
+
+    def place(forms: tuple[str, str]) -> None:
+        contents = QMimeData()
+        contents.setHtml(forms[0])
+        contents.setText(forms[1])
+        QGuiApplication.clipboard().setMimeData(contents)
+        document.confirmed.emit("Copied: paste it into Word or Excel")
+
+    _copy(document, lambda: clipboard_forms(table, None if rows is None else rows.tolist(), columns, comma), place)
+
+
+def copy_markup(document: Document, table: Table, form: str) -> None:
+    def place(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        document.confirmed.emit(f"Copied as {form}")
+
+    _copy(document, lambda: MARKUPS[form](table), place)
+
+
+def copy_figure(document: Document, figure: Figure, data: Dataset) -> None:
+    def place(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        document.confirmed.emit("Copied the picture")
+
+    _copy(document, lambda: figure_image(figure, data), place)
+
+
+def _copy(document: Document, make: Callable[[], Made], place: Callable[[Made], None]) -> None:
+    document.jobs.start("clipboard", make, place, None, Lane.FILES)
+
+
+def save_table(parent: QWidget, document: Document, table: Table, analysis: Analysis | None) -> None:
+    comma, protected = decimal_comma(), document.open_files
+    if path := file_to_write(parent, "Save table", table.title, TABLE_KINDS):
+        write_in_background(
+            document,
+            path,
+            lambda: export.save_table(table, path, analysis=analysis, decimal_comma=comma, protected=protected),
+        )
+
+
+def save_figure(parent: QWidget, document: Document, figure: Figure, data: Dataset) -> None:
+    protected = document.open_files
+
+    def write(path: Path) -> None:
+        if path.suffix.lower() not in IMAGES:
+            raise Refusal("A picture's name must end in .png, .svg or .pdf.")
+        protect(path, protected)
+        picture = figure_bytes(figure, data, IMAGES[path.suffix.lower()])
+        with replacing(path) as stream:
+            stream.write(picture)
+
+    if path := file_to_write(parent, "Save picture", figure.title, PICTURE_KINDS):
+        write_in_background(document, path, lambda: write(path))

@@ -1,0 +1,147 @@
+"""The main window. It lays out the parts, and leaves their work to them."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from mvlr_gui.actions import Actions, WindowCommands
+from mvlr_gui.dialogs.manual import Manual
+from mvlr_gui.document import Document, Message
+from mvlr_gui.files import Files
+from mvlr_gui.jobs import Lane
+from mvlr_gui.layouts import down
+from mvlr_gui.pages.welcome import WelcomePage
+from mvlr_gui.panels.banner import Banner
+from mvlr_gui.panels.status import StatusBar
+from mvlr_gui.preferences import recall, remember
+from mvlr_gui.recovery import Copy, Recovery, abandoned
+
+if TYPE_CHECKING:
+    from mvlr_gui.workspace import Workspace
+
+CLOSING_POLL_MS = 100
+USUAL_SIZE = QSize(1360, 840)
+
+
+class MainWindow(QMainWindow):
+    open_windows: ClassVar[list["MainWindow"]] = []
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.open_windows.append(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
+        self.document = document = Document(self)
+        self.files, self.recovery = Files(self, document), Recovery(document)
+        self.commands = Actions(
+            self, document, self.files, WindowCommands(new_window, self._find_column, self.show_help)
+        )
+        self.banner, self.welcome, self.status = Banner(), WelcomePage(self.files), StatusBar(document)
+        self._workspace: Workspace | None = None
+        self._offered: list[Copy] = []
+        self._may_close = False
+        self.setCentralWidget(QWidget())
+        self._column = down(self.banner, self.welcome, on=self.centralWidget(), gap=0)
+        self._column.setStretchFactor(self.welcome, 1)
+        self.setStatusBar(self.status)
+        self.setWindowTitle("MvLR")
+        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
+        self.restoreGeometry(recall("geometry", QByteArray()))
+        document.said.connect(self.banner.show_message)
+        document.changed.connect(self._show_title)
+        document.opening.connect(self._show_workspace)
+
+    @property
+    def workspace(self) -> "Workspace":
+        """Built when first needed, so that the welcome page need not wait for it."""
+        if self._workspace is None:
+            from mvlr_gui.workspace import Workspace
+
+            self._workspace = Workspace(self.document)
+            self._workspace.restoreState(recall("splitter", QByteArray()))
+            self._workspace.hide()
+            self._column.addWidget(self._workspace, 1)
+        return self._workspace
+
+    def offer_recovery(self) -> None:
+        self._offered = abandoned()
+        for copy in self._offered:
+            banner = Banner()
+            offers = (("Restore", partial(self._restore, copy)), ("Discard", copy.delete))
+            banner.show_message(Message(f"MvLR stopped with unsaved work on {copy.name()}.", offers=offers))
+            self._column.insertWidget(0, banner)
+
+    def show_help(self) -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.show()
+        manual.raise_()
+        manual.turn_to(*(("results.md", self.workspace.current) if self.document.history else ("tutorial.md",)))
+
+    def _restore(self, copy: Copy) -> None:
+        self._offered.remove(copy)
+        window = new_window() if self.document.history or self.document.jobs.is_busy(Lane.ANALYSIS) else self
+        window.files.load(copy.read, partial(window.recovery.adopt, copy), unsaved=True)
+
+    def _find_column(self) -> None:
+        self.workspace.side.search.setFocus()
+
+    def _show_workspace(self) -> None:
+        self.welcome.hide()
+        self.workspace.show()
+
+    def _show_title(self) -> None:
+        document = self.document
+        name = document.project_path.name if document.project_path else document.study.reading.data.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MvLR")
+        self.setWindowModified(document.is_modified)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            self.files.open(Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """It stays open until files are written, so that a failure is seen, and then asks about unsaved work."""
+        if self.document.jobs.is_busy(Lane.FILES):
+            event.ignore()
+            self._close_when_written()
+        elif self.document.is_modified and not self._may_close:
+            event.ignore()
+            self.files.when_work_is_safe(self._close_anyway)
+        else:
+            self._shut_down()
+
+    def _close_when_written(self) -> None:
+        if self.document.jobs.is_busy(Lane.FILES):
+            self.document.say("The window will close when the file is written.")
+            QTimer.singleShot(CLOSING_POLL_MS, self, self._close_when_written)
+        elif self.banner.property("role") != "warning":
+            self.document.said.emit(None)
+            self.close()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _shut_down(self) -> None:
+        remember("geometry", self.saveGeometry())
+        if self._workspace and self.document.history:
+            remember("splitter", self._workspace.saveState())
+        self.document.jobs.close()
+        self.recovery.finish()
+        for copy in self._offered:
+            copy.release()
+        if self in self.open_windows:
+            self.open_windows.remove(self)
+
+
+def new_window() -> MainWindow:
+    window = MainWindow()
+    window.show()
+    return window

@@ -1,0 +1,94 @@
+"""The side panel and the tabs, which take the welcome page's place once there are data."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from mvlr_engine.results.entry import Section
+from mvlr_gui.document import Document
+from mvlr_gui.layouts import down
+from mvlr_gui.pages.data import DataPage
+from mvlr_gui.pages.page import Page
+from mvlr_gui.pages.predict import PredictPage
+from mvlr_gui.pages.section import SectionPage
+from mvlr_gui.pages.summary import SummaryPage
+from mvlr_gui.panels.hypotheses import HypothesisBuilder
+from mvlr_gui.panels.options import order_control
+from mvlr_gui.panels.pin import PinControl
+from mvlr_gui.panels.side import SidePanel
+
+PAGES: dict[str, Callable[[Document], DataPage | Page]] = {
+    "Data": DataPage,
+    **{section.value: partial(SectionPage, section=section) for section in Section},
+    "Summary": SummaryPage,
+    "Residuals": partial(SectionPage, section=Section.RESIDUALS, controls={"In order": order_control}),
+    "Tests": partial(
+        SectionPage, section=Section.TESTS, controls={"Hypotheses": HypothesisBuilder, "Compare models": PinControl}
+    ),
+    "Predict": PredictPage,
+}
+SIDE_WIDTH = 270
+
+
+class Workspace(QSplitter):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._pages: dict[str, DataPage | Page] = {}
+        self._awaiting_marks = False
+        self.side, self.tabs = SidePanel(document), QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Pages")
+        for name in PAGES:
+            self.tabs.addTab(QWidget(), name)
+        self.addWidget(self.side)
+        self.addWidget(self.tabs)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([SIDE_WIDTH, 1000])
+        self.tabs.currentChanged.connect(lambda: self.page(self.current))
+        self.side.columns.column_chosen.connect(self._show_column)
+        document.opened.connect(self.start)
+        document.analysis_changed.connect(self._show_first_fit)
+        document.place_wanted.connect(self.turn_to)
+        document.pair_wanted.connect(self._show_pair)
+
+    @property
+    def current(self) -> str:
+        return list(PAGES)[self.tabs.currentIndex()]
+
+    def page(self, name: str) -> DataPage | Page:
+        """Each is built when it is first wanted."""
+        if name not in self._pages:
+            self._pages[name] = PAGES[name](self._document)
+            down(self._pages[name], on=self.tabs.widget(list(PAGES).index(name)))
+        return self._pages[name]
+
+    def turn_to(self, name: str, topic: str = "") -> None:
+        page = self.page(name)
+        if topic:
+            page.turn_to(topic)
+        self.tabs.setCurrentIndex(list(PAGES).index(name))
+
+    def start(self) -> None:
+        self._awaiting_marks = not self._document.is_marked
+        self.turn_to(*(("Data", "Sheet") if self._awaiting_marks else ("Summary",)))
+        self.side.columns.setFocus()
+
+    def _show_first_fit(self) -> None:
+        if self._awaiting_marks and self._document.analysis:
+            self._awaiting_marks = False
+            if self.current == "Data":
+                self.turn_to("Summary")
+
+    def _show_column(self, name: str) -> None:
+        if isinstance(page := self.page(self.current), DataPage):
+            page.sheet_topic.show_column(name)
+
+    def _show_pair(self, row: int, column: int) -> None:
+        page, responses = self.page("Residuals"), self._document.model.responses
+        assert isinstance(page, SectionPage)
+        if row != column and self._document.analysis:
+            page.view("Pairs").cards["residual_pair"].choose({"first": responses[column], "second": responses[row]})
+            self.turn_to("Residuals", "Pairs")
