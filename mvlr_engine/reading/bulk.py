@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from mvlr_engine.reading.arrow import doubles, text_cells
-from mvlr_engine.reading.grid import Cells
+from mvlr_engine.reading.grid import Cells, plain_numbers
 from mvlr_engine.reading.numbers import is_marker
 from mvlr_engine.reading.splitting import Record
 from mvlr_engine.reading.text_source import count_lines
@@ -16,6 +16,7 @@ from mvlr_engine.reading.text_source import count_lines
 Block = dict[int, Cells]
 
 NO_MARK = "\x01"  # while the decimal mark is unknown, only whole numbers may be parsed
+CACHED_BYTES = 1 << 18
 _SEPARATOR = "\x1f"
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
@@ -74,11 +75,13 @@ class BulkParser:
             decimal_point=self._mark,
             check_utf8=False,
         )
-        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1)
+        # Short runs stay in the processor's cache, but each must be longer than any row.
+        size = len(block) + 1 if options.newlines_in_values else max(CACHED_BYTES, 1000 * self.width)
+        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
         return csv.read_csv(pa.BufferReader(block), reading, options, conversion)
 
     def _number_cells(self, array: Any) -> Cells:
-        return Cells(doubles(array)) if array.type == pa.float64() else self._mixed_cells(array)
+        return Cells(plain_numbers(doubles(array))) if array.type == pa.float64() else self._mixed_cells(array)
 
     def _mixed_cells(self, strings: Any) -> Cells:
         import pyarrow.compute as pc

@@ -29,6 +29,8 @@ def _is_remark(profile: Profile, row: Row, set_apart: bool) -> bool:
     narrow = not profile.is_wide(row) or len(row.filled) == 1
     if row.shapes[first] is Shape.TEXT and _REMARK.match(row.texts[first]) and (narrow or set_apart or row.misfits):
         return sum(bool(_REMARK.match(text)) for text in profile.texts_in(first, row.index)) < len(profile.sample) / 3
+    if set_apart and not any(text and dense for text, dense in zip(row.texts, profile.dense, strict=True)):
+        return True
     if row.fitting:
         return bool(row.misfits) and set_apart and narrow
     if Shape.TEXT not in row.shapes or _resembles_data(profile, row):

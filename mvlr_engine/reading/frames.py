@@ -42,7 +42,7 @@ def frame_to_dataset(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -
         if at not in ready:
             columns.append(_other(name, frame.iloc[:, at], settings))
         elif settings.missing_codes or (infinite and np.isinf(ready[at]).any()):
-            columns.append(Tally.of(name, Cells(plain_numbers(ready[at]))))
+            columns.append(Tally.of(name, Cells(plain_numbers(ready[at].copy()))))
         else:
             columns.append(Column(name, Kind.NUMBER, ready[at]))
     return assemble(columns, len(frame), notes, settings, "data", "Data frame").data
@@ -87,7 +87,7 @@ def _other(name: str, series: Any, settings: ImportSettings) -> Column | Tally:
         texts = ["", *map(as_text, paced(series.cat.categories.tolist()))]
         return declared_category(Tally(name, texts, series.array.codes.astype(np.int32) + 1), settings)
     if series.dtype.kind in "fiu":
-        return Tally.of(name, Cells(plain_numbers(series.to_numpy(np.float64, na_value=np.nan))))
+        return Tally.of(name, Cells(plain_numbers(series.to_numpy(np.float64, copy=True, na_value=np.nan))))
     if series.dtype.kind == "M":
         local = series.dt.tz_localize(None) if getattr(series.dtype, "tz", None) else series
         moments = local.astype("datetime64[us]").to_numpy()

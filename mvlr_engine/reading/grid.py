@@ -35,7 +35,8 @@ def codes_of(cells: Floats) -> Codes:
 
 def plain_numbers(values: Floats) -> Floats:
     """Cells from numbers made elsewhere, whose NaNs may have spare bits set for purposes of their own."""
-    return np.where(np.isnan(values), np.nan, values)
+    missing = np.isnan(values)
+    return np.where(missing, np.nan, values) if missing.any() else values
 
 
 class Cells(NamedTuple):
@@ -57,7 +58,11 @@ class Cells(NamedTuple):
         return np.isin(self.values.view(np.int64), np.array(codes, np.int64) | _NAN_BITS)
 
     def blank(self) -> Mask:
-        return self.holding([0])
+        blank: Mask = self.values.view(np.int64) == _NAN_BITS
+        return blank
+
+    def is_empty(self) -> bool:
+        return bool(self.take(slice(100)).blank().all() and self.blank().all())
 
     def take(self, rows: Indices | Mask | slice) -> "Cells":
         return Cells(self.values[rows], self.texts)

@@ -76,7 +76,8 @@ def _from_values(profile: Profile, head: list[Row]) -> Top | None:
     if _is_numeric_header(profile, head[first:]) and (not named or len(above[named[-1]].filled) < len(data.filled)):
         return Top(data, start=data.index, doubtful=not _are_years(data, profile))
     if not named:
-        wide = [row for row in above if profile.is_wide(row) and len(row.filled) >= profile.width]
+        wide = [row for row in above if len(row.filled) >= profile.width]
+        wide += [row for row in above[-1:] if row.misfits > 1 and row.number == data.number - 1]
         if data.misfits or wide:
             header = data if data.misfits else wide[-1]
             return Top(header, start=header.index, doubtful=header is data)

@@ -24,7 +24,8 @@ FEW_VALUES = 8
 LIKELY_CODES = (-99, -999, -9999, -99999, 999, 9999, 99999)
 SERIAL_DATES = (20_000, 60_000)  # 1954 to 2064, as a spreadsheet counts days
 
-_NOT_A_LEVEL = re.compile(r"[-+]?inf(inity)?|[<>≤≥]=? ?-?[0-9]*[.,][0-9]+", re.IGNORECASE)
+_INFINITY = re.compile(r"-?inf")
+_DETECTION_LIMIT = re.compile(r"[<>≤≥]=? ?-?[0-9]*[.,][0-9]+")
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
 
 
@@ -80,7 +81,7 @@ def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]
         attempt = read(tally)
         unreadable = present & np.isnan(attempt.values)
         bad = tally.count(unreadable) + (tally.parsed_count if kind is Kind.DATE else 0)
-        if not bad or (2 * bad < total and _are_slips(tally, attempt, unreadable, bad / total)):
+        if not bad or _are_slips(tally, attempt, unreadable, bad / total):
             return kind, attempt
         if 3 * (total - bad) >= total:
             text = f"“{tally.name}” was read as a category, because {bad:,} of its {total:,} cells are not {kind}s" + (
@@ -95,7 +96,11 @@ def _are_slips(tally: Tally, attempt: Attempt, unreadable: Mask, share: float) -
     if tally.count(unreadable) == 1 and share <= 1 / 3:
         return True
     faults = np.flatnonzero(unreadable & (tally.counts() > 0)).tolist()
-    if len(faults) and all(_NOT_A_LEVEL.fullmatch(tally.texts[code].strip()) for code in faults):
+    if len(faults) and all(_INFINITY.fullmatch(tally.texts[code]) for code in faults):
+        return True
+    if share > 0.5 or not len(faults):
+        return share <= MOST_UNREADABLE
+    if all(_DETECTION_LIMIT.fullmatch(tally.texts[code]) for code in paced(faults)):
         return True
     sample = attempt.values if tally.values is None else np.append(attempt.values, tally.values[:10_000])
     # In a column such as 0, 1, 2, 3+ the odd one out is a level.

@@ -78,8 +78,9 @@ class Profile:
             shapes = [shape_of(cells.at(row)) for row in self.sample]
             self.expected.append(_usual(shapes))
             fills.append(len(shapes) - shapes.count(Shape.BLANK))
-        self.width = sum(2 * fill >= max(fills) for fill in fills)
-        """How many columns are mostly filled."""
+        self.dense = [2 * fill >= max(fills) for fill in fills]
+        """Which columns are mostly filled."""
+        self.width = sum(self.dense)
         self._rows: dict[int, Row] = {}
 
     def row(self, index: int) -> Row:

@@ -24,10 +24,18 @@ def within(grid: Grid, settings: ImportSettings) -> Grid:
     if area is None:
         return grid
     rows = slice(*grid.row_numbers.searchsorted([area.rows.start, area.rows.stop]))
+    # A range saved with a project must not hide the rows that have been added to the file since.
+    after = range(rows.stop, min(rows.stop + 1, len(grid)))
+    more = [
+        Note(f"Only {settings.cell_range} was read, and there are cells below it.")
+        for row in after
+        if any(grid.texts(row))
+    ]
     return replace(
         grid,
         columns={position: cells.take(rows) for position, cells in grid.columns.items() if position in area.columns},
         row_numbers=grid.row_numbers[rows],
+        notes=grid.notes + more,
         lengths=None if grid.lengths is None else grid.lengths[rows],
     )
 
@@ -41,7 +49,7 @@ def tabulate(layout: Layout, settings: ImportSettings, name: str, description: l
     for position in list(grid.columns):
         checkpoint(CHECKING)
         cells = grid.columns.pop(position).take(rows)
-        if layout.names.get(position, "").strip() or not cells.blank().all():
+        if layout.names.get(position, "").strip() or not cells.is_empty():
             columns[position] = cells
     positions = list(columns)
     names, notes = distinct_names([layout.names.get(position, "") for position in positions], positions)

@@ -1,0 +1,125 @@
+import pytest
+
+from mvlr_engine.notes import Refusal
+from mvlr_engine.reading import ImportSettings, load, load_text
+from tests.engine.reading.cells import cells, said, table
+
+HEADER = "site,x,y\n"
+ROWS = "North,1.5,10\nSouth,2.5,30\nNorth,4.5,20\nEast,3.5,60\n"
+PLAIN = {"site": ["North", "South", "North", "East"], "x": [1.5, 2.5, 4.5, 3.5], "y": [10, 30, 20, 60]}
+
+
+@pytest.fixture(params=["text", "workbook"])
+def read(request, workbook):
+    """The layout rules are the same for every format."""
+
+    def read_as(text, **settings):
+        if request.param == "text":
+            return load_text(text, ImportSettings(**settings)).data
+        rows = [line.split(",") for line in text.splitlines()]
+        return load(workbook(rows, options={"strings_to_numbers": True}), ImportSettings(**settings)).data
+
+    return read_as
+
+
+@pytest.mark.parametrize(
+    ("text", "aside"),
+    [
+        ("Trial 2023\n\n" + HEADER + ROWS, [1]),
+        ("Trial\nSamples,4\nGain,2.5\n" + HEADER + ROWS, [1, 2, 3]),
+        (HEADER + ",kg,(m/s)\n" + ROWS, [2]),
+        (HEADER + "Where,How heavy,How fast\n" + ROWS, [2]),
+        (HEADER + ROWS + "Total,12,120\n", [6]),
+        (HEADER + ROWS + "Total,3,120\nMean,3,30\nSD,1.29,21.6\n", [6, 7, 8]),
+        (HEADER + ROWS + ",12,120\n", [6]),
+        (HEADER + "Total,12,120\n" + ROWS, [2]),
+        (HEADER + ROWS.replace("30\n", "30\nSubtotal,4,40\n"), [4]),
+        (HEADER + ROWS + "\nSource: field book\n* estimated\n", [7, 8]),
+        (HEADER + ROWS + "\nn =,4\n", [7]),
+        (HEADER + ROWS.replace("30\n", "30\n" + HEADER), [4]),
+        (HEADER + ROWS + "\nplot,depth,mass\nA,7,8\nB,9,1\n", [7, 8, 9]),
+    ],
+)
+def test_what_is_not_data_is_set_aside_and_can_be_put_back(read, text, aside):
+    data = read(text)
+    assert table(data) == PLAIN
+    [note] = data.notes
+    assert [number for number, _ in note.set_aside] == aside
+    assert read(text, keep=(note.put_back,)).row_numbers.tolist() == sorted([*data.row_numbers, *aside])
+
+
+@pytest.mark.parametrize("last", ["South,9.5,", ",9.5,", "South,,", "\n,9.5,", "West,NA,NA", "Average,9.5,11"])
+def test_a_last_row_that_sums_up_nothing_is_data(read, last):
+    assert len(read(HEADER + ROWS + last)) == 5
+
+
+def test_a_rating_of_average_is_data_even_if_its_score_is_the_mean(read):
+    data = read("rating,score\nGood,4\nAverage,3\nPoor,2\nAverage,3\n")
+    assert cells(data["score"]) == [4, 3, 2, 3]
+    assert not data.notes
+
+
+def test_a_total_that_does_not_add_up_is_kept_with_a_warning(read):
+    data = read(HEADER + ROWS + "Total,50,500\n")
+    assert [note.rows for note in data.notes] == [(4,)]
+
+
+@pytest.mark.parametrize("first", ["West,NA,NA", "West,oops,5", "West,,"])
+def test_a_poor_first_row_is_data(read, first):
+    data = read(HEADER + first + "\n" + ROWS)
+    assert (data.names, len(data)) == (["site", "x", "y"], 5)
+
+
+def test_row_numbers_are_those_of_the_sheet(read):
+    data = read("\n\n,a,b\n,1,2\n\n,3,5\n")
+    assert (table(data), data.row_numbers.tolist()) == ({"a": [1, 3], "b": [2, 5]}, [4, 6])
+
+
+@pytest.mark.parametrize("names", [["site", "2021", "2022"], ["Q1[a]", "M-ratio", "Cost (£)"], ["NA", "5 mg", "10 mg"]])
+def test_names_survive(read, names):
+    assert table(read(",".join(names) + "\n" + ROWS)) == dict(zip(names, PLAIN.values(), strict=True))
+
+
+def test_repeated_and_blank_names(read):
+    assert read("a,a,,a (2),a\n1,2,3,4,5\n6,7,8,9,0\n").names == ["a", "a (3)", "Column C", "a (2)", "a (4)"]
+
+
+def test_group_names_join_the_header(read):
+    data = read("who,Before,,After,\n,x,y,x,y\nA,1,2,3,4\nB,5,6,7,9\n")
+    assert data.names == ["who", "Before x", "Before y", "After x", "After y"]
+
+
+def test_no_header(read):
+    data = read(ROWS)
+    assert list(table(data).values()) == list(PLAIN.values())
+    assert "No header" in said(data)
+    assert len(read("2001,5.5\n2002,6.5\n2003,7.5\n")) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x,y\n1,2", {"x": [1], "y": [2]}),
+        ("Title\nx\n1\n2", {"x": [1, 2]}),
+        ("Samples,3\n\nname,x\na,1\nb,2\nc,4", {"name": ["a", "b", "c"], "x": [1, 2, 4]}),
+        ("a,b\nred,up\nblue,down", {"a": ["red", "blue"], "b": ["up", "down"]}),
+    ],
+)
+def test_small_tables(read, text, expected):
+    assert table(read(text)) == expected
+
+
+def test_chosen_header_and_range(read):
+    assert read("1,2\n3,4\n5,7", header_row=1).names == ["1", "2"]
+    assert len(read(HEADER + ROWS, header_row=0)) == 5
+    data = read(HEADER + ROWS, cell_range="B1:C3")
+    assert table(data) == {"x": [1.5, 2.5], "y": [10, 30]}
+    assert "cells below" in said(data)
+    with pytest.raises(Refusal, match="Row 9 cannot be the header"):
+        read(HEADER + ROWS, header_row=9)
+
+
+@pytest.mark.parametrize("text", ["", "\n \n", HEADER, ",,\n,,\n"])
+def test_no_data(read, text):
+    with pytest.raises(Refusal, match="empty"):
+        read(text)
