@@ -1,0 +1,78 @@
+"""Tables at full length and full precision, with their record: what a workbook, JSON or a folder holds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.export.record import Record, excluded_rows, record_of
+from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.results.catalogue import find_entry
+from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.table import Table, texts
+
+MOST_UNASKED_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Bundle:
+    results: Sequence[Table | Absent]
+    record: Record
+    notes: Sequence[str]
+    """For a format with no place for the record: the part of it that needs the user's attention."""
+    record_last: bool = False
+    """The table is data, which other programs will look for on the first sheet."""
+
+    @property
+    def tables(self) -> list[Table]:
+        return [result for result in self.results if isinstance(result, Table)]
+
+    def about(self) -> Table:
+        """The record, then what stands around each table, for a format that holds only the cells."""
+        rows = list(self.record)
+        for result in self.results:
+            said = [str(result)] if isinstance(result, Absent) else [result.lead, *result.footnotes]
+            rows += [(result.id, sentence) for sentence in said if sentence]
+        items, details = zip(*rows, strict=True)
+        return Table((texts("item", "Item", items), texts("detail", "Detail", details)), id="about", title="About")
+
+
+def table_bundle(table: Table, analysis: Analysis | None, notes: Sequence[str] = ()) -> Bundle:
+    noted = [("Note", note) for note in notes]
+    if analysis is None:
+        return Bundle([table], noted, notes)
+    return Bundle([table], record_of(analysis) + noted, [*notes_of(analysis), *notes])
+
+
+def analysis_bundle(
+    analysis: Analysis,
+    ids: Sequence[str] | None = None,
+    sections: Collection[Section] | None = None,
+    however_long: bool = False,
+) -> Bundle:
+    """A table as long as the data is held only if it is short or is asked for by id, unless `however_long`."""
+    entries, omitted = table_entries(analysis, ids, sections), find_entry("omitted_rows")
+    excludes = bool(analysis.data.exclusions) and omitted.applies(analysis.fit)
+    if excludes and omitted not in entries:
+        entries.append(omitted)
+
+    def result(entry: AnyEntry) -> Table | Absent:
+        wanted = however_long or ids is not None or (excludes and entry is omitted)
+        if not wanted and (rows := _expected_rows(analysis, entry)) > MOST_UNASKED_ROWS:
+            reason = f"It has up to {rows:,} rows. Export it on its own, or export the data with fitted values."
+            return Absent(entry.id, entry.title, reason)
+        return table_or_reason(analysis, entry)
+
+    results = [result(entry) for entry in entries]
+    absences = [str(each) for each in results if isinstance(each, Absent)]
+    return Bundle(results, record_of(analysis), notes_of(analysis) + absences)
+
+
+def notes_of(analysis: Analysis) -> list[str]:
+    return analysis.notes + excluded_rows(analysis.data)
+
+
+def _expected_rows(analysis: Analysis, entry: AnyEntry) -> int:
+    """Known without building the table, which is the slow part."""
+    fit = analysis.fit
+    left_out = len(fit.data) - fit.n
+    return {"observations": fit.n * fit.m, "omitted_rows": left_out, "sheet_predictions": left_out}.get(entry.id, 0)

@@ -1,0 +1,64 @@
+"""Which results an export holds."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.notes import Refusal
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.results.catalogue import find_entry
+from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.table import Table
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Stands in the place of a result, and says why it is not there."""
+
+    id: str
+    title: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.id}) is not included. {self.reason}"
+
+
+def table_entries(
+    analysis: Analysis, ids: Sequence[str] | None, sections: Collection[Section] | None = None
+) -> list[AnyEntry]:
+    """The tables with the given ids, or else those that the model calls for in the given sections."""
+    if ids is None:
+        return [e for e in analysis.entries() if e.kind is Table and (sections is None or e.section in sections)]
+    entries = [find_entry(id) for id in dict.fromkeys(ids)]
+    for entry in entries:
+        if entry.kind is not Table:
+            raise Refusal(f"“{entry.id}” is a figure, not a table.")
+    return entries
+
+
+def table_or_reason(analysis: Analysis, entry: AnyEntry) -> Table | Absent:
+    checkpoint(entry.title)
+    try:
+        return analysis.table(entry.id)
+    except Refusal as refusal:
+        return Absent(entry.id, entry.title, str(refusal))
+
+
+def pages_of(analysis: Analysis, entry: AnyEntry) -> list[dict[str, str]]:
+    """The options that give each page of a result."""
+    paged = {option.key: option.choices(analysis.fit) for option in entry.options if option.pages}
+    return [dict(zip(paged, page, strict=True)) for page in itertools.product(*paged.values())]
+
+
+def figures_of(analysis: Analysis, entry: AnyEntry, most: int) -> Iterator[Figure]:
+    """The first pages of a figure, each titled with what it holds. Raises a Refusal if it cannot be computed."""
+    pages = pages_of(analysis, entry)
+    labels = {option.key: option.label.lower() for option in entry.options}
+    for number, page in enumerate(pages[:most], 1):
+        checkpoint(entry.title, number / len(pages))
+        figure = analysis.figure(entry.id, None, **page)
+        varying = [f"{labels[key]} {choice}" for key, choice in page.items() if pages[0][key] != pages[-1][key]]
+        rest = (f"The window has {len(pages) - most:,} more pages of this figure.",) * (number == most < len(pages))
+        yield replace(figure, title=", ".join([figure.title, *varying]), footnotes=figure.footnotes + rest)
