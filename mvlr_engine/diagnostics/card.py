@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mvlr_engine.diagnostics.collinearity import judge_collinearity
+from mvlr_engine.diagnostics.equal_covariance import judge_equal_covariance
+from mvlr_engine.diagnostics.independence import judge_independence
+from mvlr_engine.diagnostics.linearity import judge_linearity
+from mvlr_engine.diagnostics.normality import judge_normality
 from mvlr_engine.diagnostics.sample_size import judge_sample_size
+from mvlr_engine.diagnostics.unusual import judge_unusual_rows
 from mvlr_engine.diagnostics.verdicts import Finding, Verdict
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.memo import kept
@@ -44,7 +50,15 @@ class _Question:
         return Check(self.id, self.title, found.verdict, found.message, found.remedies, self.topic, concern)
 
 
-_QUESTIONS = (_Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),)
+_QUESTIONS = (
+    _Question("independence", "Independence", "Independence", "the rows are not independent", judge_independence),
+    _Question("normality", "Normality", "Normality", "the residuals are not normal", judge_normality),
+    _Question("equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance),
+    _Question("linearity", "Linearity", "Linearity", "the model misses a curve", judge_linearity),
+    _Question("unusual_rows", "Unusual rows", "Unusual rows", "some rows are unusual", judge_unusual_rows),
+    _Question("collinearity", "Collinearity", "Collinearity", "predictors overlap", judge_collinearity),
+    _Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),
+)
 
 
 @kept

@@ -3,17 +3,10 @@
 import numpy as np
 
 from mvlr_engine.arrays import Floats
+from mvlr_engine.diagnostics.residuals import EVERY, weighted
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.fitting.sample import Rows
-
-EVERY = slice(None)
-
-
-def weighted(fit: Fit, response: int | slice, among: Rows = EVERY) -> Floats:
-    """r = √w·e for some rows, without keeping a second copy of all the residuals."""
-    residuals, root_weights = row_values(fit).residuals[response][..., among], fit.sample.root_weights()
-    return residuals if root_weights is None else residuals * root_weights[among]
 
 
 def error_share(fit: Fit, response: int | slice, among: Rows = EVERY) -> Floats:

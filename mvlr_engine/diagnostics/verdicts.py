@@ -31,15 +31,15 @@ class Finding:
     message: str
     remedies: tuple[Remedy, ...] = ()
     allowed_for: bool = False
-    """The chosen standard errors already allow for the departure."""
+    """The departure is real, but the test in the headline holds in spite of it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sign:
     """A family of like tests. Each has a p, NaN if it does not apply, and the size of the departure that it saw."""
 
-    p: Floats
-    size: Floats
+    p: Floats | float
+    size: Floats | float
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,12 @@ def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:
         return Finding(Verdict.NOT_CHECKED, f"{fit.n:,} rows are too few for this model to reveal {departure}.")
     hedge = f", though with {fit.n:,} rows only a strong case would show" if fit.df < MODEST_DF else ""
     return Finding(Verdict.OK, f"There is no sign of {departure}{hedge}.")
+
+
+def allowed_for(fit: Fit, statement: str, remedies: tuple[Remedy, ...]) -> Finding:
+    """Robust errors mend the coefficients' tests, but neither the classical tests nor prediction intervals."""
+    message = f"{statement}; the {fit.model.standard_errors} errors allow for this, but the classical tests do not."
+    return Finding(Verdict.CAUTION, message, remedies, allowed_for=True)
 
 
 def distinct(*groups: Indices) -> list[int]:

@@ -1,26 +1,42 @@
 """Plots of the rows in their order."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.diagnostics.influence import EVERY, studentised, weighted
+from mvlr_engine.diagnostics.influence import studentised, t_squared
+from mvlr_engine.diagnostics.outcome import normal_two_sided, require_residuals
+from mvlr_engine.diagnostics.residuals import EVERY, weighted
+from mvlr_engine.diagnostics.serial import serial_tests
+from mvlr_engine.diagnostics.unusual import SIGNAL_LEVEL
+from mvlr_engine.distributions import holm, t_multiplier
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import fitted_values
 from mvlr_engine.fitting.sample import Rows
-from mvlr_engine.results.figure import ALERT, Axis, Figure, Layer, Line, Panel, Panels
+from mvlr_engine.notes import counted, listed
+from mvlr_engine.results.figure import ALERT, MUTED, Axis, Band, Bars, Figure, Heatmap, Layer, Line, Panel, Panels
+from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.row_plots import (
     RESPONSE_PAGES,
+    ZERO,
     Marks,
     column_axis,
     column_places,
     drift,
     excluded_footnote,
+    grid,
     left_out,
+    require_distances,
     residual_axis,
     sigma_guides,
+    signal_limit,
+    signal_remarks,
+    t_squared_limit,
 )
 
 RAW, STUDENTISED, OBSERVED = VIEWS = ("Residuals", "Studentised", "Observed and fitted")
+MOST_NAMED_SIGNALS = 3
 MOST_SORTED = 50_000  # more points than this are never joined up, so their order does not show
 
 
@@ -62,3 +78,56 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
     )
     title = "" if show == RAW else f"{show}{' residuals' * (show == STUDENTISED)} in order"
     return Figure(Panels(panels, share_x=True, legend=marks.legend), (reading, *excluded_footnote(fit)), title=title)
+
+
+def t_squared_chart(fit: Fit, colour: str) -> Figure:
+    require_distances(fit)
+    marks, y, remarks = Marks.of(fit, colour), t_squared(fit), signal_remarks(fit)
+    x, above = _order_places(fit, fit.sample.rows()), y > t_squared_limit(fit)
+    points = marks.points(x, y, joined=fit.sample.time_order() is None, remarks=remarks)
+    if points.groups is None:
+        points = replace(points, groups=above * np.int8(ALERT))
+    count = int(np.count_nonzero(above))
+    signals = [f"{fit.data.row_name(marks.positions[i])} ({why})" for i, why in remarks.items() if above[i]]
+    among = ", among them" if count > MOST_NAMED_SIGNALS else ":"
+    lead = f"{counted(count, 'row')} over the limit{among} {listed(signals[:MOST_NAMED_SIGNALS])}." if signals else ""
+    reading = (
+        "T² measures all of a row's residuals together. If the assumptions hold, "
+        f"the chance that any row at all passes the limit is {SIGNAL_LEVEL:.0%}."
+    )
+    panel = Panel((*signal_limit(fit), points), _order_axis(fit), Axis("T²"))
+    return Figure(Panels((panel,), legend=marks.legend), (reading,), lead=lead)
+
+
+def autocorrelations(fit: Fit, responses: str) -> Figure:
+    require_residuals(fit)
+    found, margin = serial_tests(fit), t_multiplier(fit.model.confidence, np.inf) / np.sqrt(fit.n)
+    lags = np.arange(1.0, len(found.expected) + 1)
+    edges, centres = np.r_[0.5, lags, lags[-1] + 0.5], np.pad(found.expected, 1, "edge")
+    band = Band(edges, centres - margin, centres + margin, MUTED)
+    panels = (
+        Panel(
+            (band, ZERO, Bars(lags, found.autocorrelations[j], 0.6)), Axis("Lag"), Axis("Correlation"), fit.responses[j]
+        )
+        for j in RESPONSE_PAGES.chosen(fit, responses)
+    )
+    reading = (
+        "Each bar is the correlation of the residuals with those so many rows before. "
+        f"If rows are independent, about {level_text(fit.model.confidence)} of the bars end inside the band."
+    )
+    return Figure(grid(panels), (reading,))
+
+
+def lag_correlations(fit: Fit) -> Figure:
+    require_residuals(fit)
+    found = serial_tests(fit)
+    values = found.cross_correlations
+    z = (values - found.expected[0] * fit.correlation()) * np.sqrt(fit.df)
+    marked = holm(normal_two_sided(z).ravel()).reshape(z.shape) < fit.model.alpha
+    footnotes = (
+        "Each cell is the correlation of one response's residual (down) with another's in the row before (across).",
+        *(["* Beyond chance (Holm-adjusted over the cells)."] if marked.any() else []),
+    )
+    return Figure(
+        Heatmap(fit.responses, fit.responses, values, values, "Correlation", Style.FRACTION, marked), footnotes
+    )

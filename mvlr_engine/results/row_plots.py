@@ -1,5 +1,6 @@
 """What the plots with a point for each row share: colours, axes, guides and the excluded rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,18 +8,23 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Column, Kind
-from mvlr_engine.diagnostics.influence import EVERY
+from mvlr_engine.diagnostics.outcome import require_residuals
+from mvlr_engine.diagnostics.residuals import EVERY
 from mvlr_engine.diagnostics.smoother import smooth
+from mvlr_engine.diagnostics.unusual import SIGNAL_LEVEL, causes, share_limit, unusual_rows
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import excluded_residuals
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results.entry import Option
-from mvlr_engine.results.figure import ALERT, MUTED, Axis, Colour, Guide, Layer, Line, Points
+from mvlr_engine.results.figure import ALERT, MUTED, Axis, Colour, Guide, Layer, Line, Panel, Panels, Points
 from mvlr_engine.results.formatting import MINUS
 from mvlr_engine.results.options import response_pages
+from mvlr_engine.results.remarks import singular_error
 
 NO_COLUMN = "(nothing)"
 MOST_GROUPS = 8
+MOST_REMARKS = 1000
 RESPONSE_PAGES = response_pages(4)
 ZERO = Guide(0, dashed=False)
 
@@ -93,3 +99,29 @@ def sigma_guides(sigma: float) -> tuple[Layer, ...]:
 
 def drift(x: Floats, y: Floats) -> Line:
     return Line(*smooth(x, y), ALERT)
+
+
+def grid(panels: Iterable[Panel], marks: Marks | None = None) -> Panels:
+    """One row of up to three panels, or two rows of two."""
+    every = tuple(panels)
+    return Panels(every, len(every) if len(every) < 4 else 2, legend=marks.legend if marks else ())
+
+
+def require_distances(fit: Fit) -> None:
+    require_residuals(fit)
+    if (singular := singular_error(fit)).sentences:
+        raise Unavailable(singular.sentences[0], *singular.remedies)
+
+
+def t_squared_limit(fit: Fit) -> float:
+    return fit.df * share_limit(fit, fit.m, SIGNAL_LEVEL)
+
+
+def signal_limit(fit: Fit) -> tuple[Layer, ...]:
+    return (Guide(t_squared_limit(fit), "limit", colour=ALERT),) if fit.df > fit.m else ()
+
+
+def signal_remarks(fit: Fit) -> dict[int, str]:
+    """What is wrong in each of the farthest outliers, by its index in the sample."""
+    rows = unusual_rows(fit).outliers[:MOST_REMARKS]
+    return dict(zip(rows.tolist(), causes(fit, rows), strict=True))

@@ -4,11 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import for_each, row_blocks
+from mvlr_engine.arrays import Floats, Indices
+from mvlr_engine.blocks import for_each, in_parallel, row_blocks
 from mvlr_engine.diagnostics.influence import cooks_distance, studentised
+from mvlr_engine.diagnostics.outcome import require_residuals
+from mvlr_engine.diagnostics.unusual import causes, unusual_rows
+from mvlr_engine.diagnostics.verdicts import distinct
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import row_values
+from mvlr_engine.notes import counted
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.fields import row_fields
@@ -17,6 +21,8 @@ from mvlr_engine.results.table import Field, Table, numbers, texts
 
 ALL_RESPONSES = "(all)"
 MOST_LINES = 20_000_000  # a longer table is shown one response at a time
+MOST_UNUSUAL = 500
+RUNNERS_UP = 5
 STAGE = "Listing rows"
 STUDENTISED_HELP = "The residual in standard errors, as judged from the other rows. Beyond ±3 is rare."
 
@@ -36,6 +42,43 @@ def _influence_fields(leverage: Floats, distance: Floats, cooks: Floats) -> tupl
         ),
         numbers("cooks_distance", "Cook's D", cooks, help="How far the coefficients would move without this row."),
     )
+
+
+def unusual_table(fit: Fit) -> Table:
+    """The flagged rows, and then the few that come nearest to it, so that there is something to compare them with."""
+    require_residuals(fit)
+    found, values = unusual_rows(fit), row_values(fit)
+    kinds = {"sways the fit": found.influential, "outlier": found.outliers, "has a coefficient to itself": found.lone}
+    flagged = distinct(*(rows[:MOST_UNUSUAL] for rows in kinds.values()))[:MOST_UNUSUAL]
+    nearest = (_largest(measure) for measure in (values.distance, values.leverage))
+    rows = np.array(distinct(np.array(flagged, np.intp), *nearest), np.intp)
+    marks = np.transpose([np.isin(rows, each) for each in kinds.values()])
+    flags = [", ".join(kind for kind, marked in zip(kinds, row, strict=True) if marked) or None for row in marks]
+    why = np.where(values.leverage[rows] < 1, np.array(causes(fit, rows), object), np.array(None))
+    positions = fit.sample.positions()[rows]
+    fields = (
+        *row_fields(fit.data, positions),
+        texts("flag", "Flag", flags, "Blank for a row that is only among the most distant or of the highest leverage."),
+        texts("cause", "Farthest out", why, "The response, or pair of responses, that the model fits worst."),
+        *_influence_fields(values.leverage[rows], values.distance[rows], cooks_distance(fit, rows)),
+    )
+    total = len(np.unique(np.concatenate(list(kinds.values()))))
+    lead = f"{counted(total, 'row')} flagged" if total else "No row is flagged"
+    lead += f"; the first {len(flagged)} are listed." if total > len(flagged) else "."
+    footnote = "Check a flagged row against its source. Exclude it only if it is wrong, or does not belong."
+    return Table(fields, (footnote,), positions=positions, lead=lead)
+
+
+def _largest(measure: Floats) -> Indices:
+    """The rows with the few highest values, highest first."""
+
+    def of(span: slice) -> Indices:
+        block = measure[span]
+        return span.start + np.argpartition(-block, min(RUNNERS_UP, len(block) - 1))[:RUNNERS_UP]
+
+    rows = np.concatenate(list(in_parallel(of, row_blocks(len(measure), 1), STAGE)))
+    rows = rows[np.argsort(-measure[rows], kind="stable")[:RUNNERS_UP]]
+    return rows[measure[rows] > 0]
 
 
 def observations(fit: Fit, response: str) -> Table:

@@ -1,0 +1,125 @@
+"""Tests of whether a curve would fit better: powers of the fitted values (Ramsey's RESET), or a predictor's square."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats, Indices
+from mvlr_engine.diagnostics.outcome import Outcome
+from mvlr_engine.diagnostics.residuals import scaled, summed, times_root_weights
+from mvlr_engine.distributions import f_tail
+from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.rows import project
+from mvlr_engine.memo import kept
+
+STAGE = "Checking linearity"
+ALIASED = 1e-14  # of a curve's sum of squares
+CANCELLED = 1e-5  # what remains under this share of a sum has lost too many digits in the subtraction
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The candidates: the square of each response's fitted values, then of each predictor, then the fitted cubes."""
+
+    fit: Fit
+    directions: Floats
+    """The unit combination of the fit's basis that gives each thing to be raised to a power."""
+    along: Floats | None = None
+    """k × curves: the part of each that the model has already, if it is to be taken out."""
+
+    def on(self, span: slice) -> tuple[Floats, Floats]:
+        """Qᵀ and the weighted curves, for some rows."""
+        fit = self.fit
+        basis = project(fit, span)[0]
+        straight = self.directions.T @ basis[fit.design.intercept :]
+        curves = np.empty((len(straight) + fit.m, basis.shape[1]))
+        np.multiply(straight, times_root_weights(fit, straight, span), out=curves[: -fit.m])
+        np.multiply(curves[: fit.m], straight[: fit.m], out=curves[-fit.m :])
+        basis = times_root_weights(fit, basis, span)
+        return basis, curves if self.along is None else curves - self.along.T @ basis
+
+    def sums(self) -> list[Floats]:
+        """Their products with Q, with themselves, squares with cubes, and with the residuals."""
+        fit = self.fit
+
+        def tally(span: slice) -> list[Floats]:
+            basis, curves = self.on(span)
+            mixed = np.vecdot(curves[: fit.m], curves[-fit.m :])
+            return [basis @ curves.T, np.vecdot(curves, curves), mixed, curves @ scaled(fit, span).T]
+
+        return summed(fit, tally, 2 * fit.source.width, STAGE)
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    """Each array is (1 + predictors) × m, with RESET first. `raw` is the share of the residual variation explained."""
+
+    predictors: tuple[str, ...]
+    tests: Outcome
+    curves: Curves
+    slopes: Floats
+    """(2 + predictors) × m: the coefficients of the fitted square, of each predictor's, and of the fitted cube."""
+
+    def test(self, index: int) -> Outcome:
+        each = self.tests
+        f, p, df1, df2 = (np.asarray(values)[index] for values in (each.statistic, each.p, each.df1, each.df2))
+        return Outcome(
+            f, p, df1, df2, reason="" if df1.any() else "the model already has every curve that it could add"
+        )
+
+    def inflation(self, tests: Indices, responses: Indices) -> Floats:
+        """How many times too large some F ratios are, because the residuals are widest just where the curve is."""
+        fit, places = self.curves.fit, np.arange(len(tests))
+        mix = np.zeros((len(tests), len(self.predictors) + 2 * fit.m))
+        mix[places, np.where(tests, fit.m + tests - 1, responses)] = self.slopes[tests, responses]
+        mix[places, responses - fit.m] = np.where(tests, 0, self.slopes[-1, responses])
+
+        def tally(span: slice) -> list[Floats]:
+            bends = mix @ self.curves.on(span)[1]
+            bends, rest = bends**2, (scaled(fit, span)[responses] - bends) ** 2
+            return [np.vecdot(bends, rest), bends.sum(axis=1), rest.sum(axis=1)]
+
+        both, bends, rest = summed(fit, tally, 2 * fit.source.width + 3 * len(tests), STAGE)
+        return np.fmax(ratio(fit.n * both, bends * rest), 1)
+
+
+@kept
+def curvature_tests(fit: Fit) -> Curvature:
+    m, terms = fit.m, set(fit.model.terms)
+    blocks = [
+        block
+        for block in fit.design.blocks
+        if len(block.term) == 1 and block.powers and block.term * 2 not in terms
+        if fit.kept_columns[block.columns.start]
+    ]
+    columns = fit.coordinates[fit.design.intercept :, [block.columns.start for block in blocks]]
+    directions = np.hstack([fit.model_effects, columns])
+    directions = np.nan_to_num(ratio(directions, np.linalg.norm(directions, axis=0)))
+    along, sizes, mixed, with_residuals = Curves(fit, directions).sums()
+    curves = Curves(fit, directions, along)
+    left, mixed = sizes - np.sum(along**2, axis=0), mixed - np.sum(along[:, :m] * along[:, -m:], axis=0)
+    floor = np.full(len(sizes), 1e-9) * sizes
+    if (
+        left[:m] * left[-m:] - mixed**2 < CANCELLED * np.maximum(sizes[:m] * left[-m:], left[:m] * sizes[-m:])
+    ).any() or (left[:m] < CANCELLED * sizes[:m]).any():
+        _, left, mixed, with_residuals = curves.sums()
+        floor = ALIASED * sizes
+
+    # Each fitted cube is taken after its square; every other curve stands alone.
+    precision = 1 / np.where(left > floor, left, np.inf)
+    overlap = mixed * precision[:m]
+    cube_left = left[-m:] - overlap * mixed
+    cube_precision = 1 / np.where(cube_left > np.maximum(floor[-m:], 1e-11 * left[-m:]), cube_left, np.inf)
+    square, cube = with_residuals[:m].diagonal(), with_residuals[-m:].diagonal()
+    products = np.vstack([square, with_residuals[m:-m], cube - overlap * square])
+    precisions = np.vstack([precision[:m], np.repeat(precision[m:-m, None], m, axis=1), cube_precision])
+    slopes = products * precisions
+    explained, df1 = (slopes * products)[:-1] / fit.n, (precisions[:-1] > 0).astype(float)
+    explained[0] += slopes[-1] * products[-1] / fit.n
+    df1[0] += cube_precision > 0
+    slopes[0] -= slopes[-1] * overlap
+
+    df2 = np.where((df1 > 0) & (df1 < fit.df) & (fit.sigma() > 0), fit.df - df1, np.nan)
+    f = ratio(explained, df1) * df2 / np.maximum(1 - explained, 1e-15)
+    tests = Outcome(f, f_tail(f, df1, df2), df1, df2, raw=explained)
+    return Curvature(tuple(block.term[0] for block in blocks), tests, curves, slopes)

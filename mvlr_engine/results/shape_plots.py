@@ -1,0 +1,84 @@
+"""Plots of how the residuals are distributed."""
+
+import numpy as np
+
+from mvlr_engine.arrays import Floats
+from mvlr_engine.blocks import for_each, row_blocks
+from mvlr_engine.diagnostics.influence import t_squared
+from mvlr_engine.diagnostics.outcome import require_residuals
+from mvlr_engine.diagnostics.residuals import summed, weighted
+from mvlr_engine.diagnostics.shapiro import normal_scores
+from mvlr_engine.distributions import special
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.results.figure import ALERT, MUTED, Axis, Bars, Figure, Layer, Line, Panel, Panels, Points
+from mvlr_engine.results.row_plots import RESPONSE_PAGES, Marks, grid, require_distances, residual_axis
+
+MOST_BARS = 80
+EXACT_QUANTILES = 1000  # at each end; those between are too close together for interpolation to show
+RARE = 0.002  # a bar under this share of the tallest cannot be seen
+
+
+def normal_qq(fit: Fit, responses: str, colour: str) -> Figure:
+    require_residuals(fit)
+    scores = np.empty(fit.n)
+
+    def fill(span: slice) -> None:
+        scores[span] = normal_scores(np.arange(span.start, span.stop, dtype=float), fit.n)
+
+    for_each(fill, row_blocks(fit.n, 1), "Drawing")
+
+    def panel(j: int) -> Panel:
+        residuals = weighted(fit, j)
+        order, ends = np.argsort(residuals), scores[[0, -1]]
+        line = Line(ends, residuals.mean() + ends * np.sqrt(fit.sscp()[j, j] / fit.n), MUTED)
+        layers = (line, Marks.of(fit, colour, order).points(scores, residuals[order]))
+        return Panel(layers, Axis("Normal quantile"), residual_axis(fit), fit.responses[j])
+
+    reading = "Normal residuals follow the line. A bow shows skew, and ends that fly off show heavy tails."
+    return Figure(grid(map(panel, RESPONSE_PAGES.chosen(fit, responses)), Marks.of(fit, colour)), (reading,))
+
+
+def histogram(fit: Fit, responses: str) -> Figure:
+    require_residuals(fit)
+    bars = int(np.clip(2.5 * fit.n ** (1 / 3), 5, MOST_BARS))
+
+    def panel(j: int) -> Panel:
+        residuals, sigma = weighted(fit, j), np.sqrt(fit.sscp()[j, j] / fit.n)
+        if not sigma or not np.ptp(residuals) > 1e-9 * sigma:
+            return Panel((), residual_axis(fit), Axis("Rows"), fit.responses[j])
+        low, width = residuals.min(), np.ptp(residuals) / bars
+
+        def bar_of(span: slice) -> np.ndarray:
+            return np.minimum(((residuals[span] - low) / width).astype(np.intp), bars - 1)
+
+        counts = summed(fit, lambda span: [np.bincount(bar_of(span), minlength=bars) * 1.0], 1, "Drawing")[0]
+        x = np.linspace(max(low, -5 * sigma), min(low + bars * width, 5 * sigma), 101)
+        curve = fit.n * width / (sigma * np.sqrt(2 * np.pi)) * np.exp(-0.5 * (x / sigma) ** 2)
+        layers: list[Layer] = [Bars(low + width * (np.arange(bars) + 0.5), counts, width)]
+        layers.append(Line(x, np.minimum(curve, 2 * counts.max()), ALERT))
+        if ((counts > 0) & (rare := counts < RARE * counts.max())).any():
+            rows = np.concatenate([s.start + np.flatnonzero(rare[bar_of(s)]) for s in row_blocks(fit.n, 1)])
+            layers.append(Points(residuals[rows], np.zeros(len(rows)), fit.sample.positions()[rows]))
+        return Panel(tuple(layers), residual_axis(fit), Axis("Rows"), fit.responses[j])
+
+    reading = "The curve is the normal one with the same spread. Where a bar is too short to see, its rows are points."
+    return Figure(grid(map(panel, RESPONSE_PAGES.chosen(fit, responses))), (reading,))
+
+
+def distance_qq(fit: Fit, colour: str) -> Figure:
+    require_distances(fit)
+    distances = t_squared(fit)
+    order = np.argsort(distances)[: np.count_nonzero(distances >= 0)]
+    quantiles, marks = _chi2_quantiles(len(order), fit.m), Marks.of(fit, colour, order)
+    ends = np.array([0, quantiles[-1]])
+    layers = (Line(ends, ends, MUTED), marks.points(quantiles, distances[order]))
+    panel = Panel(layers, Axis(f"χ²({fit.m}) quantile"), Axis("Squared Mahalanobis distance"))
+    reading = "Jointly normal residuals follow the line. The distances are corrected for leverage."
+    return Figure(Panels((panel,), legend=marks.legend), (reading,))
+
+
+def _chi2_quantiles(n: int, df: int) -> Floats:
+    ends = np.arange(min(n, EXACT_QUANTILES))
+    steps = np.concatenate([ends, np.geomspace(len(ends), n, 2000).astype(int) - 1]) if n > len(ends) else ends
+    ranks = np.union1d(steps, n - 1 - steps)
+    return np.interp(np.arange(n), ranks, special().chdtri(df, (n - ranks - 0.5) / n))
