@@ -82,6 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("the output").add_mutually_exclusive_group().add_argument
     add("--tables", type=_ids, metavar="ID,ID", help="only these tables")
     add("--describe", action="store_true", help="summarise each column; needs no model")
+    add("--fitted", action="store_true", help="the data, with fitted values, residuals and influence")
     add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
     add = parser.add_argument_group("saving").add_argument
     add("--out", metavar="PATH", help=f"{' '.join(export.ANALYSIS_SUFFIXES)} {SUFFIX} or FOLDER/; .csv for one table")
@@ -135,9 +136,13 @@ def _run(options: argparse.Namespace) -> list[str]:
         rows = study.rows_to_predict(options.predict)
         notes = [f"{rows.name}: {note.text}" for note in rows.notes]
         return deliver(predicted_rows(analysis.fit, rows), analysis, notes)
-    if saving == ".csv":
-        return deliver(analysis.table(options.tables[0]), analysis, [])
-    if saving == SUFFIX:
+    if options.fitted:
+        export.save_data(analysis, out, **how)
+    elif saving == ".csv":
+        if isinstance(result := table_or_reason(analysis, table_entries(analysis, options.tables)[0]), Absent):
+            raise Refusal(result.reason)
+        export.save_table(result, out, **how)
+    elif saving == SUFFIX:
         save_project(study, out)
     elif saving == "/":
         export.save_folder(analysis, out, tables=options.tables, **how)
@@ -153,7 +158,11 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
     for id in options.tables or ():
         find_entry(id)
     if options.out is None:
+        if options.fitted:
+            raise Refusal("--fitted needs --out, with a name that ends in .xlsx or .csv.")
         return None
+    if options.fitted:
+        return export.suffix_among(Path(options.out), export.DATA_SUFFIXES)
     if options.describe or options.predict:
         return export.suffix_among(Path(options.out), export.TABLE_SUFFIXES)
     if options.out.endswith(("/", os.sep)) or Path(options.out).is_dir():

@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.arrays import Floats
+from mvlr_engine.diagnostics.influence import cooks_distance, studentised
 from mvlr_engine.export.bundle import Bundle, table_bundle
 from mvlr_engine.fitting.rows import fitted_values, row_values
 from mvlr_engine.progress import checkpoint
@@ -31,8 +32,10 @@ def augmented_bundle(analysis: Analysis) -> Bundle:
     for j, response in enumerate(fit.responses):
         add(f"Fitted {response}", fitted_values(fit, j))
         add(f"Residual {response}", found.residuals[j])
+        add(f"Studentised {response}", studentised(fit, j), Style.STATISTIC)
     add("Leverage", found.leverage)
-    add("Mahalanobis D²", found.distance)
+    add("Mahalanobis D²", found.distance, Style.STATISTIC)
+    add("Cook's D", cooks_distance(fit))
     if fit.n < len(data):
         omitted, reasons = analysis.table("omitted_rows"), np.full(len(data), None, object)
         reasons[omitted.positions] = omitted["reason"]

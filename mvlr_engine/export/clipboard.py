@@ -14,9 +14,7 @@ from mvlr_engine.results.table import Field, Table
 MOST_CELLS = 200_000
 RULE = "1px solid #000"
 # Excel reads the x: attributes and the mso- style, and LibreOffice the sd attributes.
-_PAGE = (
-    '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>{}</body></html>'
-)
+_PAGE = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><meta charset="utf-8"><body>{}</body></html>'
 _AS_TEXT = 'x:str sdnum="1033;0;@" style="mso-number-format:\'\\@\';{}"'
 
 

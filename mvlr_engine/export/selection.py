@@ -10,6 +10,7 @@ from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.entry import AnyEntry, Section
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.row_tables import MOST_LINES
 from mvlr_engine.results.table import Table
 
 
@@ -40,6 +41,10 @@ def table_entries(
 
 def table_or_reason(analysis: Analysis, entry: AnyEntry) -> Table | Absent:
     checkpoint(entry.title)
+    if entry.id == "observations" and analysis.fit.m > 1 and (rows := analysis.fit.n * analysis.fit.m) > MOST_LINES:
+        # The table would hold only the first response.
+        reason = f"It would have {rows:,} rows. The data with fitted values holds the same numbers."
+        return Absent(entry.id, entry.title, reason)
     try:
         return analysis.table(entry.id)
     except Refusal as refusal:
