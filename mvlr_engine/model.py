@@ -16,6 +16,7 @@ Point = Mapping[str, float | str]
 """A value for each predictor."""
 Limits = tuple[float | None, float | None]
 
+MOST_COLUMNS = 2000
 SUMS_OF_SQUARES = ("I", "II", "III")
 STANDARD_ERRORS = ("classical", "HC3", "HAC")
 

@@ -8,14 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.report import Picture, report_figures
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Section
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog
 from mvlr_gui.document import Document
 from mvlr_gui.pdf import save_pdf
-from mvlr_gui.plots.images import figure_bytes
 from mvlr_gui.sharing import decimal_comma, write_in_background
 
 
@@ -36,9 +33,11 @@ def r_script(parent: QWidget, document: Document) -> None:
 
 
 def report(parent: QWidget, document: Document) -> None:
+    from mvlr_gui.pictures import report_pictures  # it loads the plots, which the first window does without
+
     def chosen(sections: list[Section], kind: str) -> None:
         def write(analysis: Analysis, path: Path, protected: Sequence[Path | None], **_: Any) -> None:
-            pictures = _pictures(analysis, sections)
+            pictures = report_pictures(analysis, sections)
             if path.suffix.lower() == ".pdf":
                 save_pdf(analysis, path, sections, pictures, protected)
             else:
@@ -47,14 +46,6 @@ def report(parent: QWidget, document: Document) -> None:
         _export(parent, document, "report", [kind], write)
 
     ReportDialog(parent, chosen).open()
-
-
-def _pictures(analysis: Analysis, sections: list[Section]) -> list[Picture]:
-    figures, pictures = report_figures(analysis, sections), []
-    for done, figure in enumerate(figures):
-        checkpoint("Drawing the plots", done / len(figures))
-        pictures.append(Picture(figure, figure_bytes(figure, analysis.data, "png")))
-    return pictures
 
 
 def _export(parent: QWidget, document: Document, what: str, kinds: Sequence[str], write: Callable[..., object]) -> None:

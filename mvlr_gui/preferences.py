@@ -1,5 +1,6 @@
 """What is remembered from one run to the next, and where the app keeps its own files."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ def _settings() -> QSettings:
 
 
 def own_folder() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(os.environ.get("MVLR_HOME") or usual)
 
 
 def recall(key: str, default: Any) -> Any:

@@ -1,28 +1,23 @@
-"""Copying and saving one table or figure."""
+"""Copying and saving one table."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QLocale, QMimeData
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.arrays import Indices
-from mvlr_engine.dataset import Dataset
 from mvlr_engine.export.clipboard import clipboard_forms
 from mvlr_engine.export.latex import latex
 from mvlr_engine.export.markdown import markdown
-from mvlr_engine.files import protect, replacing
-from mvlr_engine.notes import Refusal
-from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
-from mvlr_gui.plots.images import ImageKind, figure_bytes, figure_image
 from mvlr_gui.preferences import recall
 
 Made = TypeVar("Made")
@@ -35,8 +30,6 @@ TABLE_KINDS = (
     "LaTeX (*.tex)",
     "Markdown (*.md)",
 )
-PICTURE_KINDS = ("PNG, 300 dpi (*.png)", "SVG (*.svg)", "PDF (*.pdf)")
-IMAGES: dict[str, ImageKind] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
 
 def decimal_comma() -> bool:
@@ -60,7 +53,9 @@ def copy_table(
         QGuiApplication.clipboard().setMimeData(contents)
         document.confirmed.emit("Copied: paste it into Word or Excel")
 
-    _copy(document, lambda: clipboard_forms(table, None if rows is None else rows.tolist(), columns, comma), place)
+    copy_in_background(
+        document, lambda: clipboard_forms(table, None if rows is None else rows.tolist(), columns, comma), place
+    )
 
 
 def copy_markup(document: Document, table: Table, form: str) -> None:
@@ -68,18 +63,10 @@ def copy_markup(document: Document, table: Table, form: str) -> None:
         QGuiApplication.clipboard().setText(text)
         document.confirmed.emit(f"Copied as {form}")
 
-    _copy(document, lambda: MARKUPS[form](table), place)
+    copy_in_background(document, lambda: MARKUPS[form](table), place)
 
 
-def copy_figure(document: Document, figure: Figure, data: Dataset) -> None:
-    def place(image: QImage) -> None:
-        QGuiApplication.clipboard().setImage(image)
-        document.confirmed.emit("Copied the picture")
-
-    _copy(document, lambda: figure_image(figure, data), place)
-
-
-def _copy(document: Document, make: Callable[[], Made], place: Callable[[Made], None]) -> None:
+def copy_in_background(document: Document, make: Callable[[], Made], place: Callable[[Made], None]) -> None:
     document.jobs.start("clipboard", make, place, None, Lane.FILES)
 
 
@@ -91,18 +78,3 @@ def save_table(parent: QWidget, document: Document, table: Table, analysis: Anal
             path,
             lambda: export.save_table(table, path, analysis=analysis, decimal_comma=comma, protected=protected),
         )
-
-
-def save_figure(parent: QWidget, document: Document, figure: Figure, data: Dataset) -> None:
-    protected = document.open_files
-
-    def write(path: Path) -> None:
-        if path.suffix.lower() not in IMAGES:
-            raise Refusal("A picture's name must end in .png, .svg or .pdf.")
-        protect(path, protected)
-        picture = figure_bytes(figure, data, IMAGES[path.suffix.lower()])
-        with replacing(path) as stream:
-            stream.write(picture)
-
-    if path := file_to_write(parent, "Save picture", figure.title, PICTURE_KINDS):
-        write_in_background(document, path, lambda: write(path))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mvlr_gui.workspace import Workspace
 
 CLOSING_POLL_MS = 100
+TITLE_BAR = 40
 USUAL_SIZE = QSize(1360, 840)
 
 
@@ -49,8 +50,10 @@ class MainWindow(QMainWindow):
         self._column.setStretchFactor(self.welcome, 1)
         self.setStatusBar(self.status)
         self.setWindowTitle("MvLR")
-        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
-        self.restoreGeometry(recall("geometry", QByteArray()))
+        self.resize(USUAL_SIZE)
+        if not self.restoreGeometry(recall("geometry", QByteArray())):
+            self._fit_screen()
+        self.status.which.clicked.connect(lambda: self.workspace.show_omitted_rows())
         document.said.connect(self.banner.show_message)
         document.changed.connect(self._show_title)
         document.opening.connect(self._show_workspace)
@@ -80,6 +83,12 @@ class MainWindow(QMainWindow):
         manual.show()
         manual.raise_()
         manual.turn_to(*(("results.md", self.workspace.current) if self.document.history else ("tutorial.md",)))
+
+    def _fit_screen(self) -> None:
+        room = self.screen().availableSize()
+        if room.width() < USUAL_SIZE.width() or room.height() < USUAL_SIZE.height() + TITLE_BAR:
+            self.resize(room.boundedTo(USUAL_SIZE))
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore(self, copy: Copy) -> None:
         self._offered.remove(copy)

@@ -5,10 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
+from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.entry import Section
+from mvlr_gui.dialogs.rows import RowsDialog
 from mvlr_gui.document import Document
 from mvlr_gui.layouts import down
 from mvlr_gui.pages.data import DataPage
+from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.predict import PredictPage
 from mvlr_gui.pages.section import SectionPage
@@ -75,6 +78,10 @@ class Workspace(QSplitter):
         self._awaiting_marks = not self._document.is_marked
         self.turn_to(*(("Data", "Sheet") if self._awaiting_marks else ("Summary",)))
         self.side.columns.setFocus()
+
+    def show_omitted_rows(self) -> None:
+        cards = (EntryCard(self._document, find_entry(id)) for id in ("cases", "omitted_rows"))
+        RowsDialog(self, "Rows left out", *cards).show()
 
     def _show_first_fit(self) -> None:
         if self._awaiting_marks and self._document.analysis:

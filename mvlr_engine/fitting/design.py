@@ -13,11 +13,10 @@ from mvlr_engine.arrays import Codes, Floats, Indices
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.memo import kept
-from mvlr_engine.model import Term, columns_of, parts_of, power_label, term_label
+from mvlr_engine.model import MOST_COLUMNS, Term, columns_of, parts_of, power_label, term_label
 from mvlr_engine.notes import Refusal, listed
 
 INTERCEPT = "(Intercept)"
-MOST_COLUMNS = 2000
 MOST_LEVELS = 1000
 
 Settings = Mapping[str, NDArray[Any]]

@@ -36,7 +36,7 @@ def _head(values: Floats, axis: int, bits: int) -> Floats:
 
 
 def _power_of_two_above(values: Floats, axis: int) -> Floats:
-    return np.asarray(np.ldexp(1.0, np.frexp(np.abs(values).max(axis, keepdims=True))[1]))
+    return np.asarray(np.ldexp(1.0, np.frexp(np.abs(values).max(axis, keepdims=True, initial=0))[1]))
 
 
 def _two_sum(a: Floats, b: Floats) -> tuple[Floats, Floats]:

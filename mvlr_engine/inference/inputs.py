@@ -97,8 +97,12 @@ def _input(fit: Fit, name: str) -> Input:
     low, high = float(values.min()), float(values.max())
     step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
     some = values[:10_000]
-    if (some == np.round(some)).all():
-        step = max(step, 1.0)
+    while (
+        step < high - low
+        and np.allclose(some / (10 * step), np.round(some / (10 * step)), rtol=0, atol=1e-6)
+        and step < 0.5
+    ):
+        step *= 10  # no finer than the data were recorded
     typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
     return Input(name, kind, (), low, high, float(typical[0]), step)
 

@@ -3,8 +3,7 @@
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
-from mvlr_engine.fitting.design import MOST_COLUMNS
-from mvlr_engine.model import Model, Term, columns_of
+from mvlr_engine.model import MOST_COLUMNS, Model, Term, columns_of
 from mvlr_engine.notes import Refusal
 
 MOST_FACTORS_IN_A_PRODUCT = 6

@@ -27,8 +27,8 @@ CATALOGUE: tuple[AnyEntry, ...] = (
     *canonical.ENTRIES,
     *hypotheses.ENTRIES,
     *comparison.ENTRIES,
-    *predictions.ENTRIES,
     *profiler.ENTRIES,
+    *predictions.ENTRIES,
     *working.ENTRIES,
 )
 _BY_ID = {entry.id: entry for entry in CATALOGUE}

@@ -1,4 +1,4 @@
-"""Tables of predictions: at one setting, for the saved scenarios, and for many rows."""
+"""Tables of predictions: for the saved scenarios, and for many rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import input_names, point_as_dataset, usual_point
+from mvlr_engine.inference.inputs import input_names, point_as_dataset
 from mvlr_engine.inference.limits import chance_within_limits, limited_responses
 from mvlr_engine.inference.prediction import Predictions, predict, rows_without_responses
 from mvlr_engine.model import Point, level_label
@@ -16,9 +16,9 @@ from mvlr_engine.notes import Refusal, counted
 from mvlr_engine.preparation.derive import undo
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Section
 from mvlr_engine.results.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
-from mvlr_engine.results.formatting import Style, format_number, level_text
+from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.table import Field, Table, numbers, texts
 
 INTERVALS = (
@@ -28,15 +28,7 @@ INTERVALS = (
 CHANCE = "The chance is from the multivariate t distribution with Σ̂'s correlations, and assumes normal errors."
 
 
-def at_point(fit: Fit, at: Point | None) -> Predictions:
-    """Raises Unavailable, with the reason, if the model cannot estimate the point."""
-    found = predict(fit, point_as_dataset(fit, usual_point(fit) if at is None else at))
-    if np.isnan(found.leverage[0]):
-        raise Unavailable(found.remarks[0] or "These settings are too large to predict from.")
-    return found
-
-
-def _own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | None:
+def own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | None:
     """A rising function keeps medians and quantiles, but not means."""
     derivation = fit.data[response].derivation
     restored = undo(derivation, values) if derivation and derivation.function in ("log", "sqrt") else None
@@ -54,41 +46,9 @@ def _interval_fields(found: Predictions) -> tuple[Field, ...]:
     )
 
 
-def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
-    found = at_point(fit, at)
-    jointly = fit.m if intervals == "Simultaneous" else 1
-    cells = np.vstack([found.values, *found.interval(True, jointly), *found.interval(False, jointly)]).T
-    limited = limited_responses(fit)
-    rows: list[tuple[str, Floats, float]] = []
-    for j, response in enumerate(fit.responses):
-        rows.append((response, cells[j], chance_within_limits(found, [j])[0] if j in limited else np.nan))
-        if restored := _own_units(fit, response, cells[j]):
-            rows.append((*restored, np.nan))
-    values = np.array([row[1] for row in rows])
-    fields = [
-        texts("response", "Response", [row[0] for row in rows]),
-        numbers("fit", "Predicted", values[:, 0], bold=np.ones(len(rows), bool)),
-        *interval_fields(fit, values[:, 1], values[:, 2], "pi", "prediction"),
-        *interval_fields(fit, values[:, 3], values[:, 4], "ci", "confidence"),
-    ]
-    lead = [found.remarks[0]] if found.remarks[0] else []
-    if limited:
-        fields.insert(2, numbers("chance", "In limits", [row[2] for row in rows], Style.PERCENT, CHANCE))
-        if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
-            lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
-    settings = f"At {_described(fit, usual_point(fit) if at is None else at)}."
-    footnotes = (settings, INTERVALS, *([CHANCE] if limited else []), *remarks.still_classical(fit))
-    return Table(tuple(fields), footnotes, lead=" ".join(lead))
-
-
-def _cell(fit: Fit, name: str, value: float | str) -> str:
+def setting_text(fit: Fit, name: str, value: float | str) -> str:
     is_date = name in fit.data and fit.data[name].kind is Kind.DATE
     return date_text(value) if is_date and not isinstance(value, str) else level_label(value)
-
-
-def _described(fit: Fit, point: Point) -> str:
-    settings = [f"{name} = {_cell(fit, name, value)}" for name, value in point.items()]
-    return ", ".join(settings[:12]) + (" …" if len(settings) > 12 else "")
 
 
 def _scenarios(fit: Fit) -> Predictions:
@@ -124,7 +84,9 @@ def scenarios(fit: Fit) -> Table:
     found, points = _scenarios(fit), fit.model.predict
     names = list(dict.fromkeys(name for point in points for name in point))
     fields = [numbers("point", "Scenario", np.arange(1, len(points) + 1), Style.COUNT)]
-    fields += [texts(name, name, [_cell(fit, name, p[name]) if name in p else None for p in points]) for name in names]
+    fields += [
+        texts(name, name, [setting_text(fit, name, p[name]) if name in p else None for p in points]) for name in names
+    ]
     fields += _wide_fields(found, with_intervals=False)
     if limited := limited_responses(fit):
         fields.append(numbers("chance", "In all limits", chance_within_limits(found, limited), Style.PERCENT, CHANCE))
@@ -160,7 +122,7 @@ def _wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:
     bounds = found.interval(True) if with_intervals else ()
     for j, response in enumerate(fit.responses):
         cells = np.array([each[:, j] for each in (found.values, *bounds)])
-        for name, values in filter(None, [(response, cells), _own_units(fit, response, cells)]):
+        for name, values in filter(None, [(response, cells), own_units(fit, response, cells)]):
             labels = (f"Predicted {name}", f"{name} low", f"{name} high")
             fields += [numbers(label, label, row) for label, row in zip(labels, values, strict=False)]
     return fields
@@ -188,9 +150,7 @@ def _has_blank_responses(fit: Fit) -> bool:
 
 
 _HERE = Section.PREDICT
-_INTERVALS = (Option("intervals", "Intervals", lambda fit: ("Single", "Simultaneous")[: fit.m]),)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("what_if", "Prediction", _HERE, "What if", Table, what_if, _INTERVALS, at_point=True),
     Entry("scenarios", "Scenarios", _HERE, "Scenarios", Table, scenarios, applies=_has_scenarios),
     Entry("predictions", "Intervals for the scenarios", _HERE, "Scenarios", Table, predictions, applies=_has_scenarios),
     Entry(

@@ -1,16 +1,27 @@
-"""Plots about one setting of the predictors: the profiler, and the joint ellipses."""
+"""Results at one setting of the predictors: the prediction, the profiler, and the joint ellipses."""
 
 import numpy as np
 
+from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import Input, all_inputs, as_dataset, input_names, inputs, usual_point
-from mvlr_engine.inference.prediction import predict, region_radius
+from mvlr_engine.inference.inputs import (
+    Input,
+    all_inputs,
+    as_dataset,
+    input_names,
+    inputs,
+    point_as_dataset,
+    usual_point,
+)
+from mvlr_engine.inference.limits import chance_within_limits, limited_responses
+from mvlr_engine.inference.prediction import Predictions, predict, region_radius
 from mvlr_engine.model import Point
 from mvlr_engine.notes import Refusal
+from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
-from mvlr_engine.results.entry import AnyEntry, Entry, Section
-from mvlr_engine.results.fields import ellipse
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.fields import ellipse, interval_fields
 from mvlr_engine.results.figure import (
     ALERT,
     MUTED,
@@ -25,13 +36,54 @@ from mvlr_engine.results.figure import (
     Panels,
     Points,
 )
-from mvlr_engine.results.formatting import level_text
+from mvlr_engine.results.formatting import Style, format_number, level_text
 from mvlr_engine.results.options import RESPONSE_PAIR, Pages, has_several_responses, response_pages, response_pair
-from mvlr_engine.results.predictions import at_point
+from mvlr_engine.results.predictions import CHANCE, INTERVALS, own_units, setting_text
+from mvlr_engine.results.table import Table, numbers, texts
 
 CURVE_POINTS = 41
 RESPONSE_PAGES = response_pages(3)
 INPUT_PAGES = Pages("predictors", "Predictors", input_names, 4)
+
+
+def at_point(fit: Fit, at: Point | None) -> Predictions:
+    """Raises Unavailable, with the reason, if the model cannot estimate the point."""
+    found = predict(fit, point_as_dataset(fit, usual_point(fit) if at is None else at))
+    if np.isnan(found.leverage[0]):
+        raise Unavailable(found.remarks[0] or "These settings are too large to predict from.")
+    return found
+
+
+def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
+    found = at_point(fit, at)
+    jointly = fit.m if intervals == "Simultaneous" else 1
+    cells = np.vstack([found.values, *found.interval(True, jointly), *found.interval(False, jointly)]).T
+    limited = limited_responses(fit)
+    rows: list[tuple[str, Floats, float]] = []
+    for j, response in enumerate(fit.responses):
+        rows.append((response, cells[j], chance_within_limits(found, [j])[0] if j in limited else np.nan))
+        if restored := own_units(fit, response, cells[j]):
+            rows.append((*restored, np.nan))
+    values = np.array([row[1] for row in rows])
+    fields = [
+        texts("response", "Response", [row[0] for row in rows]),
+        numbers("fit", "Predicted", values[:, 0], bold=np.ones(len(rows), bool)),
+        *interval_fields(fit, values[:, 1], values[:, 2], "pi", "prediction"),
+        *interval_fields(fit, values[:, 3], values[:, 4], "ci", "confidence"),
+    ]
+    lead = [found.remarks[0]] if found.remarks[0] else []
+    if limited:
+        fields.insert(2, numbers("chance", "In limits", [row[2] for row in rows], Style.PERCENT, CHANCE))
+        if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
+            lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
+    settings = f"At {_described(fit, usual_point(fit) if at is None else at)}."
+    footnotes = (settings, INTERVALS, *([CHANCE] if limited else []), *remarks.still_classical(fit))
+    return Table(tuple(fields), footnotes, lead=" ".join(lead))
+
+
+def _described(fit: Fit, point: Point) -> str:
+    settings = [f"{name} = {setting_text(fit, name, value)}" for name, value in point.items()]
+    return ", ".join(settings[:12]) + (" …" if len(settings) > 12 else "")
 
 
 def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Figure:
@@ -93,7 +145,9 @@ def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
 
 
 _HERE, _PAGES = Section.PREDICT, (RESPONSE_PAGES.option, INPUT_PAGES.option)
+_INTERVALS = (Option("intervals", "Intervals", lambda fit: ("Single", "Simultaneous")[: fit.m]),)
 ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("what_if", "Prediction", _HERE, "What if", Table, what_if, _INTERVALS, at_point=True),
     Entry("profiler", "Profiler", _HERE, "What if", Figure, profiler, _PAGES, input_names, at_point=True),
     Entry(
         "joint_region",

@@ -13,7 +13,7 @@ from mvlr_engine.notes import Refusal
 from mvlr_engine.remedy import Remedy, Unavailable
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
-from mvlr_gui import sharing
+from mvlr_gui import pictures, sharing
 from mvlr_gui.colours import colours
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
@@ -90,7 +90,7 @@ class Card(QFrame):
         if self.is_current and isinstance(self.result, Table):
             sharing.copy_table(self.document, self.result)
         elif self.is_current and isinstance(self.result, Figure) and self._data is not None:
-            sharing.copy_figure(self.document, self.result, self._data)
+            pictures.copy_figure(self.document, self.result, self._data)
 
     def present(self, result: Table | Figure) -> None:
         if isinstance(result, Table):
@@ -192,7 +192,7 @@ class Card(QFrame):
             menu.addAction("Save table as…", partial(sharing.save_table, self, document, result, self.analysis))
         elif isinstance(result, Figure) and self._data is not None:
             menu.addAction("Copy picture", self.copy)
-            menu.addAction("Save picture as…", partial(sharing.save_figure, self, document, result, self._data))
+            menu.addAction("Save picture as…", partial(pictures.save_figure, self, document, result, self._data))
         for action in menu.actions():
             action.setEnabled(self.is_current)
 

@@ -16,6 +16,7 @@ from mvlr_gui.pages.report_card import ReportCard
 from mvlr_gui.pages.topics import Topics
 from mvlr_gui.tables.results import MOST_ROWS_UNSCROLLED
 
+GROWTH = 1000
 Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
 
@@ -28,7 +29,7 @@ class TopicView(QWidget):
             entry.id: (ReportCard if entry.id == "checks" else EntryCard)(document, entry) for entry in entries
         }
         self._column = down(*filter(None, [controls]), *self.cards.values())
-        self._column.addStretch()
+        self._column.addStretch(1)
         down(scrolling(self._column), on=self)
         for card in self.cards.values():
             card.shown.connect(self._share_height)
@@ -45,7 +46,7 @@ class TopicView(QWidget):
         for card in self.cards.values():
             result = card.result
             grows = isinstance(result, Figure) or (result is not None and len(result) > MOST_ROWS_UNSCROLLED)
-            self._column.setStretchFactor(card, int(grows))
+            self._column.setStretchFactor(card, GROWTH * grows)
 
 
 class SectionPage(Page):

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from mvlr_engine.notes import counted
 from mvlr_engine.results.remarks import rows_used
-from mvlr_gui.dialogs.rows import RowsDialog
 from mvlr_gui.document import Document
 from mvlr_gui.layouts import across
 from mvlr_gui.panels.selection import SelectionBar
@@ -20,7 +19,7 @@ class StatusBar(QStatusBar):
         self._document = document
         self.setSizeGripEnabled(False)
         self.rows, self.confirmation = Name(), Name(role="ok")
-        self.which = button("Which rows?", lambda: RowsDialog.omitted(self, document).show(), "link")
+        self.which = button("Which rows?", role="link")
         self.selection = SelectionBar(document)
         self.stage, self.bar = Text(role="muted", wrap=False), QProgressBar()
         self.bar.setTextVisible(False)

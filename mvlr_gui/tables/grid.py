@@ -97,7 +97,7 @@ class GridModel(QAbstractTableModel):
 def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
     theme = colours()
     if cell.background is not None:
-        painter.fillRect(rect, cell.background)
+        painter.fillRect(rect.adjusted(0, 0, -1, -1), cell.background)
     if cell.rule:
         painter.fillRect(QRect(rect.left(), rect.top(), rect.width(), 1), QColor(theme.border))
     if cell.bold or cell.struck:

@@ -144,11 +144,10 @@ def _shown(column: Column, row: int) -> str:
 
 class SheetView(GridView):
     def __init__(self, document: Document) -> None:
-        self.sheet = SheetModel(document)
+        self.sheet, self._column = SheetModel(document), 0
         super().__init__(document.jobs, self.sheet)
         self._document = document
         self._picking = False
-        self._column = 0
         self.setAccessibleName("Data")
         self.top.thickness += self.fontMetrics().height()
         self.rows_picked.connect(self._pick)

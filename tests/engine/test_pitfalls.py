@@ -1,0 +1,156 @@
+"""Inputs that have misled the users of other programs."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import mvlr_engine as mvlr
+from mvlr_engine.preparation.edits import ExcludeRows, prepare
+from mvlr_engine.reading import from_frame
+from mvlr_engine.results.summary import headline
+from tests.samples import RESPONSES, analyse, rows_of, synthetic
+
+FRAME = synthetic()
+
+
+def test_a_timestamp_is_as_good_a_predictor_as_a_count():
+    steps = np.arange(60.0)
+    y = 0.5 * steps + np.random.default_rng(0).normal(size=60)
+    found = analyse(pd.DataFrame({"t": 1_700_000_000 + steps, "y": y}), ["t"], ["y"]).table("coefficients")
+    assert found["estimate"][1] == pytest.approx(np.polyfit(steps, y, 1)[0], rel=1e-13)
+
+
+@pytest.mark.parametrize(("scale", "text"), [(1e-8, "e−9"), (1e8, ",")])
+def test_the_grid_shows_real_digits_in_any_units(scale, text):
+    shown = analyse(FRAME.assign(y1=FRAME.y1 * scale), ["a"]).table("coefficient_grid").fields[1].text(1)
+    assert text in shown
+    assert float(shown.replace("−", "-").replace(",", "")) == pytest.approx(
+        scale * np.polyfit(FRAME.a, FRAME.y1, 1)[0], rel=1e-3
+    )
+
+
+def test_no_effect_at_all():
+    frame = pd.DataFrame({"x": [-1, -1, -1, 1, 1, 1], "a": [1, 2, 3, 1, 2, 3], "b": [2, 5, 3, 3, 2, 5]})
+    found = rows_of(analyse(frame, ["x"], ["a", "b"]), "multivariate_tests", term="x", test="wilks")
+    assert_allclose(found[["value", "f", "p"]].iloc[0], [1, 0, 1], atol=1e-12)
+
+
+def test_repeated_predictors_are_named_and_the_rest_is_fitted():
+    frame = FRAME.assign(km=FRAME.b, miles=FRAME.b / 1.609344, **{level: (FRAME.g == level) * 1.0 for level in "pqr"})
+    analysis = analyse(frame, ["km", "a", "miles", "p", "q", "r"])
+    assert analysis.notes == [
+        "miles is left out, because it repeats km exactly.",
+        "r is left out, because it repeats p and q exactly.",
+    ]
+    assert_allclose(analysis.fit.covariance(), analyse(FRAME, ["b", "a", "g"]).fit.covariance())
+
+
+def test_a_total_among_the_responses_withholds_only_the_joint_tests():
+    frame = FRAME.assign(front=FRAME.y1, rear=FRAME.y2, total=FRAME.y1 + FRAME.y2)
+    analysis = analyse(frame, ["a"], ["front", "y3", "rear", "total"])
+    tests = analysis.table("multivariate_tests")
+    assert np.isnan(tests["p"]).all()
+    assert "front, rear and total" in tests.lead
+    assert tests.remedies[0].model.responses == ("front", "y3", "rear")
+    assert_allclose(
+        rows_of(analysis, "coefficients", response="total").estimate, np.polyfit(frame.a, frame.total, 1)[::-1]
+    )
+    assert np.isfinite(analysis.table("residual_covariance")["covariance"]).all()
+
+
+def test_too_few_rows_give_what_is_defined_and_say_how_many_are_needed():
+    analysis = analyse(FRAME[:5], ["a", "b"])
+    assert np.isfinite(analysis.table("coefficients")["p"]).all()
+    assert "needs at least 6, and has 5" in analysis.table("multivariate_tests").lead
+
+
+def test_a_perfect_fit_has_coefficients_and_no_tests():
+    analysis = analyse(FRAME.assign(y1=0.1 + 0.3 * FRAME.a), ["a", "b"])
+    found = rows_of(analysis, "coefficients", response="y1")
+    assert_allclose(found.estimate, [0.1, 0.3, 0], atol=1e-14)
+    assert found.p.isna().all()
+    assert "y1 is constant or is fitted perfectly" in headline(analysis.fit).sentences[0]
+
+
+def test_an_id_column_is_refused():
+    with pytest.raises(mvlr.Refusal, match="looks like an ID"):
+        analyse(FRAME.assign(id=[f"S{i}" for i in range(len(FRAME))]), ["a", "id"])
+
+
+def test_blanks_in_one_response_drop_the_row_for_all_and_are_counted():
+    analysis = analyse(FRAME.assign(y2=FRAME.y2.mask(FRAME.index < 4), w=np.nan), ["a"])
+    assert analysis.notes[-1] == "86 of 90 rows used. Left out: 4 rows with no value for y2."
+    assert_allclose(
+        rows_of(analysis, "coefficients", response="y1").estimate, np.polyfit(FRAME.a[4:], FRAME.y1[4:], 1)[::-1]
+    )
+
+
+def test_an_uncentred_covariate_in_an_interaction_gets_a_footnote_and_a_remedy():
+    analysis = analyse(FRAME, ["g", "a", ["g", "a"]], sum_of_squares="III")
+    for id in ("coefficients", "multivariate_tests"):
+        assert any("where a is 0" in footnote for footnote in analysis.table(id).footnotes)
+    (remedy,) = analysis.table("coefficients").remedies
+    centred = mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.model)
+    assert_allclose(centred.fit.covariance(), analysis.fit.covariance())
+    assert centred.table("coefficients").remedies == ()
+
+
+def test_the_headline_never_rests_on_roy():
+    noise = (
+        pd.DataFrame(np.random.default_rng(seed).normal(size=(30, 7)), columns=[*RESPONSES, *"abcd"])
+        for seed in range(200)
+    )
+    analyses = (analyse(frame, list("abcd")) for frame in noise)
+    analysis = next(each for each in analyses if (p := each.table("multivariate_tests")["p"])[3] < 0.05 and p[0] > 0.15)
+    assert headline(analysis.fit).sentences[0].startswith("There is no clear evidence")
+    assert analysis.table("multivariate_tests")["note"][3] == "p is a lower bound"
+
+
+def test_the_headline_uses_the_robust_test_and_the_rest_says_it_is_classical():
+    analysis = analyse(FRAME, ["a", "g"], standard_errors="HAC")
+    assert "HAC Wald" in headline(analysis.fit).sentences[0]
+    for id in ("multivariate_tests", "univariate_tests", "fit", "pairwise", "what_if", "canonical"):
+        assert any("classical" in footnote for footnote in analysis.table(id).footnotes), id
+
+
+AWKWARD = {
+    "one row": (FRAME[:1], ["a"], {}),
+    "as many rows as columns": (FRAME[:3], ["a", "b"], {"standard_errors": "HC3"}),
+    "fewer rows than columns": (FRAME[:4], ["a", "b", "g", ["a", "b"], ["a", "a"]], {}),
+    "one spare row": (FRAME[:4], ["a", "b"], {"standard_errors": "HAC"}),
+    "no terms": (FRAME, [], {}),
+    "constant response": (FRAME.assign(y1=2.5), ["a", "g"], {"standard_errors": "HAC"}),
+    "all responses zero": (FRAME.assign(y1=0.0, y2=0.0, y3=0.0), ["a", "g"], {}),
+    "constant predictor": (FRAME.assign(a=0.1), ["a"], {"sum_of_squares": "I"}),
+    "zero predictor alone": (FRAME.assign(a=0.0), ["a"], {"intercept": False}),
+    "one level": (FRAME.assign(g="p"), ["g", "a", ["g", "a"]], {"sum_of_squares": "III"}),
+    "no intercept": (FRAME, ["g", "h", "a", ["g", "h"]], {"intercept": False, "sum_of_squares": "III", "weights": "w"}),
+    "product alone": (FRAME, [["g", "h"]], {"sum_of_squares": "III", "standard_errors": "HC3"}),
+    "dependent responses": (FRAME.assign(y3=FRAME.y1 - FRAME.y2), ["a", "g"], {"standard_errors": "HC3"}),
+    "odd names": (
+        FRAME.rename(columns={"a": "Q1[a]", "b": "coefficient", "g": "Cost (£)"}),
+        ["Q1[a]", "coefficient", "Cost (£)"],
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_every_result_is_computed_or_gives_its_reason(case):
+    frame, terms, options = AWKWARD[case]
+    data = from_frame(frame)
+    data = prepare(data, [ExcludeRows(np.array([7]))]) if len(data) > 10 else data
+    extras = {"compare_with": [], "limits": {"y1": [0, 12], "y3": [None, 11]}, "predict": [{"a": 2, "b": 2, "g": "p"}]}
+    analysis = analyse(data, terms, hypotheses=[{"L": [{"a": 1}]}], **options, **extras)
+    assert headline(analysis.fit).sentences[0].endswith(".")
+    for entry in analysis.entries():
+        try:
+            result = analysis.result(entry.id)
+        except mvlr.Refusal as refusal:
+            assert str(refusal).endswith("."), entry.id
+        else:
+            assert "nan" not in f"{result.lead} {' '.join(result.footnotes)}".replace("=", " ").split(), entry.id
+            if isinstance(result, mvlr.Table):
+                assert {len(field.values) for field in result.fields} == {len(result)}, entry.id
+                assert len({field.key for field in result.fields}) == len(result.fields), entry.id

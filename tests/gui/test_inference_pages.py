@@ -1,0 +1,192 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QSlider
+from scipy import stats
+from statsmodels.multivariate.cancorr import CanCorr
+
+from tests.gui.user import LEFT, click_cell, numbers_of
+
+
+def click_term(user, row):
+    terms = user.side.terms.list
+    QTest.mouseClick(terms.viewport(), LEFT, pos=terms.visualItemRect(terms.item(row)).center())
+
+
+def test_terms_are_built_by_selecting(fitted):
+    def added():
+        return list(fitted.table("coefficient_grid").coefficient[5:-1])
+
+    fitted.click("Terms")
+    click_term(fitted, 0)
+    click_term(fitted, 2)
+    fitted.click("Interaction")
+    click_term(fitted, 1)
+    fitted.click("Power")
+    assert added() == ["a × g[q]", "a × g[r]", "b²"]
+    click_term(fitted, 3)
+    fitted.click("Remove the selected terms")
+    fitted.click("All two-way")
+    assert added()[:2] == ["b²", "a × b"]
+    fitted.click("Full quadratic")
+    click_term(fitted, 1)
+    fitted.click(fitted.side.terms.up)
+    assert fitted.document.analysis.model.terms[0] == ("b",)
+    assert fitted.document.analysis.fit.rank == 12
+
+
+def test_options_reach_the_results(fitted, frame):
+    fitted.click("Options")
+    for option, choice in {
+        "Standard errors": "HC3: robust",
+        "Confidence": "90%",
+        "Weights": "w",
+        "Reference level of g": "r",
+    }.items():
+        fitted.choose(option, choice)
+    assert "HC3 Wald" in fitted.page.verdict.sentence.text()
+    fitted.go("Coefficients", "Full table")
+    peer = smf.wls("y1 ~ a + b + C(g, Treatment('r'))", frame, weights=frame.w).fit(cov_type="HC3", use_t=True)
+    assert_allclose(fitted.table("coefficients")[["ci_low", "ci_high"]][:5], peer.conf_int(0.1).iloc[[0, 3, 4, 1, 2]])
+    fitted.choose("Sums of squares", "Type III")
+    fitted.click("Fit an intercept")
+    fitted.go("Tests")
+    assert "Type III" in fitted.card("robust_tests").footnotes.text()
+    assert "classical" in fitted.card("multivariate_tests").footnotes.text()
+    assert fitted.document.analysis.fit.design.names()[2] == "g[p]"
+
+
+def test_the_grid_and_the_heatmap_switch(fitted, frame):
+    peers = [smf.ols(f"{y} ~ a + b + g", frame).fit() for y in ("y1", "y2", "y3")]
+    fitted.go("Coefficients")
+    fitted.choose("Show", "t")
+    assert_allclose(
+        numbers_of(fitted.card("coefficient_grid").table_view)[1], [peer.tvalues["a"] for peer in peers], atol=0.005
+    )
+    fitted.go("Covariance")
+    fitted.choose("Show", "Correlation")
+    assert_allclose(fitted.card("covariance_heatmap").result.body.values, np.corrcoef([peer.resid for peer in peers]))
+
+
+def test_follow_up_tests(user, sheet, frame):
+    user.open(sheet)
+    user.mark(Y=["y1", "y2"], X=["g"])
+    groups = [frame.y1[frame.g == level] for level in "pqr"]
+    user.go("Tests", "By response")
+    assert user.table("univariate_tests").f[0] == pytest.approx(stats.f_oneway(*groups).statistic)
+    user.go("Tests", "H and E")
+    assert user.table("hypothesis_sscp").y1[0] == pytest.approx(
+        sum(len(y) * (y.mean() - frame.y1.mean()) ** 2 for y in groups)
+    )
+    assert [label for label, _ in user.card("he_plot").result.body.legend] == ["Error", "g"]
+    user.go("Tests", "Compare groups")
+    assert_allclose(user.card("means_plot").result.body.panels[0].layers[0].centres, [y.mean() for y in groups])
+    assert user.table("pairwise").p[0] == pytest.approx(stats.tukey_hsd(*groups).pvalue[0, 1], abs=1e-6)
+    user.go("Tests", "Canonical")
+    assert_allclose(
+        user.table("canonical").correlation,
+        CanCorr(frame[["y1", "y2"]], pd.get_dummies(frame.g, dtype=float)[["q", "r"]]).cancorr,
+    )
+    user.go("Coefficients", "Collinearity")
+    assert user.table("collinearity").gvif[0] == pytest.approx(1)
+
+
+def test_hypotheses_in_words_and_in_matrices(fitted, frame):
+    fitted.go("Tests", "Hypotheses")
+    builder = fitted.page.view("Hypotheses").controls
+    fitted.click("Test it")
+    fitted.choose("Kind of hypothesis", builder.kind.choices[1])
+    fitted.pick(builder.responses.menu(), "y2")
+    fitted.click("Test it")
+    fitted.choose("Kind of hypothesis", builder.kind.choices[2])
+    fitted.pick(builder.responses.menu(), "y3")
+    fitted.click("Test it")
+    fitted.choose("Kind of hypothesis", builder.kind.choices[3])
+    fitted.type("Value", "0.5")
+    fitted.click("Test it")
+    fitted.click("Remove: a has no effect on any response")
+
+    fitted.click("Advanced: L, M and C…")
+    dialog = QApplication.activeModalWidget()
+    fitted.click("Test")
+    assert "not testable" in dialog.problem.text()
+    QTest.keyClick(dialog.columns, Qt.Key.Key_Up)
+    for matrix, column in ((dialog.left, 2), (dialog.right, 1)):
+        click_cell(matrix, 0, column)
+        QTest.keyClicks(matrix.indexWidget(matrix.currentIndex()) or matrix.findChildren(QLineEdit)[-1], "1")
+    fitted.click("Test")
+
+    claims = [("I(y1 - y3)", "a = 0"), ("y1", "a = b"), ("y1", "a = 0.5"), ("y2", "b = 0")]
+    assert_allclose(
+        fitted.table("hypotheses").p[::4],
+        [smf.ols(f"{y} ~ a + b + g", frame).fit().f_test(claim).pvalue for y, claim in claims],
+    )
+
+
+def test_a_pinned_model_is_compared(user, sheet, frame):
+    user.open(sheet)
+    user.mark(Y=["y1"], X=["a"])
+    user.go("Tests", "Compare models")
+    user.click("Pin the current model")
+    user.mark(X=["g"])
+    expected = smf.ols("y1 ~ a + g", frame).fit().compare_f_test(smf.ols("y1 ~ a", frame).fit())[0]
+    assert user.table("model_comparison").f[0] == pytest.approx(expected)
+    user.mark(X=["a"])
+    assert "Neither model contains" in user.card("model_comparison").lead.text()
+    assert user.table("model_choice").aic.notna().all()
+
+
+def test_a_total_among_the_responses_is_dropped_with_a_button(user, frame, tmp_path):
+    frame.assign(total=frame.y1 + frame.y2).to_csv(tmp_path / "total.csv", index=False)
+    user.open(tmp_path / "total.csv")
+    user.mark(Y=["y1", "y2", "total"], X=["a"])
+    assert "y1, y2 and total repeat each other" in user.page.verdict.sentence.text()
+    user.click("Drop total")
+    assert "Wilks" in user.page.verdict.sentence.text()
+
+
+def test_a_slider_moves_the_prediction_without_a_refit(fitted, frame):
+    fitted.go("Predict")
+    analysis, slider = fitted.document.analysis, fitted.find(QSlider, "a slider")
+    QTest.keyClick(slider, Qt.Key.Key_End)
+    fitted.type("b", "2.5")
+    fitted.choose("g", "r")
+    point = pd.DataFrame({"a": [frame.a.max()], "b": 2.5, "g": "r"})
+    assert fitted.table("what_if").fit[0] == pytest.approx(smf.ols("y1 ~ a + b + g", frame).fit().predict(point)[0])
+    assert fitted.card("profiler").result.body.panels[0].layers[2].value == frame.a.max()
+    assert fitted.document.analysis is analysis
+    fitted.type("b", "50")
+    assert "Extrapolation" in fitted.card("what_if").lead.text()
+
+
+def test_best_settings_meet_the_limits_and_are_kept(fitted):
+    fitted.go("Predict")
+    for limit, value in {"lower limit of y1": "13", "upper limit of y1": "15", "lower limit of y2": "13"}.items():
+        fitted.type(f"The {limit}", value)
+    fitted.click(fitted.page.settings.rows["g"].lock)
+    fitted.click("Keep as a scenario")
+    fitted.click("Find best settings")
+    assert 13 < fitted.table("what_if").fit[0] < 15
+    fitted.click("Keep as a scenario")
+    fitted.go("Predict", "Scenarios")
+    scenarios = fitted.table("scenarios")
+    assert scenarios.g[0] == scenarios.g[1]
+    assert scenarios.chance[1] > scenarios.chance[0] + 0.2
+
+
+def test_a_second_file_is_predicted_and_saved(fitted, frame, tmp_path):
+    new = pd.DataFrame({"g": ["q", "p", "unseen"], "b": [2, 5, 3], "a": [3, 4, 3]})
+    new.to_excel(tmp_path / "next.xlsx", index=False)
+    fitted.go("Predict", "Many rows")
+    with fitted.naming(tmp_path / "next.xlsx"):
+        fitted.click("Predict another file…")
+    card = fitted.page.view("Many rows").controls.card
+    assert "no level “unseen”" in card.lead.text()
+    with fitted.naming(tmp_path / "out.csv"):
+        fitted.pick(card.menu_button.menu(), "Save table")
+    expected = [*smf.ols("y2 ~ a + b + g", frame).fit().predict(new[:2]), np.nan]
+    assert_allclose(pd.read_csv(tmp_path / "out.csv")["Predicted y2"][:3], expected)

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from mvlr_engine.results.figure import Points
+from tests.gui.user import LEFT, click_cell
+
+
+def test_drifting_residuals_fail_a_check_whose_remedy_is_undoable(user):
+    user.click("Example: US economy, 1959 to 2009")
+    user.click("Independence: Problem")
+    user.click(next(each for each in user.page.findChildren(QAbstractButton) if "HAC" in each.text()))
+    assert user.document.analysis.model.standard_errors == "HAC"
+    user.click("Evidence on Independence")
+    assert user.page.topics.current == "Independence"
+    user.press("Ctrl+Z")
+    assert user.document.analysis.model.standard_errors == "classical"
+
+
+def test_a_point_clicked_in_one_plot_lights_up_everywhere_and_is_excluded(user, frame, tmp_path):
+    frame.loc[40, "y1"] += 15
+    frame.to_csv(tmp_path / "outlier.csv", index=False)
+    user.open(tmp_path / "outlier.csv")
+    user.mark(Y=["y1", "y2"], X=["a"])
+    plot = user.card("residual_order").figure_view
+    QTest.mouseClick(plot.viewport(), LEFT, pos=plot.point_at(0, 40))
+    user.rest()
+    assert user.window.status.selection.count.text() == "Selected: row 42"
+    user.go("Data")
+    assert list(np.flatnonzero(user.page.sheet_topic.sheet.sheet.selected)) == [40]
+    user.go("Residuals", "In order")
+    assert list(user.card("residual_order").figure_view.selection) == [40]
+
+    user.click("Exclude")
+    layers = user.card("residual_order").result.body.panels[0].layers
+    assert [list(layer.positions) for layer in layers if isinstance(layer, Points) and layer.hollow] == [[40]]
+    rest = frame.drop(40)
+    assert user.document.analysis.fit.coefficients[1, 0] == pytest.approx(np.polyfit(rest.a, rest.y1, 1)[0])
+    user.press("Ctrl+Z")
+    user.go("Residuals", "Unusual rows")
+    click_cell(user.card("unusual_rows").table_view, 0, 1)
+    assert list(user.document.selection) == [40]
+
+
+def test_a_heatmap_cell_opens_its_pair(fitted):
+    heatmap = fitted.card("covariance_heatmap").figure_view
+    QTest.mouseClick(heatmap.viewport(), LEFT, pos=heatmap.cell_at(2, 1))
+    fitted.rest()
+    assert [fitted.card("residual_pair").choices[key].currentText() for key in ("first", "second")] == ["y2", "y3"]
+
+
+def test_the_order_is_a_column_that_the_user_picks(fitted, frame):
+    fitted.go("Residuals", "In order")
+    fitted.choose("Order rows by", "w")
+    points = next(
+        layer for layer in fitted.card("residual_order").result.body.panels[0].layers if isinstance(layer, Points)
+    )
+    assert list(points.x) == sorted(frame.w)

@@ -1,0 +1,211 @@
+"""Thousands of random actions, and hundreds of refits."""
+
+import gc
+import random
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTableView, QWidget
+
+import mvlr_engine as mvlr
+from mvlr_engine.dataset import Kind
+from mvlr_engine.export import save_analysis
+from mvlr_engine.inference.inputs import completed
+from mvlr_engine.preparation import edits, terms
+from mvlr_engine.preparation.derive import FUNCTIONS, free_name
+from mvlr_gui.jobs import Lane
+from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.sharing import write_in_background
+from mvlr_gui.workspace import PAGES
+from tests.gui.user import LEFT
+from tests.samples import synthetic
+
+ACTIONS = 1000
+
+
+class Monkey:
+    """Each method is something that a user might do, without waiting for the last thing to finish."""
+
+    def __init__(self, user, seed, folder):
+        self.user, self.document, self.random, self.folder = user, user.document, random.Random(seed), folder
+        self.sheets = [folder / f"{rows}.csv" for rows in (7, 60, 400)]
+        for path in self.sheets:
+            rows = int(path.stem)
+            frame = synthetic(rows, seed).assign(
+                day=pd.date_range("2024-01-01", periods=rows), id=[f"S{i}" for i in range(rows)]
+            )
+            frame.assign(total=frame.y1 + frame.y2, b=frame.b.mask(frame.b > 8.5)).to_csv(path, index=False)
+        user.open(self.sheets[1])
+
+    def any(self, kind):
+        shown = [
+            each for each in self.user.window.workspace.findChildren(kind) if each.isVisible() and each.isEnabled()
+        ]
+        return self.random.choice(shown) if shown else None
+
+    def column(self):
+        return self.random.choice(self.document.data.columns)
+
+    def mark(self):
+        self.user.side.search.clear()
+        column = self.column()
+        self.user.click_column(
+            column.name, "Y" if column.name.startswith(("y", "t")) else self.random.choice("XXXXY"), wait=False
+        )
+
+    def turn(self):
+        self.user.window.workspace.tabs.setCurrentIndex(self.random.randrange(len(PAGES)))
+
+    def click(self):
+        button = self.any(QAbstractButton)
+        if not (button.accessibleName().endswith("…") or getattr(button, "menu", lambda: None)()):
+            QTest.mouseClick(button, LEFT)
+
+    def choose(self):
+        if combo := self.any(QComboBox):
+            QTest.keyClick(combo, self.random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Home]))
+
+    def type(self):
+        field = self.any(QLineEdit)
+        field.selectAll()
+        QTest.keyClicks(field, self.random.choice(["3", "12.5", "-1", "1e9", "x", " "]) + "\r")
+
+    def slide(self):
+        if slider := self.any(QSlider):
+            QTest.keyClick(slider, self.random.choice([Qt.Key.Key_PageUp, Qt.Key.Key_PageDown]))
+
+    def use_table(self):
+        if view := self.any(QTableView):
+            QTest.keySequence(view, self.random.choice(["Ctrl+A", "Ctrl+C", "Down", "Right", "Alt+Down"]))
+
+    def edit(self):
+        pick, column, data = self.random.choice, self.column(), self.document.data
+        function = pick(list(FUNCTIONS))
+        source = column.name if FUNCTIONS[function].takes else None
+        choices = [
+            edits.SetKind(column.name, pick(list(Kind))),
+            edits.Rename(column.name, column.name + "'"),
+            edits.SetCell(column.name, self.random.randrange(7), pick(["0", "", "q", "1e6"])),
+            edits.Derive(free_name(data, function, source), function, source),
+            edits.ExcludeWhere(column.name, "is above", ("12",)),
+            edits.SetLabel(column.name),
+        ]
+        self.document.edit(pick(choices))
+
+    def exclude(self):
+        self.document.select(np.array(self.random.sample(range(len(self.document.data)), 2)))
+        QTest.mouseClick(self.user.window.status.selection.exclude, LEFT)
+
+    def add_terms(self):
+        if len(self.document.model.predictors) < 4:
+            self.document.change_model("Add terms", terms.with_two_way_terms)
+
+    def undo(self):
+        self.random.choice([self.user.window.commands.undo] * 2 + [self.user.window.commands.redo]).trigger()
+
+    def cancel(self):
+        QTest.mouseClick(self.user.window.status.cancel, LEFT)
+
+    def export(self):
+        if analysis := self.document.analysis:
+            write_in_background(self.document, path := self.folder / "out.xlsx", lambda: save_analysis(analysis, path))
+
+    def open(self):
+        self.user.window.files.open(self.random.choice(self.sheets))
+
+    def close(self):
+        if self.document.is_modified and not self.document.jobs.is_busy(Lane.FILES):
+            self.user.window.close()
+
+    def act(self):
+        weights = {
+            self.mark: 20,
+            self.turn: 14,
+            self.click: 25,
+            self.choose: 8,
+            self.type: 4,
+            self.slide: 2,
+            self.use_table: 4,
+        }
+        weights |= {self.edit: 6, self.exclude: 2, self.add_terms: 1, self.undo: 8, self.cancel: 2}
+        weights |= {self.export: 0.3, self.open: 1.2, self.close: 0.5}
+        (action,) = self.random.choices(list(weights), weights.values())
+        action()
+        if action == self.close and (box := QApplication.activeModalWidget()):
+            box.button(box.StandardButton.Cancel).click()
+        QTest.qWait(self.random.choice([0, 0, 1, 8]))
+        self.discard_if_asked()
+
+    def discard_if_asked(self):
+        while box := QApplication.activeModalWidget():
+            box.button(box.StandardButton.Discard).click()
+
+
+def assert_screen_is_fresh(user):
+    document = user.document
+    if document.problem:
+        return 0
+    data = document.study.prepared()
+    assert [(c.name, c.kind, c.text(0)) for c in document.data] == [(c.name, c.kind, c.text(0)) for c in data]
+    if not document.is_marked:
+        return 0
+    fresh, compared = mvlr.analyze(data, document.model), 0
+    for card in user.window.findChildren(EntryCard):
+        if not card.isVisible() or card.lead.text() == "Cancelled." or not card.entry.applies(fresh.fit):
+            continue
+        assert card.is_current, card.entry.id
+        options = {key: choice.currentText() for key, choice in card.choices.items()}
+        try:
+            expected = fresh.result(card.entry.id, completed(fresh.fit, document.point), **options)
+        except mvlr.Refusal as refusal:
+            assert card.lead.text() == str(refusal)
+            continue
+        assert card.analysis is document.analysis
+        assert (card.result.lead, card.result.footnotes) == (expected.lead, expected.footnotes)
+        if isinstance(expected, mvlr.Table):
+            assert card.result.to_frame().equals(expected.to_frame()), card.entry.id
+        compared += 1
+    return compared
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path, seed):
+    monkey, compared = Monkey(user, seed, tmp_path), 0
+    for step in range(ACTIONS):
+        monkey.act()
+        if step % 8 == 0:
+            for _ in range(2):
+                user.rest()
+                monkey.discard_if_asked()
+            compared += assert_screen_is_fresh(user)
+    assert compared > 20
+
+
+def test_memory_is_flat_over_500_refits(user, tmp_path):
+    synthetic(3000).to_csv(tmp_path / "long.csv", index=False)
+    user.open(tmp_path / "long.csv")
+    user.mark(Y=["y1", "y2", "y3"], X=["a"])
+
+    def after_refits(count):
+        for _ in range(count):
+            user.click_column("b", "X")
+        gc.collect()
+        return psutil.Process().memory_info().rss, len(user.window.findChildren(QWidget))
+
+    (memory, widgets), (later_memory, later_widgets) = after_refits(40), after_refits(500)
+    assert later_widgets == widgets
+    assert later_memory - memory < 20e6  # keeping each fit would take over 100 MB
+
+
+def test_every_control_has_a_name(fitted):
+    fitted.click("Options")
+    for page in PAGES:
+        fitted.go(page)
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider, QTableView):
+            for widget in fitted.window.findChildren(kind):
+                if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                    assert widget.accessibleName() or getattr(widget, "text", str)(), (page, widget)

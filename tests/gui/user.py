@@ -1,0 +1,181 @@
+"""Drives a window as a person would, with real clicks and keys and the real worker threads."""
+
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu, QWidget
+
+from mvlr_gui.jobs import Lane
+from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.panels.columns import part_rect
+from mvlr_gui.window import MainWindow
+from mvlr_gui.workspace import PAGES
+
+LEFT = Qt.MouseButton.LeftButton
+WATCHED = (Lane.ANALYSIS, Lane.CHECKS, Lane.DRAWING, Lane.FILES)
+
+
+class User:
+    def __init__(self, qtbot=None, size=(1280, 720)):
+        self.qtbot = qtbot
+        self.window = MainWindow()
+        self.document = self.window.document
+        self.window.showNormal()
+        self.window.resize(*size)
+        QTest.qWaitForWindowActive(self.window, 500)
+
+    @property
+    def side(self):
+        return self.window.workspace.side
+
+    @property
+    def page(self):
+        return self.window.workspace.page(self.window.workspace.current)
+
+    @property
+    def message(self):
+        return self.window.banner.text.text() if self.window.banner.isVisible() else ""
+
+    def until(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            QApplication.processEvents()
+            time.sleep(0.0005)
+
+    def rest(self):
+        """Wait until nothing is left to compute or draw."""
+        for _ in range(3):
+            QApplication.processEvents()
+            self.until(lambda: not self.document.jobs.is_busy(*WATCHED))
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def find(self, kind, name):
+        """The visible widget that a screen reader would call `name`, in the topmost window."""
+        top = QApplication.activeModalWidget() or self.window
+        found = [
+            widget
+            for widget in top.findChildren(kind)
+            if widget.isVisible() and name in (widget.accessibleName(), getattr(widget, "text", str)().replace("&", ""))
+        ]
+        assert found, f"no {kind.__name__} named {name!r} is on screen"
+        return found[0]
+
+    def click(self, target, wait=True):
+        widget = target if isinstance(target, QWidget) else self.find(QAbstractButton, target)
+        assert widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        if wait:
+            self.rest()
+
+    def choose(self, name, text):
+        combo = name if isinstance(name, QComboBox) else self.find(QComboBox, name)
+        QTest.mouseClick(combo, LEFT)
+        view, index = combo.view(), combo.model().index(combo.findText(text), 0)
+        assert index.isValid(), f"{text!r} is not offered"
+        view.setCurrentIndex(index)
+        QTest.keyClick(view, Qt.Key.Key_Enter)
+        self.rest()
+
+    def type(self, name, text, then=Qt.Key.Key_Return):
+        field = self.find(QLineEdit, name)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, text)
+        if then:
+            QTest.keyClick(field, then)
+        self.rest()
+
+    def press(self, keys):
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window, 500)
+        QTest.keySequence(self.window.focusWidget() or self.window, keys)
+        self.rest()
+
+    def pick(self, menu: QMenu, start):
+        """Click the item that starts with some words."""
+        menu.popup(self.window.geometry().center())
+        action = next(each for each in menu.actions() if each.text().replace("&", "").startswith(start))
+        assert action.isEnabled()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.rest()
+
+    def menu(self, title, start):
+        menus = {action.text().replace("&", ""): action for action in self.window.menuBar().actions()}
+        self.pick(
+            self.window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)[
+                list(menus).index(title)
+            ],
+            start,
+        )
+
+    @contextmanager
+    def naming(self, path):
+        """Answer the file dialog that the block opens."""
+
+        def answer():
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                timer.stop()
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+                dialog.accept()
+
+        timer = QTimer(interval=5)
+        timer.timeout.connect(answer)
+        timer.start()
+        yield path
+        assert not timer.isActive(), "no file dialog opened"
+        self.rest()
+
+    def open(self, path):
+        with self.naming(path):
+            self.menu("File", "Open…")
+
+    def click_column(self, name, part, wait=True):
+        columns = self.side.columns
+        index = columns.model().index([column.name for column in columns.columns.columns].index(name))
+        columns.scrollTo(index)
+        row = columns.visualRect(index)
+        QTest.mouseClick(columns.viewport(), LEFT, pos=(part_rect(row, part) if part else row).center())
+        if wait:
+            self.rest()
+
+    def mark(self, **roles):
+        for role, names in roles.items():
+            for name in names:
+                self.click_column(name, role)
+
+    def go(self, page, topic=None):
+        bar = self.window.workspace.tabs.tabBar()
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(list(PAGES).index(page)).center())
+        self.rest()
+        if topic:
+            self.click(self.page.topics.buttons[topic])
+
+    def card(self, id):
+        (card,) = [each for each in self.window.findChildren(EntryCard) if each.isVisible() and each.entry.id == id]
+        assert card.is_current
+        return card
+
+    def table(self, id):
+        return self.card(id).result.to_frame()
+
+
+def cells_of(view):
+    """The text on screen, row by row."""
+    model = view.model()
+    return [[model.index(i, j).data() for j in range(model.columnCount())] for i in range(model.rowCount())]
+
+
+def numbers_of(view):
+    return np.array([[float(cell.replace("−", "-").replace(",", "")) for cell in row[1:]] for row in cells_of(view)])
+
+
+def click_cell(view, row, column, modifier=Qt.KeyboardModifier.NoModifier):
+    index = view.model().index(row, column)
+    view.scrollTo(index)
+    QTest.mouseClick(view.viewport(), LEFT, modifier, view.visualRect(index).center())

@@ -1,0 +1,50 @@
+"""Synthetic data, and plain least squares to check the engine against."""
+
+import numpy as np
+import pandas as pd
+
+import mvlr_engine as mvlr
+
+RESPONSES = ["y1", "y2", "y3"]
+SIGMA = np.array([[1.0, 0.6, -0.3], [0.6, 2.0, 0.2], [-0.3, 0.2, 0.5]])
+
+
+def synthetic(rows=90, seed=0):
+    """Unbalanced factors g and h, covariates a and b, weights w, and three correlated responses."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "a": random.normal(3, 1, rows).round(2),
+            "b": random.uniform(1, 9, rows).round(2),
+            "g": random.choice(["p", "q", "r"], rows, p=[0.45, 0.3, 0.25]),
+            "h": random.choice(["u", "v"], rows, p=[0.6, 0.4]),
+            "w": random.uniform(0.5, 3, rows).round(2),
+        }
+    )
+    signal = np.column_stack([frame.a, frame.b, frame.g == "q", (frame.g == "r") & (frame.h == "v")]).astype(float)
+    slopes = [[0.8, 0.0, 0.3], [0.1, 0.4, -0.2], [1.0, 0.5, 0.0], [0.0, 1.0, 0.6]]
+    frame[RESPONSES] = (10 + signal @ slopes + random.multivariate_normal(np.zeros(3), SIGMA, rows)).round(3)
+    return frame
+
+
+def analyse(frame, terms, responses=RESPONSES, **options):
+    return mvlr.analyze(frame, mvlr.Model(responses, terms, **options))
+
+
+def rows_of(analysis, table, **where):
+    frame = analysis.table(table).to_frame()
+    for key, value in where.items():
+        frame = frame[frame[key] == value]
+    return frame
+
+
+def error_sscp(x, y):
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    residuals = y - x @ np.linalg.lstsq(x, y, rcond=1e-10)[0]
+    return residuals.T @ residuals
+
+
+def wilks_by_refitting(full, larger, smaller, y):
+    """From three design matrices: the full model's, and the two whose difference is tested."""
+    error = error_sscp(full, y)
+    return np.linalg.det(error) / np.linalg.det(error + error_sscp(smaller, y) - error_sscp(larger, y))
