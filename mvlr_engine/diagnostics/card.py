@@ -56,7 +56,7 @@ _QUESTIONS = (
     _Question("equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance),
     _Question("linearity", "Linearity", "Linearity", "the model misses a curve", judge_linearity),
     _Question("unusual_rows", "Unusual rows", "Unusual rows", "some rows are unusual", judge_unusual_rows),
-    _Question("collinearity", "Collinearity", "Collinearity", "predictors overlap", judge_collinearity),
+    _Question("collinearity", "Collinearity", "Collinearity", "some predictors repeat others", judge_collinearity),
     _Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),
 )
 

@@ -33,7 +33,8 @@ def judge_collinearity(fit: Fit) -> Finding:
         who = f"{_labels(flagged)} nearly {'follows' if len(flagged) == 1 else 'follow'} from"
         others, whose = ("the other predictors", "its") if len(flagged) == 1 else ("other predictors", "their")
         message = f"{who} {others}, which makes {whose} intervals up to {widening.max():,.0f} times as wide."
-        return Finding(Verdict.PROBLEM if widening.max() >= SERIOUS else Verdict.CAUTION, message, _drops(fit, flagged))
+        serious = widening.max() >= SERIOUS and fit.design.intercept  # with none, a large mean alone inflates it
+        return Finding(Verdict.PROBLEM if serious else Verdict.CAUTION, message, _drops(fit, flagged))
     if partial := [block for block in blocks if not fit.kept_columns[block.columns].all()]:
         cause = "a combination of levels has no rows or repeats another term"
         return Finding(Verdict.CAUTION, f"Some coefficients of {_labels(partial)} are left out, because {cause}.")

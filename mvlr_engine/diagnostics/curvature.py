@@ -1,20 +1,20 @@
 """Tests of whether a curve would fit better: powers of the fitted values (Ramsey's RESET), or a predictor's square."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.diagnostics.outcome import Outcome
-from mvlr_engine.diagnostics.residuals import scaled, summed, times_root_weights
+from mvlr_engine.diagnostics.residuals import scaled, summed, times_root_weights, unit_columns
 from mvlr_engine.distributions import f_tail
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
 from mvlr_engine.fitting.rows import project
 from mvlr_engine.memo import kept
 
 STAGE = "Checking linearity"
 ALIASED = 1e-14  # of a curve's sum of squares
-CANCELLED = 1e-5  # what remains under this share of a sum has lost too many digits in the subtraction
+CANCELLED, LOST = 1e-5, 1e-10  # a difference under these shares of its terms has too few digits, or none
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,8 @@ class Curvature:
     def test(self, index: int) -> Outcome:
         each = self.tests
         f, p, df1, df2 = (np.asarray(values)[index] for values in (each.statistic, each.p, each.df1, each.df2))
-        return Outcome(
-            f, p, df1, df2, reason="" if df1.any() else "the model already has every curve that it could add"
-        )
+        reason = "there are too few rows" if df1.any() else "the model already has every curve that it could add"
+        return Outcome(f, p, df1, df2, reason=reason)
 
     def inflation(self, tests: Indices, responses: Indices) -> Floats:
         """How many times too large some F ratios are, because the residuals are widest just where the curve is."""
@@ -86,30 +85,16 @@ class Curvature:
 @kept
 def curvature_tests(fit: Fit) -> Curvature:
     m, terms = fit.m, set(fit.model.terms)
-    blocks = [
-        block
-        for block in fit.design.blocks
-        if len(block.term) == 1 and block.powers and block.term * 2 not in terms
-        if fit.kept_columns[block.columns.start]
-    ]
-    columns = fit.coordinates[fit.design.intercept :, [block.columns.start for block in blocks]]
-    directions = np.hstack([fit.model_effects, columns])
-    directions = np.nan_to_num(ratio(directions, np.linalg.norm(directions, axis=0)))
-    along, sizes, mixed, with_residuals = Curves(fit, directions).sums()
-    curves = Curves(fit, directions, along)
-    left, mixed = sizes - np.sum(along**2, axis=0), mixed - np.sum(along[:, :m] * along[:, -m:], axis=0)
-    floor = np.full(len(sizes), 1e-9) * sizes
-    if (
-        left[:m] * left[-m:] - mixed**2 < CANCELLED * np.maximum(sizes[:m] * left[-m:], left[:m] * sizes[-m:])
-    ).any() or (left[:m] < CANCELLED * sizes[:m]).any():
-        _, left, mixed, with_residuals = curves.sums()
-        floor = ALIASED * sizes
+    straight = (b for b in fit.design.blocks if len(b.term) == 1 and b.powers and b.term * 2 not in terms)
+    columns = {b.term[0]: b.columns.start for b in straight if fit.kept_columns[b.columns.start]}
+    directions = np.hstack([fit.model_effects, fit.coordinates[fit.design.intercept :, list(columns.values())]])
+    curves, left, mixed, with_residuals = _beyond_the_model(Curves(fit, unit_columns(directions)))
 
     # Each fitted cube is taken after its square; every other curve stands alone.
-    precision = 1 / np.where(left > floor, left, np.inf)
+    precision = 1 / np.where(left > 0, left, np.inf)
     overlap = mixed * precision[:m]
     cube_left = left[-m:] - overlap * mixed
-    cube_precision = 1 / np.where(cube_left > np.maximum(floor[-m:], 1e-11 * left[-m:]), cube_left, np.inf)
+    cube_precision = (left[-m:] > 0) / np.where(cube_left > LOST * left[-m:], cube_left, np.inf)
     square, cube = with_residuals[:m].diagonal(), with_residuals[-m:].diagonal()
     products = np.vstack([square, with_residuals[m:-m], cube - overlap * square])
     precisions = np.vstack([precision[:m], np.repeat(precision[m:-m, None], m, axis=1), cube_precision])
@@ -121,5 +106,20 @@ def curvature_tests(fit: Fit) -> Curvature:
 
     df2 = np.where((df1 > 0) & (df1 < fit.df) & (fit.sigma() > 0), fit.df - df1, np.nan)
     f = ratio(explained, df1) * df2 / np.maximum(1 - explained, 1e-15)
-    tests = Outcome(f, f_tail(f, df1, df2), df1, df2, raw=explained)
-    return Curvature(tuple(block.term[0] for block in blocks), tests, curves, slopes)
+    return Curvature(tuple(columns), Outcome(f, f_tail(f, df1, df2), df1, df2, raw=explained), curves, slopes)
+
+
+def _beyond_the_model(whole: Curves) -> tuple[Curves, Floats, Floats, Floats]:
+    """What is left of the curves once the model's part is taken out, and its sums. An aliased curve has 0 left.
+
+    Subtracting sums does this in one pass. If that cancels too much of a fitted curve, a second subtracts row by row.
+    """
+    m = whole.fit.m
+    along, sizes, mixed, with_residuals = whole.sums()
+    left: Floats
+    curves = replace(whole, along=along)
+    left, mixed = sizes - sum_of_squares(along), mixed - np.sum(along[:, :m] * along[:, -m:], axis=0)
+    if (left[:m] * left[-m:] - mixed**2 >= CANCELLED * sizes[:m] * sizes[-m:]).all():
+        return curves, left * (left > LOST * sizes), mixed, with_residuals
+    _, left, mixed, with_residuals = curves.sums()
+    return curves, left * (left > ALIASED * sizes), mixed, with_residuals

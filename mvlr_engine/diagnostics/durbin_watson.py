@@ -5,7 +5,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats
 from mvlr_engine.diagnostics.outcome import normal_two_sided
 from mvlr_engine.diagnostics.residuals import orthonormal
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, ratio
 
 EXACT_BELOW = 100
 STEP = 0.125
@@ -29,7 +29,7 @@ def exact_p(fit: Fit, d: Floats) -> Floats:
 def approximate_p(fit: Fit, d: Floats, step_products: Floats, step_lag_product: float) -> Floats:
     """Normal, with the exact mean and variance. The steps are Q's first differences; their sums give the traces."""
     trace = step_products.trace()
-    mean = (2 * (fit.n - 1) - trace) / fit.df
+    mean = ratio(2 * (fit.n - 1) - trace, fit.df)
     squares = 2 * (3 * fit.n - 4) - 4 * (trace - step_lag_product) + np.vdot(step_products, step_products)
     variance = 2 * (squares - fit.df * mean**2) / (fit.df * (fit.df + 2))
     return normal_two_sided((d - mean) / np.sqrt(variance)) if variance > 1e-14 else np.where(d >= 0, 1.0, np.nan)

@@ -1,5 +1,7 @@
 """Whether the model misses a curve."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mvlr_engine.diagnostics.curvature import curvature_tests
@@ -28,9 +30,7 @@ def judge_linearity(fit: Fit) -> Finding:
         suspects = np.concatenate([weighing.flagged[0], fit.m + weighing.flagged[1]])[:MOST_RECHECKED]
         at = np.divmod(suspects, fit.m)
         p[at] = f_tail(f[at] / found.inflation(*at), df1[at], df2[at])
-        weighing = weigh(signs, NOTICEABLE, SERIOUS)
-        if weighing.verdict is Verdict.OK:
-            return all_clear(fit, "a curve that the model misses")
+        weighing = replace(weigh(signs, NOTICEABLE, SERIOUS), detected=False)
     if weighing.verdict is Verdict.OK:
         return all_clear(fit, "a curve that the model misses", weighing.detected)
 

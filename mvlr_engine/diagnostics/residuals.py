@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import in_parallel, row_blocks
+from mvlr_engine.blocks import for_each, in_parallel, row_blocks
 from mvlr_engine.diagnostics.outcome import why_not_joint
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import project, row_values
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.memo import kept
@@ -23,6 +23,18 @@ def summed(fit: Fit, tally: Callable[[slice], Sequence[Floats]], width: int, sta
     for parts in blocks:
         totals = [total + part for total, part in zip(totals, parts, strict=True)]
     return totals
+
+
+def for_every_row(fit: Fit, values: Callable[[slice], Floats]) -> Floats:
+    """A value for each row, found in blocks so that the working takes no memory to speak of."""
+    row_values(fit)
+    out = np.empty(fit.n)
+
+    def fill(span: slice) -> None:
+        out[span] = values(span)
+
+    for_each(fill, row_blocks(fit.n, 8), "Measuring rows")
+    return out
 
 
 def times_root_weights(fit: Fit, values: Floats, among: Rows) -> Floats:
@@ -77,3 +89,8 @@ def centred_whitening(fit: Fit, most_responses: int) -> Floats:
     stretch = 1 / (left + np.sqrt(left)) if left > 1e-12 else np.nan
     stretched: Floats = plain + stretch * mean @ (mean.T @ plain)
     return stretched
+
+
+def unit_columns(matrix: Floats) -> Floats:
+    """A column of zeros stays so."""
+    return np.nan_to_num(ratio(matrix, np.linalg.norm(matrix, axis=0)))

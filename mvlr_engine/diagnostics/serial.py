@@ -80,7 +80,7 @@ def serial_tests(fit: Fit) -> Serial:
     reason = why_not_joint(fit, MOST_RESPONSES)
     return Serial(
         autocorrelations,
-        -design[1:] / fit.df,
+        ratio(-design[1:], fit.df),
         ratio(crossed, norms * norms.T),
         Outcome(d, p),
         Outcome.chi2(ljung_box, pooled_lags, pooled_lags),

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats
 from mvlr_engine.diagnostics.outcome import Outcome, why_not_joint
-from mvlr_engine.diagnostics.residuals import scaled, summed, whitening
+from mvlr_engine.diagnostics.residuals import scaled, summed, unit_columns, whitening
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import project
 from mvlr_engine.fitting.sample import Rows
@@ -38,7 +38,7 @@ class Spread:
 def spread_tests(fit: Fit) -> Spread:
     n, m = fit.n, fit.m
     predictors, coordinates = _unweighted_basis(fit)
-    z, fitted = len(coordinates), _unit_columns(coordinates @ fit.model_effects)
+    z, fitted = len(coordinates), unit_columns(coordinates @ fit.model_effects)
     pairs, reason = m * (m + 1) // 2, why_not_joint(fit, MOST_RESPONSES)
     if not z:
         reason = "no predictor varies"
@@ -63,7 +63,7 @@ def spread_tests(fit: Fit) -> Spread:
     sums, along, in_order, (at_extremes, extremes), fourths, joint = summed(fit, tally, fit.source.width + m, STAGE)
     norms = np.sqrt(np.where((fit.sigma() > 0) & (sums > 1e-20 * n), sums, np.nan))
     along /= norms
-    extremes_left = 1 - extremes**2 / n
+    extremes_left = np.where((extremes > 0) & (extremes**2 < (1 - 1e-9) * n), 1 - extremes**2 / n, np.nan)
 
     def correlated(r: Floats) -> Outcome:
         return Outcome.chi2(n * r * r, 1, raw=r)
@@ -72,11 +72,9 @@ def spread_tests(fit: Fit) -> Spread:
         Outcome.chi2(n * np.sum(along**2, axis=0), z) if z else Outcome(np.full(m, np.nan), reason=reason),
         Outcome(reason=reason) if reason else Outcome.chi2(n * _canonical_sum(fourths, joint, n), pairs * z),
         correlated(np.where(fitted.any(axis=0), np.sum(fitted * along, axis=0), np.nan)),
-        correlated(
-            at_extremes / norms / np.sqrt(np.where((extremes > 0) & (extremes_left > 1e-9), extremes_left, np.nan))
-        ),
+        correlated(at_extremes / norms / np.sqrt(extremes_left)),
         correlated(ratio(in_order / norms, np.sqrt(n * (n * n - 1) / 12))),
-        _unit_columns(coordinates @ fit.coordinates[fit.design.intercept :]).T @ along,
+        unit_columns(coordinates @ fit.coordinates[fit.design.intercept :]).T @ along,
         norms / np.sqrt(n),
     )
 
@@ -95,10 +93,6 @@ def _unweighted_basis(fit: Fit) -> tuple[Callable[[Rows], Floats], Floats]:
     varying = np.flatnonzero(triangle.kept)[1:]
     to_basis, coordinates = triangle.inverse.T[varying], triangle.upper[varying] @ np.linalg.inv(triangle.basis.matrix)
     return lambda rows: to_basis @ triangle.basis.apply(block(rows)), coordinates[:, 1:]
-
-
-def _unit_columns(matrix: Floats) -> Floats:
-    return np.nan_to_num(ratio(matrix, np.linalg.norm(matrix, axis=0)))
 
 
 def _pair_products(white: Floats) -> Floats:

@@ -87,9 +87,9 @@ def _counts_seasons(fit: Fit, column: Column) -> bool:
         return False
     values = column.values[fit.sample.rows(fit.sample.in_time(slice(SAMPLED)))]
     steps, span = np.diff(values), np.ptp(values)
-    return bool(
-        2 <= span < MOST_SEASONS and (steps == -span).any() and np.isin(steps, (0, 1, -span)).mean() > 0.9
-    ) and (len(np.unique(values)) <= MOST_SEASONS)
+    if not (2 <= span < MOST_SEASONS and (steps == -span).any() and np.isin(steps, (0, 1, -span)).mean() > 0.9):
+        return False
+    return len(column.as_category().levels) <= MOST_SEASONS
 
 
 def _indicators(values: np.ndarray) -> Floats:

@@ -10,18 +10,17 @@ from mvlr_engine.diagnostics.influence import cooks_distance, error_share, stude
 from mvlr_engine.diagnostics.outcome import require_residuals
 from mvlr_engine.diagnostics.remedies import review
 from mvlr_engine.diagnostics.residuals import EVERY, weighted
-from mvlr_engine.diagnostics.verdicts import CAUTION_LEVEL, PROBLEM_LEVEL, Finding, Verdict, all_clear
+from mvlr_engine.diagnostics.verdicts import CAUTION_LEVEL, MOST_NAMED, PROBLEM_LEVEL, Finding, Verdict, all_clear
 from mvlr_engine.distributions import special
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.memo import kept
 from mvlr_engine.notes import listed
 
-SIGNAL_LEVEL = 0.4 * CAUTION_LEVEL  # for rows as a whole, and again for single responses; influence has the rest
+SIGNAL_LEVEL = CAUTION_LEVEL / 2  # for rows as a whole, and again for single responses
 INFLUENTIAL = 1.0  # Cook's distance for each response: about the edge of the coefficients' 50% confidence region
 SERIOUS_SHARE = 0.1  # of the residual variation
 EVIDENT = 3.0  # standard errors, from which one response explains a signal by itself
-MOST_NAMED_ROWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class Unusual:
 def share_limit(fit: Fit, responses: int, chance: float) -> float:
     """The share of the error in so many responses that some one row exceeds with this chance (Bonferroni)."""
     spare = fit.df - responses
-    return float(special().betainccinv(responses / 2, spare / 2, chance / fit.n)) if spare > 0 else np.nan
+    return float(special().betainccinv(responses / 2, spare / 2, chance / fit.n)) if spare > 1 else np.nan
 
 
 def _shares(fit: Fit, among: Indices | slice) -> tuple[Floats, Floats]:
@@ -92,22 +91,24 @@ def judge_unusual_rows(fit: Fit) -> Finding:
     found = unusual_rows(fit)
     far, strong = found.outliers, found.influential
     if not len(far) + len(strong):
-        return all_clear(fit, "an outlier, or of a row that sways the fit")
-    rows = np.concatenate([strong, far[~np.isin(far, strong)]])
-    (joint, single), (joint_limit, single_limit) = _shares(fit, far[:1000]), _limits(fit, PROBLEM_LEVEL / 2)
-    certain = (joint > joint_limit) | (single > single_limit)
-    serious = (
-        np.fmax(joint, single)[certain].max(initial=0) > SERIOUS_SHARE or np.isin(far[:1000][certain], strong).any()
-    )
-
-    names = [fit.data.row_name(position) for position in fit.sample.positions()[rows[:MOST_NAMED_ROWS]]]
-    cause, effect = causes(fit, rows[:1])[0], "coefficients" if len(strong) else "standard errors"
+        return all_clear(fit, "an outlier or a row that sways the fit")
+    rows, serious = np.concatenate([strong, far[~np.isin(far, strong)]]), _is_serious(fit, found)
+    names = [fit.data.row_name(position) for position in fit.sample.positions()[rows[:MOST_NAMED]]]
+    if len(rows) > MOST_NAMED:
+        names[-1] = f"{len(rows) - MOST_NAMED + 1:,} more"
+    cause = causes(fit, rows[:1])[0]
+    swayed = "coefficients" if len(strong) else "standard errors" if serious else ""
     if len(rows) == 1:
-        what = f"lies far from the model ({cause})" if len(far) else "has unusual predictors"
-        sways = f" and sways the {effect}" if serious or len(strong) else ""
-        message = f"Check {names[0]}, which {what}{sways}."
+        message = f"Check {names[0]}, which stands apart from the rest{swayed and f' and sways the {swayed}'}: {cause}."
     else:
-        which = listed(names if len(rows) <= MOST_NAMED_ROWS else [*names[:-1], f"{len(rows) - len(names) + 1:,} more"])
-        sways = f" and sway the {effect}" if serious or len(strong) else ""
-        message = f"Check {which}, which stand apart from the rest{sways} (in the first, {cause})."
+        sway = swayed and f" and sway the {swayed}"
+        message = f"Check {listed(names)}, which stand apart from the rest{sway}; in the first, {cause}."
     return Finding(Verdict.PROBLEM if serious else Verdict.CAUTION, message, review(fit, rows))
+
+
+def _is_serious(fit: Fit, found: Unusual) -> bool:
+    """Some row is an outlier beyond doubt, and has a real say in the coefficients or in Σ̂."""
+    rows = np.concatenate([found.influential, found.outliers[:MOST_NAMED]])
+    (joint, single), (joint_limit, single_limit) = _shares(fit, rows), _limits(fit, PROBLEM_LEVEL / 2)
+    matters = (np.fmax(joint, single) > SERIOUS_SHARE) | np.isin(rows, found.influential)
+    return bool((matters & ((joint > joint_limit) | (single > single_limit))).any())

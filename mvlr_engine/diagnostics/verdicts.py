@@ -11,7 +11,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.notes import listed
 from mvlr_engine.remedy import Remedy
 
-CAUTION_LEVEL = 0.05  # the chance of a false caution, shared among all the tests behind one check
+CAUTION_LEVEL = 0.04  # the chance of a false caution, shared among all the tests behind one check
 PROBLEM_LEVEL = 0.004
 FEW_DF = 20  # under this, even a gross departure is missed more often than not
 MODEST_DF = 60

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.diagnostics.influence import studentised, t_squared
 from mvlr_engine.diagnostics.outcome import normal_two_sided, require_residuals
 from mvlr_engine.diagnostics.residuals import EVERY, weighted
 from mvlr_engine.diagnostics.serial import serial_tests
@@ -24,10 +23,11 @@ from mvlr_engine.results.row_plots import (
     column_axis,
     column_places,
     drift,
+    every_studentised,
+    every_t_squared,
     excluded_footnote,
     grid,
     left_out,
-    require_distances,
     residual_axis,
     sigma_guides,
     signal_limit,
@@ -66,7 +66,7 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
             if show == RAW:
                 axis, y, hollow = residual_axis(fit), weighted(fit, j, among), excluded_y[j]
             else:
-                axis, y, hollow, sigma = Axis(show), studentised(fit, j, among), ratio(excluded_y[j], sigma), 1.0
+                axis, y, hollow, sigma = Axis(show), every_studentised(fit, j)[among], ratio(excluded_y[j], sigma), 1.0
             layers = (*sigma_guides(sigma), marks.points(x, y, joined=in_order), drift(x, y))
         return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow)), _order_axis(fit), axis, name)
 
@@ -81,8 +81,7 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
 
 
 def t_squared_chart(fit: Fit, colour: str) -> Figure:
-    require_distances(fit)
-    marks, y, remarks = Marks.of(fit, colour), t_squared(fit), signal_remarks(fit)
+    marks, y, remarks = Marks.of(fit, colour), every_t_squared(fit), signal_remarks(fit)
     x, above = _order_places(fit, fit.sample.rows()), y > t_squared_limit(fit)
     points = marks.points(x, y, joined=fit.sample.time_order() is None, remarks=remarks)
     if points.groups is None:

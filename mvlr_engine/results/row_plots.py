@@ -8,13 +8,15 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.diagnostics.influence import studentised, t_squared
 from mvlr_engine.diagnostics.outcome import require_residuals
-from mvlr_engine.diagnostics.residuals import EVERY
+from mvlr_engine.diagnostics.residuals import EVERY, for_every_row
 from mvlr_engine.diagnostics.smoother import smooth
 from mvlr_engine.diagnostics.unusual import SIGNAL_LEVEL, causes, share_limit, unusual_rows
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import excluded_residuals
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.progress import checkpoint
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Colour, Guide, Layer, Line, Panel, Panels, Points
@@ -103,14 +105,22 @@ def drift(x: Floats, y: Floats) -> Line:
 
 def grid(panels: Iterable[Panel], marks: Marks | None = None) -> Panels:
     """One row of up to three panels, or two rows of two."""
-    every = tuple(panels)
-    return Panels(every, len(every) if len(every) < 4 else 2, legend=marks.legend if marks else ())
+    every = []
+    for panel in panels:
+        checkpoint("Drawing")
+        every.append(panel)
+    return Panels(tuple(every), len(every) if len(every) < 4 else 2, legend=marks.legend if marks else ())
 
 
-def require_distances(fit: Fit) -> None:
+def every_studentised(fit: Fit, response: int) -> Floats:
+    return for_every_row(fit, lambda span: studentised(fit, response, span))
+
+
+def every_t_squared(fit: Fit) -> Floats:
     require_residuals(fit)
     if (singular := singular_error(fit)).sentences:
         raise Unavailable(singular.sentences[0], *singular.remedies)
+    return for_every_row(fit, lambda span: t_squared(fit, span))
 
 
 def t_squared_limit(fit: Fit) -> float:
@@ -118,7 +128,7 @@ def t_squared_limit(fit: Fit) -> float:
 
 
 def signal_limit(fit: Fit) -> tuple[Layer, ...]:
-    return (Guide(t_squared_limit(fit), "limit", colour=ALERT),) if fit.df > fit.m else ()
+    return (Guide(t_squared_limit(fit), "limit", colour=ALERT),) if t_squared_limit(fit) > 0 else ()
 
 
 def signal_remarks(fit: Fit) -> dict[int, str]:

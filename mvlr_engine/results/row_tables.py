@@ -13,7 +13,6 @@ from mvlr_engine.diagnostics.verdicts import distinct
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.notes import counted
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.fields import row_fields
 from mvlr_engine.results.formatting import Style
@@ -74,9 +73,9 @@ def _largest(measure: Floats) -> Indices:
 
     def of(span: slice) -> Indices:
         block = measure[span]
-        return span.start + np.argpartition(-block, min(RUNNERS_UP, len(block) - 1))[:RUNNERS_UP]
+        return np.asarray(span.start + np.argpartition(-block, min(RUNNERS_UP, len(block) - 1))[:RUNNERS_UP])
 
-    rows = np.concatenate(list(in_parallel(of, row_blocks(len(measure), 1), STAGE)))
+    rows: Indices = np.concatenate(list(in_parallel(of, row_blocks(len(measure), 1), STAGE)))
     rows = rows[np.argsort(-measure[rows], kind="stable")[:RUNNERS_UP]]
     return rows[measure[rows] > 0]
 
@@ -94,12 +93,14 @@ def observations(fit: Fit, response: str) -> Table:
 
     for_each(fill, row_blocks(fit.n, 4 * count), STAGE)
 
+    names = np.array(fit.responses[chosen], object)[:, None]
+
     def for_every_response(fields: tuple[Field, ...]) -> list[Field]:
         return [replace(each, values=_expanded(each.values, count, fit.n)) for each in fields]
 
     fields = (
         *for_every_response(row_fields(fit.data, positions)),
-        texts("response", "Response", _expanded(np.array(fit.responses[chosen], object)[:, None], count, fit.n)),
+        Field("response", "Response", _expanded(names, count, fit.n), Style.TEXT),
         numbers("fitted", "Fitted", fitted, help="What the model gives for this row."),
         numbers("residual", "Residual", values.residuals[chosen], help="Observed less fitted."),
         numbers("studentized", "Studentised", scaled, Style.STATISTIC, STUDENTISED_HELP),
@@ -113,9 +114,7 @@ def _expanded(values: np.ndarray, count: int, rows: int) -> np.ndarray:
     """Broadcast to count × rows and flattened. Text is copied in pieces, since that holds up every other thread."""
     source = np.broadcast_to(values, (count, rows))
     if count == 1:
-        return source[0]
+        return np.asarray(source[0])
     out = np.empty(source.shape, values.dtype)
-    for span in row_blocks(rows, count):
-        checkpoint(STAGE, span.start / rows)
-        out[:, span] = source[:, span]
+    for_each(lambda span: np.copyto(out[:, span], source[:, span]), row_blocks(rows, count), STAGE)
     return out.ravel()

@@ -4,9 +4,9 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Kind
-from mvlr_engine.diagnostics.influence import cooks_distance, studentised, t_squared
+from mvlr_engine.diagnostics.influence import cooks_distance
 from mvlr_engine.diagnostics.outcome import require_residuals
-from mvlr_engine.diagnostics.residuals import weighted
+from mvlr_engine.diagnostics.residuals import for_every_row, weighted
 from mvlr_engine.diagnostics.smoother import GOLDEN_RATIO
 from mvlr_engine.distributions import special
 from mvlr_engine.fitting.fit import Fit
@@ -14,7 +14,7 @@ from mvlr_engine.fitting.rows import fitted_values, row_values
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.fields import ellipse
-from mvlr_engine.results.figure import ALERT, MUTED, Axis, Figure, Guide, Line, Panel, Panels
+from mvlr_engine.results.figure import ALERT, MUTED, Axis, Figure, Guide, Layer, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style, format_number, level_text
 from mvlr_engine.results.options import response_pair
 from mvlr_engine.results.row_plots import (
@@ -24,10 +24,11 @@ from mvlr_engine.results.row_plots import (
     column_axis,
     column_places,
     drift,
+    every_studentised,
+    every_t_squared,
     excluded_footnote,
     grid,
     left_out,
-    require_distances,
     residual_axis,
     shown_column,
     signal_limit,
@@ -84,9 +85,9 @@ def spread_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figur
     marks = Marks.of(fit, colour)
 
     def panel(j: int) -> Panel:
-        (axis, x, _), y = _across(fit, against, j), np.abs(studentised(fit, j))
+        (axis, x, _), y = _across(fit, against, j), np.abs(every_studentised(fit, j))
         curve = () if axis.categories else (drift(x, y),)
-        layers = (Guide(np.sqrt(2 / np.pi), "expected"), marks.points(x, y), *curve)
+        layers: tuple[Layer, ...] = (Guide(np.sqrt(2 / np.pi), "expected"), marks.points(x, y), *curve)
         return Panel(layers, axis, Axis("Size of studentised residual"), fit.responses[j])
 
     reading = "With equal spread, the average size of the residuals stays level."
@@ -132,14 +133,14 @@ def residual_pair(fit: Fit, first: str, second: str, colour: str) -> Figure:
 
 
 def leverage_distance(fit: Fit, colour: str) -> Figure:
-    require_distances(fit)
-    marks, sizes, high = Marks.of(fit, colour), cooks_distance(fit), 3 * fit.rank / fit.n
+    marks, distances, high = Marks.of(fit, colour), every_t_squared(fit), 3 * fit.rank / fit.n
+    sizes = for_every_row(fit, lambda span: cooks_distance(fit, span))
     # Where no row has much influence, none should look as if it had.
     sizes /= max(np.fmax.reduce(sizes), fit.m * min(1, 20 / fit.n))
     layers = (
         *signal_limit(fit),
         *([Guide(high, "3 × average", vertical=True, colour=MUTED)] if high < 1 else []),
-        marks.points(row_values(fit).leverage, t_squared(fit), sizes=sizes, remarks=signal_remarks(fit)),
+        marks.points(row_values(fit).leverage, distances, sizes=sizes, remarks=signal_remarks(fit)),
     )
     reading = "Area shows Cook's distance. Rows to the right have unusual predictors; rows high up fit badly."
     return Figure(Panels((Panel(layers, Axis("Leverage"), Axis("T²")),), legend=marks.legend), (reading,))

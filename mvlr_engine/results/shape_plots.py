@@ -2,34 +2,44 @@
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import for_each, row_blocks
-from mvlr_engine.diagnostics.influence import t_squared
+from mvlr_engine.arrays import Floats, Indices
+from mvlr_engine.blocks import row_blocks
 from mvlr_engine.diagnostics.outcome import require_residuals
-from mvlr_engine.diagnostics.residuals import summed, weighted
+from mvlr_engine.diagnostics.residuals import for_every_row, summed, weighted
 from mvlr_engine.diagnostics.shapiro import normal_scores
 from mvlr_engine.distributions import special
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Bars, Figure, Layer, Line, Panel, Panels, Points
-from mvlr_engine.results.row_plots import RESPONSE_PAGES, Marks, grid, require_distances, residual_axis
+from mvlr_engine.results.row_plots import RESPONSE_PAGES, Marks, every_t_squared, grid, residual_axis
 
 MOST_BARS = 80
 EXACT_QUANTILES = 1000  # at each end; those between are too close together for interpolation to show
 RARE = 0.002  # a bar under this share of the tallest cannot be seen
 
 
+def _ascending(values: Floats) -> Indices:
+    """The order of the defined values, to about eight digits.
+
+    Each index takes the place of its value's last bits, because a plain sort is ten times as fast as an argsort.
+    """
+    defined, index_bits = np.flatnonzero(~np.isnan(values)), (1 << len(values).bit_length()) - 1
+    keys = values[defined].view(np.int64)
+    keys &= ~index_bits
+    keys |= defined
+    checkpoint("Drawing")
+    keys.view(np.float64).sort()
+    keys &= index_bits
+    return keys
+
+
 def normal_qq(fit: Fit, responses: str, colour: str) -> Figure:
     require_residuals(fit)
-    scores = np.empty(fit.n)
-
-    def fill(span: slice) -> None:
-        scores[span] = normal_scores(np.arange(span.start, span.stop, dtype=float), fit.n)
-
-    for_each(fill, row_blocks(fit.n, 1), "Drawing")
+    scores = for_every_row(fit, lambda span: normal_scores(np.arange(span.start, span.stop, dtype=float), fit.n))
 
     def panel(j: int) -> Panel:
         residuals = weighted(fit, j)
-        order, ends = np.argsort(residuals), scores[[0, -1]]
+        order, ends = _ascending(residuals), scores[[0, -1]]
         line = Line(ends, residuals.mean() + ends * np.sqrt(fit.sscp()[j, j] / fit.n), MUTED)
         layers = (line, Marks.of(fit, colour, order).points(scores, residuals[order]))
         return Panel(layers, Axis("Normal quantile"), residual_axis(fit), fit.responses[j])
@@ -46,7 +56,7 @@ def histogram(fit: Fit, responses: str) -> Figure:
         residuals, sigma = weighted(fit, j), np.sqrt(fit.sscp()[j, j] / fit.n)
         if not sigma or not np.ptp(residuals) > 1e-9 * sigma:
             return Panel((), residual_axis(fit), Axis("Rows"), fit.responses[j])
-        low, width = residuals.min(), np.ptp(residuals) / bars
+        low, width = float(residuals.min()), float(np.ptp(residuals)) / bars
 
         def bar_of(span: slice) -> np.ndarray:
             return np.minimum(((residuals[span] - low) / width).astype(np.intp), bars - 1)
@@ -66,9 +76,8 @@ def histogram(fit: Fit, responses: str) -> Figure:
 
 
 def distance_qq(fit: Fit, colour: str) -> Figure:
-    require_distances(fit)
-    distances = t_squared(fit)
-    order = np.argsort(distances)[: np.count_nonzero(distances >= 0)]
+    distances = every_t_squared(fit)
+    order = _ascending(distances)
     quantiles, marks = _chi2_quantiles(len(order), fit.m), Marks.of(fit, colour, order)
     ends = np.array([0, quantiles[-1]])
     layers = (Line(ends, ends, MUTED), marks.points(quantiles, distances[order]))
@@ -81,4 +90,4 @@ def _chi2_quantiles(n: int, df: int) -> Floats:
     ends = np.arange(min(n, EXACT_QUANTILES))
     steps = np.concatenate([ends, np.geomspace(len(ends), n, 2000).astype(int) - 1]) if n > len(ends) else ends
     ranks = np.union1d(steps, n - 1 - steps)
-    return np.interp(np.arange(n), ranks, special().chdtri(df, (n - ranks - 0.5) / n))
+    return np.asarray(np.interp(np.arange(n), ranks, special().chdtri(df, (n - ranks - 0.5) / n)))
