@@ -42,7 +42,8 @@ class SpaceSplitter:
         counts = [len(words(line)) for line in table]
         if len(set(counts[1:])) <= 1 and counts[:1] in ([], [self.width], [self.width - 1]):
             return
-        for cut in (_phrases, _by_position(table), _labels_joined):
+        padded = any("  " in line.rstrip() for line in table)
+        for cut in (_phrases, _by_position(table), _labels_joined) if padded else (_labels_joined,):
             rows = [cut(line) for line in table]
             even = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
             if even and not any(_holds_two_numbers(cell) for row in rows[1:] for cell in row):

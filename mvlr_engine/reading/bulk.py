@@ -11,7 +11,6 @@ from mvlr_engine.reading.arrow import doubles, text_cells
 from mvlr_engine.reading.grid import Cells, plain_numbers
 from mvlr_engine.reading.numbers import is_marker
 from mvlr_engine.reading.splitting import Record
-from mvlr_engine.reading.text_source import count_lines
 
 Block = dict[int, Cells]
 
@@ -32,12 +31,11 @@ class BulkParser:
     def parse(self, block: bytes, delimiter: str) -> Block | None:
         """None if the block has uneven rows or doubtful quotes, and so needs splitting with more care."""
         quoted = b'"' in block
-        if quoted and (
-            (b' "' in block and (f'{delimiter} "'.encode() in block or b'\n "' in block)) or b'\\"' in block
-        ):
+        # Arrow knows neither a space before an opening quote nor a backslash before an inner one.
+        if quoted and any(form in block for form in (f'{delimiter} "'.encode(), b'\n "', b'\\"')):
             return None
         columns = self._columns(block, _options(delimiter, quoted))
-        if columns and quoted and (len(columns[0].values) != count_lines(block) or b'"' in block[-4096:]):
+        if columns and quoted:
             texts = (text for cells in columns.values() for text in cells.texts if "\n" in text)
             if any(text.count(delimiter) >= self.width - 1 or text.endswith("\n") for text in texts):
                 return None

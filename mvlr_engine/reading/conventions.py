@@ -8,7 +8,10 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats, Mask
 from mvlr_engine.dataset import date_text, number_text
+from mvlr_engine.memo import kept
 from mvlr_engine.notes import Note, counted
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.reading.background import CHECKING
 from mvlr_engine.reading.dates import FIRST_SHORT_YEAR, ORDER_WORDS
 from mvlr_engine.reading.numbers import is_currency
 from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings
@@ -38,7 +41,9 @@ class Conventions:
     def settled_mark(self) -> str | None:
         return self.settings.decimal or max(self._marks, key=self._marks.__getitem__, default=None)
 
+    @kept
     def _own_mark(self, tally: Tally) -> str | None:
+        checkpoint(CHECKING)
         readable = ~np.isnan(tally.numbers()[0])
         if 2 * (tally.count(readable[:, 0] | readable[:, 1]) + tally.parsed_count) < tally.count(~tally.markers()):
             return None

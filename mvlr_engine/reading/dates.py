@@ -2,9 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import to_days
 
 ORDER_WORDS = {"DMY": "day first", "MDY": "month first", "YMD": "year first"}
@@ -61,6 +66,19 @@ class Date(NamedTuple):
     short_year: bool = False
     ordered: bool = False
     """Whether the order matters to its form."""
+
+
+def iso_days(texts: Sequence[str]) -> Floats | None:
+    """The days of many ISO dates at once; None unless every text is one."""
+    try:
+        return days_of(np.array(texts, "datetime64[us]")) if all(map(_ISO.fullmatch, texts)) else None
+    except ValueError:
+        return None
+
+
+def days_of(moments: NDArray[np.datetime64]) -> Floats:
+    days: Floats = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    return days
 
 
 def parse_date(text: str) -> Date | None:

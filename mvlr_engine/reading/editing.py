@@ -61,7 +61,7 @@ def _dates_from(numbers: Floats) -> Floats:
     present = numbers[~np.isnan(numbers)]
     if not len(present):
         return numbers
-    middle = np.median(present)
+    middle = np.sort(present)[len(present) // 2]
     if middle > LAST_SERIAL or 1000 <= middle < 3000:
         digits = [number_text(number) + ("0101" if number < 3000 else "") for number in paced(numbers.tolist())]
         dates = (parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}") for text in paced(digits))

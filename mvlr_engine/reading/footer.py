@@ -51,14 +51,13 @@ def _resembles_data(profile: Profile, row: Row) -> bool:
     return False
 
 
-def repeated_headers(profile: Profile, body: Indices, header: Row) -> Indices:
+def repeated_headers(profile: Profile, header: Row) -> Indices:
     """Copies of the header, as joining files leaves them."""
-    copies = body
-    for cells, name in zip(profile.grid.columns.values(), header.texts, strict=True):
-        if name and len(copies):
-            bits = cells.values.view(np.int64)
-            same = bits == bits[header.index] if copies is body else None
-            copies = copies[bits[copies] == bits[header.index] if same is None else same[copies]]
+    first, *others = (cells for cells, name in zip(profile.grid.columns.values(), header.texts, strict=True) if name)
+    copies = np.flatnonzero(first.same_as(header.index))
+    copies = copies[copies > header.index]
+    for cells in others if len(copies) else ():
+        copies = copies[cells.same_as(header.index)[copies]]
     return copies
 
 

@@ -9,6 +9,7 @@ from mvlr_engine.blocks import BLOCK_CELLS, for_each, in_parallel, row_blocks
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.notes import Refusal
 from mvlr_engine.reading.background import READING, paced
+from mvlr_engine.reading.dates import days_of
 from mvlr_engine.reading.grid import Cells, as_text, cells_from, plain_numbers
 from mvlr_engine.reading.named_columns import assemble, declared_category
 from mvlr_engine.reading.names import distinct_names
@@ -90,8 +91,7 @@ def _other(name: str, series: Any, settings: ImportSettings) -> Column | Tally:
         return Tally.of(name, Cells(plain_numbers(series.to_numpy(np.float64, copy=True, na_value=np.nan))))
     if series.dtype.kind == "M":
         local = series.dt.tz_localize(None) if getattr(series.dtype, "tz", None) else series
-        moments = local.astype("datetime64[us]").to_numpy()
-        return Column(name, Kind.DATE, (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
+        return Column(name, Kind.DATE, days_of(local.astype("datetime64[us]").to_numpy()))
     try:
         codes, distinct = series.factorize()
     except (TypeError, NotImplementedError):

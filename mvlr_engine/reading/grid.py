@@ -8,6 +8,7 @@ So a column of numbers with a few typing errors takes no more room than a clean 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,8 @@ from numpy.typing import NDArray
 from mvlr_engine.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.dataset import number_text
 from mvlr_engine.notes import Note
-from mvlr_engine.reading.background import steps
+from mvlr_engine.progress import checkpoint
+from mvlr_engine.reading.background import READING, steps
 from mvlr_engine.reading.limits import MOST_CELLS, check_size
 
 _NAN_BITS = 0x7FF8 << 48
@@ -60,6 +62,11 @@ class Cells(NamedTuple):
     def blank(self) -> Mask:
         blank: Mask = self.values.view(np.int64) == _NAN_BITS
         return blank
+
+    def same_as(self, row: int) -> Mask:
+        bits = self.values.view(np.int64)
+        same: Mask = bits == bits[row]
+        return same
 
     def is_empty(self) -> bool:
         return bool(self.take(slice(100)).blank().all() and self.blank().all())
@@ -155,11 +162,8 @@ class GridBuilder:
         known, listed = self._known[position], self._texts[position]
         codes: list[int] = []
         for step in steps(texts, 20_000) if len(texts) > 20_000 else [texts]:
-            for text in step:
-                code = known.setdefault(text, len(listed)) if not text.isspace() else 0
-                if code == len(listed):
-                    listed.append(text)
-                codes.append(code)
+            codes += [0 if text.isspace() else known.setdefault(text, len(known)) for text in step]
+            listed += reversed([*islice(reversed(known), len(known) - len(listed))])
         return np.array(codes)
 
     def _grow(self, capacity: int) -> None:
@@ -170,6 +174,7 @@ class GridBuilder:
 
         self._row_numbers = grown(self._row_numbers)
         for position, values in self._values.items():
+            checkpoint(READING)
             self._values[position] = grown(values)
 
     def grid(self) -> Grid:

@@ -92,7 +92,7 @@ def _from_values(profile: Profile, head: list[Row]) -> Top | None:
     top = Top(above[at], start=above[at].index)
     # One word among the numbers of a row is a slip in the data, and does not make it a second header.
     top.below = [row for row in above[at + 1 : last + 1] if row.misfits > 1 or is_units(row)]
-    top.below += [row for row in head[last + 1 : last + 2] if not row.fitting and is_units(row)]
+    top.below += [row for row in head[last + 1 : last + 2] if is_units(row)]
     if at and _are_groups(above[at - 1], above[at]):
         top.groups, top.start = above[at - 1], above[at - 1].index
     return top
@@ -124,9 +124,8 @@ def _explains(lower: Row, upper: Row, profile: Profile) -> bool:
 
 
 def is_units(row: Row) -> bool:
-    return not row.fitting and 2 * sum(bool(_UNIT.fullmatch(text)) and text != "-" for text in row.filled) > sum(
-        text != "-" for text in row.filled
-    )
+    texts = [text for text in row.filled if text != "-"]
+    return row.misfits > row.fitting == 0 and 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts) > len(texts)
 
 
 def _are_groups(upper: Row, header: Row) -> bool:

@@ -11,7 +11,7 @@ from mvlr_engine.arrays import Floats, Mask
 from mvlr_engine.dataset import Column, Kind, number_text
 from mvlr_engine.notes import Note, counted
 from mvlr_engine.progress import checkpoint
-from mvlr_engine.reading.background import CHECKING, paced
+from mvlr_engine.reading.background import CHECKING, paced, steps
 from mvlr_engine.reading.conventions import Attempt, Conventions
 from mvlr_engine.reading.levels import category
 from mvlr_engine.reading.limits import CELLS_SHOWN
@@ -42,7 +42,7 @@ class Typed:
 
 def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> Typed:
     conventions = Conventions(tallies, settings, parsed_with)
-    chosen = [_choose_kind(tally, conventions) for tally in tallies]
+    chosen = [_choose_kind(tally, conventions) for [tally] in steps(tallies, 1)]
     markers_in_use = {
         tally.texts[code].strip().lower()
         for tally, (kind, _) in zip(tallies, chosen, strict=True)

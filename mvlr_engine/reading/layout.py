@@ -59,8 +59,8 @@ def lay_out(grid: Grid, settings: ImportSettings) -> Layout:
     profile = Profile(grid, layout.body)
     top = find_top(profile, layout.body, settings.header_row)
     _take_top(layout, top, settings)
-    if top.header:
-        copies = repeated_headers(profile, layout.body, top.header)
+    if top.header and top.header.misfits:
+        copies = np.setdiff1d(repeated_headers(profile, top.header), [row.index for row in top.below]).astype(np.intp)
         layout.set_aside(copies, "repeated headers", "Repeats of the header were left out: {rows}.")
     # Title and units rows that were put back are data on the user's word, and no rule below applies to them.
     start = layout.body.searchsorted(max(row.index + 1 for row in [top.header, *top.below] if row)) if top.header else 0
@@ -171,6 +171,6 @@ def _take_totals(layout: Layout, profile: Profile, data: Indices) -> None:
     text = f"Rows that sum up the others were left out: {{rows}} ({labels})."
     layout.set_aside([row.index for row, _ in totals], "totals", text)
     if doubted:
-        rows = np.array([row.index for row, _ in doubted])
+        rows = np.sort([row.index for row, _ in doubted])
         text = f"The label {quoted(doubted[0][1])} in {layout.naming(rows)} does not head a summary of the other rows, "
         layout.doubts.append((text + "so it was kept as data. Exclude it if it is not.", rows))

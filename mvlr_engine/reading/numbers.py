@@ -56,6 +56,8 @@ def is_currency(unit: str) -> bool:
 def parse_number(text: str) -> Number | None:
     if len(text) < 300 and (plain := _PLAIN.fullmatch(text)):
         value, mark = float(text.replace(",", ".")), plain[1] or plain[2]
+        if not mark and len(text) > 15 and not text.endswith("00") and int(value) != int(text):
+            return None  # a long serial number, whose last digits a double would lose
         return Number(math.nan if mark == "," else value, math.nan if mark == "." else value)
     if not text.isascii():
         if re.search(r"[0-9][²³¹⁰-⁹½¼¾]", text):  # normalising would turn 10² into 102
@@ -80,6 +82,6 @@ def _value(sign: str, digits: str, exponent: int, mark: str) -> float:
     match = _DIGITS[mark].fullmatch(digits)
     if not match or (mark == "," and "," in match[1]):
         return math.nan
-    whole = re.sub("[^0-9]", "", match[1])
+    whole = match[1].replace(match[2] or ",", "")
     value = float(f"{sign}0{whole}.{match[3] or 0}e{exponent}")
     return value if math.isfinite(value) else math.nan

@@ -12,7 +12,7 @@ from mvlr_engine.dataset import Column
 from mvlr_engine.notes import Note
 from mvlr_engine.reading.background import in_background, steps
 from mvlr_engine.reading.grid import GridBuilder, as_text, cells_from
-from mvlr_engine.reading.limits import check_size, no_data, refusing_damage
+from mvlr_engine.reading.limits import check_size, damaged, no_data, refusing_damage
 from mvlr_engine.reading.named_columns import assemble, declared_category
 from mvlr_engine.reading.names import distinct_names
 from mvlr_engine.reading.settings import ImportSettings, Reading
@@ -50,6 +50,8 @@ def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, progra
         about = read(metadataonly=True)[1]
         check_size(about.number_rows or 0, about.number_columns, MOST_CELLS)
         values, about = read()
+    if any(len(cells) != about.number_rows for cells in values.values()):
+        raise damaged(f"{program} file")
     if not about.number_rows:
         raise no_data("The file")
     given = list(values)

@@ -1,8 +1,9 @@
 """A column's distinct texts, so that the typing rules look at each only once."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from mvlr_engine.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.dataset import number_text
 from mvlr_engine.memo import kept
 from mvlr_engine.notes import Note, listed
-from mvlr_engine.reading.background import paced
-from mvlr_engine.reading.dates import parse_date
+from mvlr_engine.reading.background import paced, steps
+from mvlr_engine.reading.dates import iso_days, parse_date
 from mvlr_engine.reading.grid import Cells, codes_of
 from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.numbers import is_marker, parse_number
@@ -75,9 +76,14 @@ class Tally:
     def dates(self) -> Floats:
         """For each text, the fields of its Date."""
         table = np.full((len(self.texts), 5), np.nan)
-        for code in paced(self._worth_parsing(parse_date)):
-            if date := parse_date(self.texts[code]):
-                table[code] = date
+        for codes in steps(self._worth_parsing(parse_date)):
+            texts = [self.texts[code] for code in codes]
+            if (days := iso_days(texts)) is not None:
+                table[list(codes), :3] = days[:, None]
+                continue
+            for code, date in zip(codes, map(parse_date, texts), strict=True):
+                if date:
+                    table[code] = date
         return table
 
     def _worth_parsing(self, parse: Callable[[str], Parsed | None]) -> list[int]:
@@ -117,10 +123,10 @@ class Tally:
         return listed([*shown, "others"] if len(codes) > most else shown, most + 1)
 
     def note(self, text: str, chosen: Mask | None = None, put_back: str | None = None) -> Note:
-        rows: Any = () if chosen is None else self.rows(chosen)[0][:CELLS_SHOWN].tolist()
+        rows = [] if chosen is None else self.rows(chosen)[0][:CELLS_SHOWN].tolist()
         return Note(text, self.name, tuple(rows), put_back=put_back)
 
 
 def quoted(text: str, longest: int = 40) -> str:
-    text = text.replace("\n", " ")
+    text = re.sub(r"[\x00-\x1f\x7f]", "␣", text)
     return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"

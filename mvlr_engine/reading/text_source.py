@@ -39,7 +39,7 @@ class TextSource:
         lines, sample = 1, b""
         while block := self._file.read(BLOCK_BYTES // 8):
             checkpoint(READING)
-            lines += count_lines(block) or block.count(b"\r")
+            lines += _count_lines(block) or block.count(b"\r")
             check_size(lines - 2, 1)
             if len(sample) < SAMPLE_BYTES and not block.isascii() and (first := _BEYOND_ASCII.search(block)):
                 start = block.rfind(b"\n", 0, first.start()) + 1 if self._file.tell() > len(block) else 0
@@ -85,7 +85,7 @@ class TextSource:
         return raw.replace(b"\0", b"").removesuffix(b"\x1a") if b"\0" in raw or raw.endswith(b"\x1a") else raw
 
 
-def count_lines(block: bytes) -> int:
+def _count_lines(block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
 
 

@@ -14,6 +14,7 @@ from mvlr_engine.reading.shapes import Profile, Row, Shape
 from mvlr_engine.reading.tally import Tally
 
 MOST_LABELLED = 1_000
+MOST_SEARCHED = 10_000
 MOST_COLUMNS_CHECKED = 8
 
 _SUMS = (
@@ -58,6 +59,10 @@ def find_totals(profile: Profile, body: Indices) -> tuple[list[tuple[Row, str]],
             totals.append((row, label))
         elif row.fitting:
             doubted.append((row, label))
+    if len(doubted) > len(totals):
+        # A label such as "Total cholesterol" is an ordinary level, and a few of its rows add up by chance.
+        doubted += [total for total in totals if total not in last]
+        totals = [total for total in totals if total in last]
     if not last and len(plain) > 3 and _is_bare_sum(profile, row := profile.row(plain[-1]), plain[:-1]):
         totals.append((row, "Total"))
     return totals, doubted
@@ -78,14 +83,16 @@ def _label(row: Row) -> str | None:
 def _is_level(profile: Profile, row: Row, label: str) -> bool:
     """Whether the label is an ordinary value of its column, as "Average" is of a rating."""
     cells = list(profile.grid.columns.values())[row.texts.index(label)]
-    same = cells.values.view(np.int64) == cells.values.view(np.int64)[row.index]
-    return int(np.count_nonzero(same)) > 1
+    return int(np.count_nonzero(cells.same_as(row.index))) > 1
 
 
 def _labelled_sums(profile: Profile, body: Indices) -> Iterator[tuple[int, str]]:
     """Totals and subtotals may stand anywhere. Their labels are in the first columns."""
     for cells in list(profile.grid.columns.values())[:3]:
-        codes = [code for code, text in enumerate(paced(cells.texts)) if len(text) < 50 and _SUM_LABEL.search(text)]
+        # Among a million names, only the first and the last are looked at.
+        every = range(len(cells.texts))
+        searched = every if len(every) <= 2 * MOST_SEARCHED else [*every[:MOST_SEARCHED], *every[-MOST_SEARCHED:]]
+        codes = [code for code in paced(searched) if _SUM_LABEL.search(cells.texts[code][:50])]
         if codes and len(rows := body[cells.holding(codes)[body]]) <= min(MOST_LABELLED, len(body) // 3):
             yield from ((row, cells.text(row)) for row in rows.tolist())
 
@@ -117,6 +124,7 @@ def _agreements(
         (cells, text, number)
         for cells, text, usual in columns
         if usual in (Shape.NUMBER, Shape.MEASURE) and (number := parse_number(text))
+        if strict or statistic is not np.sum or number.with_point != 0  # a column of zeros proves nothing
     ]
     if strict and not numeric:
         yield False

@@ -70,6 +70,16 @@ def test_a_poor_first_row_is_data(read, first):
     assert (data.names, len(data)) == (["site", "x", "y"], 5)
 
 
+def test_levels_that_look_like_units_are_data(read):
+    assert len(read("sex,size,x\nm,L,NA\nf,m,2\nm,S,3")) == 3
+
+
+def test_a_level_named_total_is_data_even_where_it_adds_up(read):
+    scores = [1, 2, 3, 1, 1, 5, 2, 2, 9, 4, 1, 7, 2, 2, 2]
+    rows = [f"{test},{score}" for test, score in zip(["HDL", "LDL", "Total lipids"] * 5, scores, strict=True)]
+    assert cells(read("\n".join(["test,score", *rows]))["score"]) == scores
+
+
 def test_row_numbers_are_those_of_the_sheet(read):
     data = read("\n\n,a,b\n,1,2\n\n,3,5\n")
     assert (table(data), data.row_numbers.tolist()) == ({"a": [1, 3], "b": [2, 5]}, [4, 6])

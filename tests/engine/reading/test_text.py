@@ -36,6 +36,12 @@ def test_dialects(text, expected):
     assert table(load_text(text).data) == expected
 
 
+def test_a_short_row_is_left_out_if_only_spaces_separate_its_values():
+    data = load_text("x y z\n1 2 3\n4 6\n7 8 0\n2 2 5\n").data
+    assert cells(data["x"]) == [1, 7, 2]
+    assert [number for number, _ in data.notes[0].set_aside] == [3]
+
+
 def test_summary_and_found_settings(opened):
     content = "Title\n\nCoût;jour\n1,5;13/01/2024\n2,5;14/01/2024\n".encode("cp1252")
     reading = opened(content)

@@ -46,7 +46,9 @@ def test_another_unit_is_not_taken_for_the_usual_one():
     assert cells(column_of(["5 mg", "6 mg", "1 g", "7 mg", "8 mg"])["v"]) == [5, 6, None, 7, 8]
 
 
-@pytest.mark.parametrize("texts", [["007", "A12", "B7", "12"], ["0", "1", "2", "3+"] * 5, ["TRUE", "FALSE"]])
+@pytest.mark.parametrize(
+    "texts", [["007", "A12", "B7", "12"], ["0", "1", "2", "3+"] * 5, ["TRUE", "FALSE"], ["9" * 18, "9" * 17 + "8"]]
+)
 def test_codes_are_levels_with_their_exact_text(texts):
     assert cells(column_of(texts)["v"]) == texts
 
