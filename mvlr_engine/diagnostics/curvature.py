@@ -47,7 +47,7 @@ class Curves:
             mixed = np.vecdot(curves[: fit.m], curves[-fit.m :])
             return [basis @ curves.T, np.vecdot(curves, curves), mixed, curves @ scaled(fit, span).T]
 
-        return summed(fit, tally, 2 * fit.source.width, STAGE)
+        return summed(fit, tally, 3 * fit.source.width, STAGE)
 
 
 @dataclass(frozen=True, eq=False)

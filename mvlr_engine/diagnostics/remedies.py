@@ -14,6 +14,7 @@ from mvlr_engine.notes import counted, listed
 from mvlr_engine.preparation.derive import free_name
 from mvlr_engine.preparation.edits import Derive, Edit
 from mvlr_engine.preparation.follow import substituted
+from mvlr_engine.progress import checkpoint
 from mvlr_engine.remedy import Remedy
 
 MOST_OF_A_KIND = 3
@@ -52,6 +53,7 @@ def logs(fit: Fit, responses: Sequence[str]) -> tuple[Remedy, ...]:
     """One step for all those of the responses that a log suits."""
     model, edits, names = fit.model, list[Edit](), []
     for name in responses:
+        checkpoint("Looking for remedies")
         log, edit = derived(fit.data, "log", name)
         if log in model.used_columns or not _suits_a_log(fit, name):
             continue

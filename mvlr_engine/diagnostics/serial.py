@@ -68,7 +68,7 @@ def serial_tests(fit: Fit) -> Serial:
         ]
 
     own, design, crossed, moves, step_products, step_lag, lagged, along = summed(
-        fit, tally, 2 * fit.source.width, "Checking independence"
+        fit, tally, 3 * fit.source.width, "Checking independence"
     )
     norms = np.sqrt(own[:, :1] * (own[:, :1] > 1e-20 * n))
     autocorrelations = ratio(own[:, 1:], norms**2)

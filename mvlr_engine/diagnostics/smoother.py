@@ -32,7 +32,7 @@ def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     starts = np.unique(x.searchsorted(x[np.arange(BINS) * len(x) // BINS]))  # equal values share a bin
     counts = np.diff(starts, append=len(x))
     places, means = np.add.reduceat(x, starts) / counts, np.add.reduceat(y, starts) / counts
-    ranks, reach = (starts + counts / 2) / len(x), 0.4 * len(x) ** -0.3
+    ranks, reach = (starts + counts / 2) / len(x), 0.7 * len(x) ** -0.35
     weights = counts * np.exp(-0.5 * ((ranks - ranks[:, None]) / reach) ** 2)
     weights /= weights.sum(axis=1, keepdims=True)
     gaps = places - places[:, None]

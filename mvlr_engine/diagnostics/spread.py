@@ -60,7 +60,9 @@ def spread_tests(fit: Fit) -> Spread:
             basis @ products.T,
         ]
 
-    sums, along, in_order, (at_extremes, extremes), fourths, joint = summed(fit, tally, fit.source.width + m, STAGE)
+    sums, along, in_order, (at_extremes, extremes), fourths, joint = summed(
+        fit, tally, 2 * (fit.source.width + m) + len(whiten) ** 2 // 2, STAGE
+    )
     norms = np.sqrt(np.where((fit.sigma() > 0) & (sums > 1e-20 * n), sums, np.nan))
     along /= norms
     extremes_left = np.where((extremes > 0) & (extremes**2 < (1 - 1e-9) * n), 1 - extremes**2 / n, np.nan)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
+from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Column, Derivation, Kind
 from mvlr_engine.diagnostics.remedies import MOST_OF_A_KIND, derived
 from mvlr_engine.diagnostics.residuals import scaled
+from mvlr_engine.diagnostics.serial import serial_tests
 from mvlr_engine.diagnostics.smoother import spread_out
 from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, ratio
@@ -19,7 +20,7 @@ from mvlr_engine.remedy import Remedy
 SAMPLED = 5000
 MOST_SEASONS = 24
 SPARE_DF = 10
-WORTHWHILE_SHARE, WORTHWHILE_P = 0.03, 0.01
+WORTHWHILE_SHARE, WORTHWHILE_P = 0.03, 0.05
 CYCLE_DAYS = {"month": 365, "weekday": 7}
 
 Candidate = tuple[Remedy, Floats]
@@ -31,6 +32,9 @@ def time_terms(fit: Fit) -> tuple[Remedy, ...]:
     some = spread_out(fit.n, SAMPLED)
     positions, residuals = fit.sample.positions()[some], scaled(fit, some)
     residuals -= residuals.mean(axis=1, keepdims=True)
+    # Autocorrelated errors wander, and so often look like a trend when there is none.
+    persistence = np.clip(serial_tests(fit).autocorrelations[:, 0], 0, 0.9)
+    discount = (1 - persistence) / (1 + persistence)
     gains: dict[float, Remedy] = {}  # two ways to add the same term gain the same, and the first is kept
     for remedy, columns in _candidates(fit, positions):
         checkpoint("Looking for remedies")
@@ -39,14 +43,14 @@ def time_terms(fit: Fit) -> tuple[Remedy, ...]:
         slopes, _, rank, _ = np.linalg.lstsq(columns @ columns.T, products, rcond=1e-10)
         spare = min(fit.df, len(some) - 1) - int(rank)
         if rank and spare >= SPARE_DF:
-            share = np.fmax.reduce(ratio(np.sum(slopes * products, axis=0), np.vecdot(residuals, residuals)))
-            p = f_tail(share * spare / (rank * max(1 - share, 1e-15)), rank, spare) * fit.m
-            if p < WORTHWHILE_P and share > WORTHWHILE_SHARE:
-                gains.setdefault(round(share - rank / spare, 9), remedy)
+            shares = np.nan_to_num(ratio(np.sum(slopes * products, axis=0), np.vecdot(residuals, residuals)))
+            p = f_tail(discount * shares * spare / (rank * np.maximum(1 - shares, 1e-15)), rank, spare) * fit.m
+            if ((p < WORTHWHILE_P) & (shares > WORTHWHILE_SHARE)).any():
+                gains.setdefault(round(shares.max() - rank / spare, 9), remedy)
     return tuple(gains[gain] for gain in sorted(gains, reverse=True)[:MOST_OF_A_KIND])
 
 
-def _candidates(fit: Fit, positions: np.ndarray) -> Iterator[Candidate]:
+def _candidates(fit: Fit, positions: Indices) -> Iterator[Candidate]:
     data, model = fit.data, fit.model
 
     def adding(label: str, name: str, edits: tuple[Edit, ...] = (), categorical: tuple[str, ...] = ()) -> Remedy:

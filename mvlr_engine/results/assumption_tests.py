@@ -110,12 +110,14 @@ def _table(fit: Fit, tests: Tests, every_line: bool) -> Table:
     fields = (
         texts("test", "Test", keys, names=NAMES),
         texts("response", "Response", responses, "Blank for a test of all the responses together."),
-        numbers("statistic", "Statistic", statistic, Style.NUMBER, "d is near 2, and W near 1, when all is well."),
+        numbers("statistic", "Statistic", statistic, Style.FRACTION, "d is near 2, and W near 1, when all is well."),
         numbers("df1", "df₁", df1, Style.COUNT, "Degrees of freedom.", shown=has(df1)),
         numbers("df2", "df₂", df2, Style.COUNT, "Degrees of freedom of an F test's error.", shown=has(df2)),
         p_field(fit, p, help="The chance of a result at least this extreme if the assumption held."),
         numbers("lags", "Lags", lags, Style.COUNT, "How many earlier rows the test looks back.", shown=has(lags)),
-        numbers("raw", "Measure", raw, help="Wilks' Λ, Mardia's b, Box's M or a correlation.", shown=has(raw)),
+        numbers(
+            "raw", "Measure", raw, Style.FRACTION, "Wilks' Λ, Mardia's b, Box's M or a correlation.", shown=has(raw)
+        ),
     )
     footnotes = (
         "These p-values are not adjusted for the number of tests, so a few fall under .05 by chance. "

@@ -37,7 +37,7 @@ from mvlr_engine.results.row_plots import (
 
 RAW, STUDENTISED, OBSERVED = VIEWS = ("Residuals", "Studentised", "Observed and fitted")
 MOST_NAMED_SIGNALS = 3
-MOST_SORTED = 50_000  # more points than this are never joined up, so their order does not show
+MOST_SORTED = 50_000  # more points than this are not joined up, so they can stay in any order
 
 
 def _order_axis(fit: Fit) -> Axis:
@@ -49,9 +49,12 @@ def _order_places(fit: Fit, rows: Rows) -> Floats:
     return column_places(fit.data[name], rows) if name else fit.data.row_numbers[rows].astype(np.float64)
 
 
+def _drawing_order(fit: Fit) -> Rows:
+    return fit.sample.in_time() if fit.n <= MOST_SORTED else EVERY
+
+
 def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
-    in_order = show == OBSERVED or fit.n <= MOST_SORTED or not fit.model.order_by
-    among = fit.sample.in_time() if in_order else EVERY
+    among = fit.sample.in_time() if show == OBSERVED else _drawing_order(fit)
     marks, x = Marks.of(fit, colour, among), _order_places(fit, fit.sample.rows(among))
     excluded, _, excluded_y = left_out(fit)
     excluded_x = _order_places(fit, excluded)
@@ -67,7 +70,7 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
                 axis, y, hollow = residual_axis(fit), weighted(fit, j, among), excluded_y[j]
             else:
                 axis, y, hollow, sigma = Axis(show), every_studentised(fit, j)[among], ratio(excluded_y[j], sigma), 1.0
-            layers = (*sigma_guides(sigma), marks.points(x, y, joined=in_order), drift(x, y))
+            layers = (*sigma_guides(sigma), marks.points(x, y, joined=fit.n <= MOST_SORTED), drift(x, y))
         return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow)), _order_axis(fit), axis, name)
 
     panels = tuple(map(strip, RESPONSE_PAGES.chosen(fit, responses)))
@@ -81,15 +84,19 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
 
 
 def t_squared_chart(fit: Fit, colour: str) -> Figure:
-    marks, y, remarks = Marks.of(fit, colour), every_t_squared(fit), signal_remarks(fit)
-    x, above = _order_places(fit, fit.sample.rows()), y > t_squared_limit(fit)
-    points = marks.points(x, y, joined=fit.sample.time_order() is None, remarks=remarks)
+    among = _drawing_order(fit)
+    marks, y, remarks = Marks.of(fit, colour, among), every_t_squared(fit)[among], signal_remarks(fit)
+    if not isinstance(among, slice):
+        places = np.argsort(among)
+        remarks = {int(places[row]): cause for row, cause in remarks.items()}
+    above = y > t_squared_limit(fit)
+    points = marks.points(_order_places(fit, fit.sample.rows(among)), y, joined=fit.n <= MOST_SORTED, remarks=remarks)
     if points.groups is None:
         points = replace(points, groups=above * np.int8(ALERT))
     count = int(np.count_nonzero(above))
     signals = [f"{fit.data.row_name(marks.positions[i])} ({why})" for i, why in remarks.items() if above[i]]
-    among = ", among them" if count > MOST_NAMED_SIGNALS else ":"
-    lead = f"{counted(count, 'row')} over the limit{among} {listed(signals[:MOST_NAMED_SIGNALS])}." if signals else ""
+    which = ", among them" if count > MOST_NAMED_SIGNALS else ":"
+    lead = f"{counted(count, 'row')} over the limit{which} {listed(signals[:MOST_NAMED_SIGNALS])}." if signals else ""
     reading = (
         "T² measures all of a row's residuals together. If the assumptions hold, "
         f"the chance that any row at all passes the limit is {SIGNAL_LEVEL:.0%}."

@@ -49,11 +49,12 @@ def unusual_table(fit: Fit) -> Table:
     found, values = unusual_rows(fit), row_values(fit)
     kinds = {"sways the fit": found.influential, "outlier": found.outliers, "has a coefficient to itself": found.lone}
     flagged = distinct(*(rows[:MOST_UNUSUAL] for rows in kinds.values()))[:MOST_UNUSUAL]
-    nearest = (_largest(measure) for measure in (values.distance, values.leverage))
-    rows = np.array(distinct(np.array(flagged, np.intp), *nearest), np.intp)
+    distant = distinct(np.array(flagged, np.intp), _largest(values.distance))
+    rows = np.array(distinct(np.array(distant, np.intp), _largest(values.leverage)), np.intp)
     marks = np.transpose([np.isin(rows, each) for each in kinds.values()])
     flags = [", ".join(kind for kind, marked in zip(kinds, row, strict=True) if marked) or None for row in marks]
-    why = np.where(values.leverage[rows] < 1, np.array(causes(fit, rows), object), np.array(None))
+    why = np.array(causes(fit, rows), object)
+    why[len(distant) :] = why[values.leverage[rows] == 1] = None
     positions = fit.sample.positions()[rows]
     fields = (
         *row_fields(fit.data, positions),

@@ -87,10 +87,10 @@ def spread_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figur
     def panel(j: int) -> Panel:
         (axis, x, _), y = _across(fit, against, j), np.abs(every_studentised(fit, j))
         curve = () if axis.categories else (drift(x, y),)
-        layers: tuple[Layer, ...] = (Guide(np.sqrt(2 / np.pi), "expected"), marks.points(x, y), *curve)
-        return Panel(layers, axis, Axis("Size of studentised residual"), fit.responses[j])
+        layers: tuple[Layer, ...] = (Guide(np.sqrt(2 / np.pi)), marks.points(x, y), *curve)
+        return Panel(layers, axis, Axis("|Studentised residual|"), fit.responses[j])
 
-    reading = "With equal spread, the average size of the residuals stays level."
+    reading = "With equal spread, the average size of the residuals stays near the dashed line."
     body = grid(map(panel, RESPONSE_PAGES.chosen(fit, responses)), marks)
     return Figure(body, (reading,), title=f"Spread against {_name(against)}")
 
