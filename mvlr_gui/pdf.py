@@ -1,49 +1,57 @@
 """The report as a PDF. No widget is involved, so this may run on any thread.
 
-Each paragraph and table is a document of its own. That keeps every call into Qt short, and lets a caption stay with
-its table, which Qt's own page breaks cannot do.
+Text is set line by line and tables row by row. QTextDocument would part a caption from its table, could not be
+cancelled, and starts timers that a plain thread cannot run.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
-from html import escape
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
-    QFont,
-    QImage,
-    QPageSize,
-    QPainter,
-    QPalette,
-    QPdfWriter,
-    QTextDocument,
-)
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.grid import Grid, page_parts
-from mvlr_engine.export.html import exhibit_words, table_html
+from mvlr_engine.export.grid import GUTTER, PAGE_WIDTH, Grid, GridColumn, keeps_with_next, page_parts, rows_of
 from mvlr_engine.export.record import PROGRAM
 from mvlr_engine.export.report import Exhibit, Heading, Picture, Report, analysis_report
 from mvlr_engine.files import protect, replacing
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Section
 
-POINT = 10  # in the writer's units; fine enough that letters keep their true widths
+POINT = 10  # in the writer's units, which are fine enough for letters to keep their true widths
 WIDTH, TOP, HEIGHT = 468 * POINT, 60 * POINT, 715 * POINT
-GAP = 5 * POINT
-MOST_UNBROKEN = HEIGHT / 2
-MOST_PAGE_ROWS = 56
-FAMILIES = ["Times New Roman", "Liberation Serif", "Times"]
-STYLE = f"""
-h1, h2, p {{ margin: 0; }}
-th, td {{ font-size: 9pt; padding: {POINT}px {3 * POINT}px; }}
-th {{ font-weight: normal; vertical-align: bottom; border-bottom: {POINT // 2}px solid black; }}
-table {{ border-collapse: collapse; }}
-.title {{ font-size: 18pt; font-weight: bold; }} .heading {{ font-size: 14pt; font-weight: bold; }}
-.lead {{ font-size: 10pt; }} .note {{ font-size: 9pt; }}
-"""
+TALLEST_PICTURE = 0.8 * HEIGHT
+DIGIT = WIDTH / PAGE_WIDTH
+LEADING = 1.3
+NOTE = "Note. "
+FAMILIES = ["Times New Roman", "Liberation Serif", "Nimbus Roman", "Times"]
+
+
+@dataclass(frozen=True)
+class _Line:
+    """One line of a layout, placed within its strip."""
+
+    layout: QTextLayout
+    index: int
+    left: float
+    baseline: float
+
+
+@dataclass(frozen=True)
+class _Strip:
+    """A band across the page that is never split: a line of text, a row of a table, a rule, a picture or a gap."""
+
+    height: float
+    content: Sequence[_Line] | bytes = ()
+    keeps: bool = True
+    """It stays on the same page as the next strip."""
+    ruled: bool = False
+    headings: Sequence["_Strip"] = ()
+    """What stands above it if it opens a page."""
+
+
+_RULE = _Strip(2 * POINT, ruled=True)
 
 
 def save_pdf(
@@ -70,130 +78,135 @@ def _pdf(report: Report) -> bytes:
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.translate((writer.width() - WIDTH) / 2, TOP)
-        pages = _Pages(writer, painter)
-        pages.hold(f'<p class="title">{escape(report.title)}</p>')
-        for done, part in enumerate(report.parts):
-            checkpoint("Writing the PDF", done / len(report.parts))
-            if isinstance(part, Heading):
-                pages.hold(f'<p class="heading">{escape(part.text)}</p>', 3 * GAP)
-            elif isinstance(part, Exhibit):
-                pages.add_exhibit(part)
-            else:
-                pages.add_text(f"<p>{escape(part)}</p>")
+        for number, page in enumerate(_pages(_strips(report)), 1):
+            if number > 1:
+                writer.newPage()
+            top = 0.0
+            for strip in page:
+                _paint(painter, strip, top)
+                top += strip.height
+            painter.setFont(_font(9))
+            painter.drawText(QRectF(0, HEIGHT, WIDTH, TOP), Qt.AlignmentFlag.AlignCenter, str(number))
     return bytes(buffer.data().data())
 
 
-class _Pages:
-    """Fills pages from the top."""
+def _pages(strips: Iterable[_Strip]) -> Iterator[list[_Strip]]:
+    page: list[_Strip] = []
+    for strip in strips:
+        if page and sum(each.height for each in page) + strip.height > HEIGHT:
+            end = max((place + 1 for place, each in enumerate(page) if not each.keeps), default=len(page))
+            yield page[:end]
+            page = [*[*page[end:], strip][0].headings, *page[end:]]
+        page.append(strip)
+    yield page
 
-    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
-        self._writer, self._painter = writer, painter
-        self._page, self._y = 1, 0.0
-        self._held: list[tuple[float, QTextDocument]] = []
-        self._number_page()
 
-    def hold(self, html: str, gap: float = GAP) -> None:
-        """Text that stays on the same page as whatever follows it."""
-        self._held.append((gap, self._set(html)))
+def _paint(painter: QPainter, strip: _Strip, top: float) -> None:
+    if strip.ruled:
+        painter.fillRect(QRectF(0, top + 0.7 * POINT, WIDTH, 0.6 * POINT), Qt.GlobalColor.black)
+    elif isinstance(strip.content, bytes):
+        image = QImage.fromData(strip.content)
+        size = _picture_size(image)
+        painter.drawImage(QRectF(QPointF((WIDTH - size.width()) / 2, top), size), image)
+    else:
+        for each in strip.content:
+            line = each.layout.lineAt(each.index)
+            line.draw(painter, QPointF(each.left, top + each.baseline - line.ascent()))
 
-    def add_text(self, html: str) -> None:
-        text = self._set(html)
-        if _height(text) > self._page_room():
-            text.setPageSize(QSizeF(WIDTH, self._page_room() - GAP))
-        step = text.pageSize().height() if text.pageCount() > 1 else _height(text)
-        for page in range(text.pageCount()):
-            self._draw(text, self._claim(step), page * step, step)
 
-    def add_exhibit(self, exhibit: Exhibit) -> None:
-        caption, lead, note = exhibit_words(exhibit)
-        self.hold(caption, 2.5 * GAP)
-        if lead:
-            self.hold(lead)
-        after = min(_height(self._set(note)) + GAP, HEIGHT / 4) if note else 0
-        if isinstance(exhibit.body, bytes):
-            self._add_picture(QImage.fromData(exhibit.body), after)
+def _strips(report: Report) -> Iterator[_Strip]:
+    yield from _paragraph(report.title, _font(18, bold=True), 0, keeps=True)
+    for done, part in enumerate(report.parts):
+        checkpoint("Writing the PDF", done / len(report.parts))
+        if isinstance(part, Heading):
+            yield from _paragraph(part.text, _font(14, bold=True), 16, keeps=True)
+        elif isinstance(part, Exhibit):
+            yield from _exhibit(part)
         else:
-            grids = page_parts(exhibit.body)
-            for grid in grids:
-                self._add_table(grid, after if grid is grids[-1] else 0)
-        if note:
-            self.add_text(note)
-
-    def _add_picture(self, image: QImage, after: float) -> None:
-        size = QSizeF(image.size()).scaled(WIDTH, self._page_room() - after, Qt.AspectRatioMode.KeepAspectRatio)
-        top = self._claim(size.height(), after)
-        self._painter.drawImage(QRectF(QPointF((WIDTH - size.width()) / 2, top), size), image)
-
-    def _add_table(self, grid: Grid, after: float) -> None:
-        """A short table stays whole. A long one repeats its headings on each page."""
-        done, rows = 0, len(grid[0].cells)
-        while done < rows or not done:
-            checkpoint("Writing the PDF", done / (rows or 1))
-            count = min(rows - done, MOST_PAGE_ROWS)
-            piece = self._set_rows(grid, done, count)
-            room = self._page_room() - self._y - (after if done + count == rows else 0)
-            if done or room < HEIGHT / 6 or _height(piece) < MOST_UNBROKEN:
-                room = self._page_room() - (after if done + count == rows else 0)
-            while count > 1 and _height(piece) > room:
-                count = max(1, min(count - 2, int(count * room / _height(piece))))
-                piece = self._set_rows(grid, done, count)
-            if done:
-                self._turn_page()
-            top = self._claim(_height(piece), after if done + count == rows else 0)
-            self._draw(piece, top)
-            for y in (top, self._y):
-                self._painter.fillRect(QRectF(0, y, WIDTH, 0.75 * POINT), Qt.GlobalColor.black)
-            done += count or 1
-
-    def _set_rows(self, grid: Grid, start: int, count: int) -> QTextDocument:
-        span = slice(start, start + count)
-        return self._set(table_html([replace(each, cells=each.cells[span], bold=each.bold[span]) for each in grid]))
-
-    def _page_room(self) -> float:
-        """What an empty page has left once the held text is on it."""
-        return HEIGHT - GAP - min(sum(gap + _height(text) for gap, text in self._held), HEIGHT / 2)
-
-    def _claim(self, height: float, after: float = 0) -> float:
-        """The top of a space of this height, below the held text, on a new page if need be."""
-        if self._y and self._y + height + after > self._page_room():
-            self._turn_page()
-        for gap, text in self._held:
-            self._y += gap if self._y else 0
-            self._draw(text, self._y)
-            self._y += _height(text)
-        self._held.clear()
-        self._y += GAP + height
-        return self._y - height
-
-    def _turn_page(self) -> None:
-        self._writer.newPage()
-        self._page, self._y = self._page + 1, 0.0
-        self._number_page()
-
-    def _number_page(self) -> None:
-        self._draw(self._set(f'<p class="note" align="center">{self._page}</p>'), HEIGHT + 4 * GAP)
-
-    def _set(self, html: str) -> QTextDocument:
-        text, font = QTextDocument(), QFont(FAMILIES, 11)
-        font.setStyleHint(QFont.StyleHint.Serif)
-        text.documentLayout().setPaintDevice(self._writer)
-        text.setDefaultFont(font)
-        text.setDefaultStyleSheet(STYLE)
-        text.setDocumentMargin(0)
-        text.setTextWidth(WIDTH)
-        text.setHtml(html)
-        return text
-
-    def _draw(self, text: QTextDocument, top: float, start: float = 0, height: float = HEIGHT) -> None:
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette = QPalette(Qt.GlobalColor.white, Qt.GlobalColor.white)  # black on white, whatever the theme
-        context.clip = QRectF(0, start, WIDTH, height)
-        self._painter.save()
-        self._painter.translate(0, top - start)
-        self._painter.setClipRect(context.clip)
-        text.documentLayout().draw(self._painter, context)
-        self._painter.restore()
+            yield from _paragraph(part, _font(11), 6)
 
 
-def _height(text: QTextDocument) -> float:
-    return text.size().height()
+def _exhibit(exhibit: Exhibit) -> Iterator[_Strip]:
+    yield from _paragraph(exhibit.label, _font(11, bold=True), 12, keeps=True)
+    yield from _paragraph(exhibit.title, _font(11, italic=True), 0, keeps=True)
+    yield from _paragraph(exhibit.lead, _font(10), 2, keeps=True)
+    if isinstance(exhibit.body, bytes):
+        yield _Strip(4 * POINT)
+        yield _Strip(_picture_size(QImage.fromData(exhibit.body)).height(), exhibit.body)
+    else:
+        for place, grid in enumerate(page_parts(exhibit.body)):
+            yield _Strip(4 * POINT, keeps=not place)
+            yield from _table(grid)
+    yield from _paragraph(exhibit.note and NOTE + exhibit.note, _font(9), 3, keeps=True)
+    yield _Strip(0, keeps=False)
+
+
+def _picture_size(image: QImage) -> QSizeF:
+    return QSizeF(image.size()).scaled(WIDTH, TALLEST_PICTURE, Qt.AspectRatioMode.KeepAspectRatio)
+
+
+def _paragraph(text: str, font: QFont, points_above: float, keeps: bool = False) -> Iterator[_Strip]:
+    if text:
+        yield _Strip(points_above * POINT)
+        layout = _layout(text, font, WIDTH)
+        for index in range(layout.lineCount()):
+            yield _Strip(LEADING * font.pixelSize(), [_Line(layout, index, 0, font.pixelSize())], keeps)
+
+
+def _table(grid: Grid) -> Iterator[_Strip]:
+    """A short table stays whole. A long one repeats its headings on each page."""
+    size = min(9, 9 * DIGIT / QFontMetricsF(_font(9)).horizontalAdvance("0"))  # a face wider than Times is set smaller
+    plain, bold, italic = _font(size), _font(size, bold=True), _font(size, italic=True)
+    headings = [_RULE, *_row([(c, c.heading, italic if c.italic else plain) for c in grid], from_bottom=True), _RULE]
+    yield from headings
+    for place, row in enumerate(rows_of(grid)):
+        *lines, last = _row([(column, text, bold if is_bold else plain) for column, text, is_bold in row])
+        for strip in (*lines, replace(last, keeps=keeps_with_next(grid, place))):
+            yield replace(strip, headings=headings)
+    yield _RULE
+
+
+def _row(cells: Sequence[tuple[GridColumn, str, QFont]], from_bottom: bool = False) -> list[_Strip]:
+    """A strip for each line of its tallest cell."""
+    size, left, placed = cells[0][2].pixelSize(), GUTTER / 2 * DIGIT, []
+    for column, text, font in cells:
+        room = (column.width - GUTTER) * DIGIT
+        layout = _layout(text, font, None if column.numeric and not from_bottom else room + DIGIT)
+        slack = (room - layout.lineAt(i).naturalTextWidth() for i in range(layout.lineCount()))
+        placed.append([_Line(layout, i, left + column.numeric * each, size) for i, each in enumerate(slack)])
+        left += column.width * DIGIT
+    count = max(map(len, placed))
+    depths = range(-count, 0) if from_bottom else range(count)
+    strips = [_Strip(LEADING * size, [each[i] for each in placed if -len(each) <= i < len(each)]) for i in depths]
+    return [*strips[:-1], replace(strips[-1], height=LEADING * size + 1.5 * POINT)]
+
+
+def _layout(text: str, font: QFont, width: float | None) -> QTextLayout:
+    """With no width, one line that keeps the spaces which align a number on its point."""
+    layout, option = QTextLayout(text, font), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    if width is None:
+        option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+    layout.setTextOption(option)
+    if text.startswith(NOTE):
+        opening = QTextLayout.FormatRange()
+        opening.start, opening.length = 0, len(NOTE)
+        opening.format.setFontItalic(True)
+        layout.setFormats([opening])
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width or WIDTH)
+    layout.endLayout()
+    return layout
+
+
+def _font(points: float, bold: bool = False, italic: bool = False) -> QFont:
+    font = QFont(FAMILIES)
+    font.setStyleHint(QFont.StyleHint.Serif)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setPixelSize(int(points * POINT))
+    font.setBold(bold)
+    font.setItalic(italic)
+    return font

@@ -28,14 +28,14 @@ def augmented_bundle(analysis: Analysis) -> Bundle:
             values[fit.sample.rows()] = used
         fields.append(numbers("", free_key(label, data.names), values, style))
 
-    found = row_values(fit)
+    found, every = row_values(fit), slice(None)
     for j, response in enumerate(fit.responses):
         add(f"Fitted {response}", fitted_values(fit, j))
         add(f"Residual {response}", found.residuals[j])
-        add(f"Studentised {response}", studentised(fit, j), Style.STATISTIC)
+        add(f"Studentised {response}", studentised(fit, j, every), Style.STATISTIC)
     add("Leverage", found.leverage)
     add("Mahalanobis D²", found.distance, Style.STATISTIC)
-    add("Cook's D", cooks_distance(fit))
+    add("Cook's D", cooks_distance(fit, every))
     if fit.n < len(data):
         omitted, reasons = analysis.table("omitted_rows"), np.full(len(data), None, object)
         reasons[omitted.positions] = omitted["reason"]

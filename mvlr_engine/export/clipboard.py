@@ -54,7 +54,7 @@ def _cell(field: Field, row: int, point: str) -> tuple[str, str]:
     # A program that knows neither attribute reads the visible text, so that has a plain hyphen and no grouping.
     exact, shown = number_text(value), escape(shown.replace(MINUS, "-").replace(",", "").replace(".", point))
     shown = f"<b>{shown}</b>" if field.bold is not None and field.bold[row] else shown
-    return f'<td align="right" x:num="{exact}" sdval="{exact}">{shown}</td>', exact.replace(".", point)
+    return f'<td align="right" x:num="{exact}" sdval="{exact}" sdnum="1033;">{shown}</td>', exact.replace(".", point)
 
 
 def _text(text: str, tag: str, attributes: str) -> tuple[str, str]:

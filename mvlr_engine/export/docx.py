@@ -11,14 +11,13 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Inches, Mm, Pt, RGBColor
 
-from mvlr_engine.export.grid import Grid, GridColumn, page_parts, rows_of
+from mvlr_engine.export.grid import PAGE_WIDTH, Grid, GridColumn, keeps_with_next, page_parts, rows_of
 from mvlr_engine.export.record import PROGRAM
 from mvlr_engine.export.report import Exhibit, Heading, Report
 from mvlr_engine.progress import checkpoint
 
 FONT = "Times New Roman"
 TEXT_WIDTH, TALLEST_PICTURE = Inches(6.5), Inches(8)
-MOST_UNBROKEN_ROWS = 25
 STYLES = {
     # name: size, and the space before and after, in points; whether it keeps with what follows
     "Normal": (11, 0, 8, False),
@@ -81,6 +80,7 @@ def _add_exhibit(document: Any, exhibit: Exhibit) -> None:
         picture = document.add_paragraph(style="Lead").add_run().add_picture(io.BytesIO(exhibit.body), TEXT_WIDTH)
         if picture.height > TALLEST_PICTURE:
             picture.width, picture.height = picture.width * TALLEST_PICTURE // picture.height, TALLEST_PICTURE
+        picture._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice adds a margin
         picture._inline.docPr.set("descr", exhibit.title)
     else:
         for place, grid in enumerate(page_parts(exhibit.body)):
@@ -95,12 +95,12 @@ def _add_exhibit(document: Any, exhibit: Exhibit) -> None:
 
 def _add_table(document: Any, grid: Grid) -> None:
     """As XML, a row at a time: python-docx's own cells take time that grows with the square of the table."""
-    scale = TEXT_WIDTH.twips / sum(column.width for column in grid)
+    scale = TEXT_WIDTH.twips / PAGE_WIDTH
     columns = "".join(f'<w:gridCol w:w="{column.width * scale:.0f}"/>' for column in grid)
     table = parse_xml(
         f'<w:tbl {_W}><w:tblPr><w:tblW w:w="{TEXT_WIDTH.twips}" w:type="dxa"/>'
         f'<w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders><w:tblLayout w:type="fixed"/>'
-        '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
+        '<w:tblCellMar><w:left w:w="75" w:type="dxa"/><w:right w:w="75" w:type="dxa"/></w:tblCellMar>'
         f"</w:tblPr><w:tblGrid>{columns}</w:tblGrid></w:tbl>"
     )
     document.element.body.sectPr.addprevious(table)
@@ -116,7 +116,7 @@ def _add_table(document: Any, grid: Grid) -> None:
     ruled = f'<w:tcBorders><w:bottom {_RULE}/></w:tcBorders><w:vAlign w:val="bottom"/>'
     headings = "".join(cell(column, column.heading, "<w:i/>" * column.italic, True, ruled) for column in grid)
     table.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{headings}</w:tr>"))
-    short = len(grid[0].cells) <= MOST_UNBROKEN_ROWS
-    for row in rows_of(grid):
-        cells = "".join(cell(column, text, "<w:b/>" * bold, short) for column, text, bold in row)
+    for place, row in enumerate(rows_of(grid)):
+        keeps = keeps_with_next(grid, place)
+        cells = "".join(cell(column, text, "<w:b/>" * bold, keeps) for column, text, bold in row)
         table.append(parse_xml(f"<w:tr {_W}>{cells}</w:tr>"))

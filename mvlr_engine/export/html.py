@@ -1,12 +1,12 @@
-"""A report as one HTML file, with no script and nothing to fetch. Qt's rich text reads it too, for the PDF."""
+"""A report as one HTML file, with no script and nothing to fetch."""
 
 from base64 import b64encode
 from collections.abc import Collection, Sequence
 from html import escape
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.grid import Grid, GridColumn, page_parts, rows_of
-from mvlr_engine.export.report import Exhibit, Heading, Part, Picture, Report, analysis_report
+from mvlr_engine.export.grid import PAGE_WIDTH, Grid, GridColumn, page_parts, rows_of
+from mvlr_engine.export.report import Heading, Part, Picture, Report, analysis_report
 from mvlr_engine.results.entry import Section
 
 STYLE = """
@@ -14,9 +14,10 @@ body { font-family: "Times New Roman", "Liberation Serif", serif; color: #111; b
 h1 { font-size: 1.6em; } h2 { font-size: 1.25em; margin-top: 1.8em; }
 main { max-width: 52em; margin: 2em auto; padding: 0 1em; line-height: 1.4; overflow-wrap: break-word; }
 table { border-collapse: collapse; border-top: 1px solid; border-bottom: 1px solid; margin: .5em 0; }
-table { font-size: .9em; font-variant-numeric: tabular-nums; table-layout: fixed; }
+table { font-size: .9em; font-variant-numeric: tabular-nums; }
 th { border-bottom: 1px solid; font-weight: normal; vertical-align: bottom; }
 th, td { padding: .15em .5em; } td { vertical-align: top; } tr { break-inside: avoid; }
+td[align="right"] { white-space: pre; }
 img { display: block; max-width: 100%; }
 .caption { margin: 1.6em 0 .3em; } .lead { margin: .3em 0; } .note { font-size: .85em; margin: .3em 0; }
 h2, .caption, .lead { break-after: avoid; }
@@ -48,28 +49,23 @@ def _part(part: Part) -> str:
         return f"<p>{escape(part)}</p>"
     if isinstance(part, Heading):
         return f"<h2>{escape(part.text)}</h2>"
-    caption, lead, note = exhibit_words(part)
+    label = f"<b>{part.label}</b><br>" if part.label else ""
+    blocks = [f'<p class="caption">{label}<i>{escape(part.title)}</i></p>']
+    if part.lead:
+        blocks.append(f'<p class="lead">{escape(part.lead)}</p>')
     if isinstance(part.body, bytes):
-        body = [f'<img alt="{escape(part.title)}" src="data:image/png;base64,{b64encode(part.body).decode()}">']
+        blocks.append(f'<img alt="{escape(part.title)}" src="data:image/png;base64,{b64encode(part.body).decode()}">')
     else:
-        body = [table_html(grid) for grid in page_parts(part.body)]
-    return "\n".join([caption, lead, *body, note])
+        blocks += map(_table, page_parts(part.body))
+    if part.note:
+        blocks.append(f'<p class="note"><i>Note.</i> {escape(part.note)}</p>')
+    return "\n".join(blocks)
 
 
-def exhibit_words(exhibit: Exhibit) -> tuple[str, str, str]:
-    """The caption, the lead and the note; the last two may be empty."""
-    label = f"<b>{exhibit.label}</b><br>" if exhibit.label else ""
-    return (
-        f'<p class="caption">{label}<i>{escape(exhibit.title)}</i></p>',
-        exhibit.lead and f'<p class="lead">{escape(exhibit.lead)}</p>',
-        exhibit.note and f'<p class="note"><i>Note.</i> {escape(exhibit.note)}</p>',
-    )
-
-
-def table_html(grid: Grid) -> str:
-    total = sum(column.width for column in grid)
+def _table(grid: Grid) -> str:
     headings = "".join(
-        f'<th align="{_side(c)}" width="{c.width / total:.1%}">{_marked(c.heading, "i", c.italic)}</th>' for c in grid
+        f'<th align="{_side(c)}" width="{c.width / PAGE_WIDTH:.1%}">{_marked(c.heading, "i", c.italic)}</th>'
+        for c in grid
     )
     rows = (
         "".join(f'<td align="{_side(column)}">{_marked(text, "b", bold)}</td>' for column, text, bold in row)

@@ -4,7 +4,17 @@ import re
 import unicodedata
 from textwrap import wrap
 
-from mvlr_engine.export.grid import DIGIT_SPACE, GUTTER, POINT_SPACE, Grid, GridColumn, page_parts, rows_of, text_width
+from mvlr_engine.export.grid import (
+    DIGIT_SPACE,
+    GUTTER,
+    PAGE_WIDTH,
+    POINT_SPACE,
+    UNBROKEN_SPACE,
+    Grid,
+    GridColumn,
+    page_parts,
+    rows_of,
+)
 from mvlr_engine.export.report import Exhibit, Heading, Part, Report, table_report
 from mvlr_engine.results.table import Table
 
@@ -14,6 +24,7 @@ PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[textwidth=6.5in,vmargin=1in]{geometry}
 \usepackage{booktabs,longtable}
 \setlength{\LTcapwidth}{\textwidth}
+\setlength{\LTpre}{2\bigskipamount}\setlength{\LTpost}{0pt}
 \begin{document}"""
 
 _GREEK = {
@@ -51,7 +62,7 @@ _SPELLINGS = str.maketrans(
         '"': r"\texttt{\char34}",
         DIGIT_SPACE: r"\phantom{0}",
         POINT_SPACE: r"\phantom{.}",
-        "\u00a0": "~",
+        UNBROKEN_SPACE: "~",
         **dict.fromkeys([*range(0x2400, 0x2420), 0xFFFD], "?"),
     }
 )
@@ -101,18 +112,20 @@ def _small(body: str, exhibit: Exhibit) -> str:
 
 
 def _columns(grid: Grid) -> str:
-    total = sum(column.width for column in grid)
-
     def kind(column: GridColumn) -> str:
-        wraps = max(map(text_width, column.cells), default=0) + GUTTER > column.width + 0.01
-        return "r" if column.numeric else f"p{{{(column.width - GUTTER) / total:.2f}\\linewidth}}" if wraps else "l"
+        wraps = column.widest_cell + GUTTER > column.width
+        return (
+            "r" if column.numeric else f"p{{{(column.width - GUTTER) / PAGE_WIDTH:.2f}\\linewidth}}" if wraps else "l"
+        )
 
     return f"{{{''.join(map(kind, grid))}}}"
 
 
 def _head(grid: Grid) -> str:
     def heading(column: GridColumn) -> str:
-        lines = r"\\".join(map(_escaped, wrap(column.heading, round(column.width), break_long_words=False)))
+        lines = r"\\".join(
+            map(_escaped, wrap(column.heading, round(column.width - GUTTER / 2), break_long_words=False))
+        )
         stacked = f"\\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}" if "\\\\" in lines else lines
         return f"\\textit{{{stacked}}}" if column.italic else stacked
 

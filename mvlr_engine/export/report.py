@@ -17,6 +17,7 @@ from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table, texts
 
 USUAL_SECTIONS = tuple(section for section in Section if section is not Section.WORKING)
+REPEATS = ("assumption_tests",)  # a report gives these tests under their own topics
 MOST_FIGURE_PAGES = 10
 MOST_REPORT_CELLS = 6_000
 MOST_REPORT_COLUMNS = 61
@@ -102,7 +103,7 @@ def table_report(table: Table, analysis: Analysis | None = None) -> Report:
 
 def _entries(analysis: Analysis, sections: Collection[Section] | None) -> list[AnyEntry]:
     wanted = USUAL_SECTIONS if sections is None else sections
-    return [entry for entry in analysis.entries() if entry.section in wanted and not entry.per_row]
+    return [e for e in analysis.entries() if e.section in wanted and not e.per_row and e.id not in REPEATS]
 
 
 def _parts(analysis: Analysis, entry: AnyEntry, pictures: Sequence[Picture]) -> list[Part]:

@@ -64,6 +64,7 @@ def figures_of(analysis: Analysis, entry: AnyEntry, most: int) -> Iterator[Figur
     for number, page in enumerate(pages[:most], 1):
         checkpoint(entry.title, number / len(pages))
         figure = analysis.figure(entry.id, None, **page)
-        varying = [f"{labels[key]} {choice}" for key, choice in page.items() if pages[0][key] != pages[-1][key]]
+        varying = (key for key in page if pages[0][key] != pages[-1][key] and page[key] not in figure.title)
+        title = ", ".join([figure.title, *(f"{labels[key]} {page[key]}" for key in varying)])
         rest = (f"The window has {len(pages) - most:,} more pages of this figure.",) * (number == most < len(pages))
-        yield replace(figure, title=", ".join([figure.title, *varying]), footnotes=figure.footnotes + rest)
+        yield replace(figure, title=title, footnotes=figure.footnotes + rest)

@@ -14,11 +14,11 @@ from typing import Any, BinaryIO
 import xlsxwriter
 
 from mvlr_engine.export.bundle import Bundle
-from mvlr_engine.export.grid import text_width
+from mvlr_engine.export.grid import printed_width
 from mvlr_engine.export.record import PROGRAM
 from mvlr_engine.export.selection import Absent
-from mvlr_engine.export.text import one_line, writable
-from mvlr_engine.export.xlsx_cells import CellStyles, write_body
+from mvlr_engine.export.text import one_line
+from mvlr_engine.export.xlsx_cells import WIDEST_COLUMN, CellStyles, write_body
 from mvlr_engine.notes import Refusal
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.formatting import Style
@@ -29,7 +29,6 @@ MOST_COLUMNS = 16_384
 LONGEST_NAME = 31
 ABOUT = "About"
 ABOUT_WIDTHS = (32, 100)
-WIDEST_COLUMN = 80
 MEASURED_ROWS = 60
 ZIP64_CELLS = 20_000_000  # a sheet of more may pass 2 GB, which a plain zip entry cannot hold
 
@@ -90,7 +89,7 @@ def _add_frame(book: Any, sheet: _Sheet) -> Any:
     """The headings are the first row, so that the sheet is a plain table to any program. The rest goes below."""
     table, page, fields = sheet.table, book.add_worksheet(sheet.name), sheet.table.shown_fields
     heading = {"bold": True, "top": 1, "bottom": 1, "bg_color": "#F2F4F7"}
-    left, right = book.add_format(heading), book.add_format({**heading, "align": "right"})
+    left, right = book.add_format({**heading, "indent": 1}), book.add_format({**heading, "align": "right"})
     for column, field in enumerate(fields):
         checkpoint(f"Laying out {table.title}", column / len(fields))
         page.write_string(0, column, one_line(field.label), left if field.style is Style.TEXT else right)
@@ -105,7 +104,7 @@ def _add_frame(book: Any, sheet: _Sheet) -> Any:
     continued = ["The table continues on the next sheet."] if sheet.rows.stop < len(table) else []
     note = book.add_format({"font_color": "#555555", "italic": True})
     for row, text in enumerate(filter(None, [*continued, table.lead, *table.footnotes]), len(sheet.rows) + 2):
-        page.write_string(row, 0, writable(text), note)
+        page.write_string(row, 0, one_line(text), note)
     return page
 
 
@@ -116,9 +115,9 @@ def _width(field: Field, rows: range) -> float:
         sizes = abs(field.values[rows.start : rows.stop])
         sizes[sizes != sizes] = 0
         sample.append(rows[sizes.argmax()])
-    widest = max((text_width(field.text(row)) for row in sample), default=0)
+    widest = max((printed_width(field.text(row)) for row in sample), default=0)
     widest = min(widest, 12) if field.style is Style.EXACT else widest  # Excel shows as many digits as fit
-    return min(max(widest + 3, 1.1 * text_width(field.label) + 3, 10), WIDEST_COLUMN)
+    return min(max(widest, 1.1 * printed_width(field.label), 7), WIDEST_COLUMN) + 4
 
 
 def _add_about(book: Any, bundle: Bundle, sheets: Sequence[_Sheet]) -> None:
@@ -131,16 +130,18 @@ def _add_about(book: Any, bundle: Bundle, sheets: Sequence[_Sheet]) -> None:
     bold, wrapped = (book.add_format({"valign": "top", key: True}) for key in ("bold", "text_wrap"))
     for row, (heading, text) in enumerate(bundle.record):
         page.write_string(row, 0, heading, bold)
-        page.write_string(row, 1, writable(text), wrapped)
+        page.write_string(row, 1, one_line(text), wrapped)
     row = len(bundle.record) + 1
     page.write_string(row, 0, "Sheets", bold)
     for result in bundle.results:
         if isinstance(result, Absent):
             row += 1
             page.write_string(row, 0, result.title, wrapped)
-            page.write_string(row, 1, writable(f"Not included. {result.reason}"), wrapped)
+            page.write_string(row, 1, one_line(f"Not included. {result.reason}"), wrapped)
         for sheet in (sheet for sheet in sheets if sheet.table is result):
             row += 1
             part = f", rows {sheet.rows.start + 1:,} to {sheet.rows.stop:,}" * (len(sheet.rows) < len(sheet.table))
             page.write_url(row, 0, "internal:'{}'!A1".format(sheet.name.replace("'", "''")), string=sheet.name)
-            page.write_string(row, 1, writable(result.title) + part, wrapped)
+            page.write_string(
+                row, 1, one_line(result.title + part) if result.title != sheet.name or part else "", wrapped
+            )

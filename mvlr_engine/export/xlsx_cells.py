@@ -18,6 +18,7 @@ from mvlr_engine.results.table import Field, Table
 EPOCH_SERIAL = 25_569  # Excel's number for 1 January 1970
 FIRST_SOUND_SERIAL = 61  # Excel has no dates before 1900, and takes that for a leap year
 LONGEST_TEXT = 32_767
+WIDEST_COLUMN = 80
 DATE_FORMATS = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss", "ms": "yyyy-mm-dd hh:mm:ss.000"}
 # The sizes at which a number's display changes: each power of ten, as it is reached by rounding.
 _POWERS = 10.0 ** np.arange(-5, 11)
@@ -26,15 +27,19 @@ _TYPICAL = [0.0, 1e-6, *_POWERS.tolist()]
 
 
 class CellStyles:
-    """The opening of a number's cell, for each display format."""
+    """What follows a cell's address, for each display format."""
 
     def __init__(self, book: Any) -> None:
+        def styled(**properties: object) -> str:
+            return f'" s="{book.add_format({"valign": "top", **properties})._get_xf_index()}"'
+
+        self.text, self.long_text = styled(indent=1), styled(indent=1, text_wrap=True)
         formats = [
             *(_display(size, style) for style in Style for size in (*_TYPICAL, 0.5)),
             *DATE_FORMATS.values(),
         ]
         self._openings = {
-            (display, bold): f'" s="{book.add_format({"num_format": display, "bold": bold})._get_xf_index()}"><v>'
+            (display, bold): f"{styled(num_format=display, bold=bold)}><v>"
             for display in dict.fromkeys(formats)
             for bold in (False, True)
         }
@@ -58,7 +63,7 @@ def write_body(table: Table, rows: range, styles: CellStyles, stream: IO[bytes])
 def _column(field: Field, styles: CellStyles) -> Callable[[slice], tuple[Any, ...]]:
     """The pieces of each cell that follow its address."""
     if field.style is Style.TEXT:
-        return lambda span: (bulk.spelled(field.values[span], lambda cell: _text_cell(cell, field)),)
+        return lambda span: (bulk.spelled(field.values[span], lambda cell: _text_cell(cell, field, styles)),)
     if field.style is Style.DATE:
         unit = bulk.date_unit(field.values)
         if (field.values < FIRST_SOUND_SERIAL - EPOCH_SERIAL).any():
@@ -96,11 +101,13 @@ def _display(size: float, style: Style) -> str:
     return f'[<{SMALLEST_P}]"{format_number(0, style)}";{code}' if style is Style.P else code
 
 
-def _text_cell(cell: str | float | None, field: Field) -> str:
+def _text_cell(cell: str | float | None, field: Field, styles: CellStyles) -> str:
     if cell is None or cell == "":
         return '"/>'
     if not isinstance(cell, str):
         return f'"><v>{float(cell)!r}</v></c>'
-    text = escape(writable(field.names.get(cell, cell))[:LONGEST_TEXT], quote=False).replace("\r", "&#13;")
+    text = writable(field.names.get(cell, cell))[:LONGEST_TEXT]
+    style = styles.long_text if len(text) > WIDEST_COLUMN or "\n" in text else styles.text
+    text = escape(text, quote=False).replace("\r", "&#13;")
     text = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # Excel would decode it as a character
-    return f'" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    return f'{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

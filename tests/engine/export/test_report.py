@@ -1,0 +1,96 @@
+import struct
+import zlib
+from dataclasses import replace
+
+import docx
+import lxml.html
+import numpy as np
+import pytest
+
+from mvlr_engine import Model, analyze, export
+from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.diagnostics.card import Verdict, report_card
+from mvlr_engine.export.grid import PAGE_WIDTH, grid_of, page_parts
+from mvlr_engine.export.html import report_html
+from mvlr_engine.export.methods import methods_and_results
+from mvlr_engine.export.report import Picture, report_figures
+from mvlr_engine.results.entry import Section
+from mvlr_engine.results.summary import whole_model_test
+
+
+def one_pixel():
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    chunks = (b"IHDR" + struct.pack(">2I5B", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(b"\0\0"), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+
+
+@pytest.fixture(scope="module")
+def pictures(analysis):
+    return [Picture(figure, one_pixel()) for figure in report_figures(analysis, list(Section))]
+
+
+@pytest.fixture(scope="module")
+def wide():
+    values = np.random.default_rng(2).normal(size=(60, 90))
+    data = Dataset(tuple(Column(f"v{j}", Kind.NUMBER, each) for j, each in enumerate(values)), np.arange(90))
+    return analyze(data, Model(data.names[:30], data.names[30:]))
+
+
+def test_html_is_self_contained_and_has_every_picture(analysis, pictures):
+    page = lxml.html.fromstring(report_html(analysis, list(Section), pictures))
+    assert not page.xpath("//script | //link | //@href")
+    assert [source[:22] for source in page.xpath("//@src")] == ["data:image/png;base64,"] * len(pictures)
+    assert [heading.text for heading in page.iter("h2")][2:] == list(Section)[1:]
+
+
+def test_word_has_the_pictures_and_repeats_table_headings(analysis, pictures, tmp_path):
+    export.save_analysis(analysis, tmp_path / "r.docx", sections=[Section.COVARIANCE], pictures=pictures)
+    document = docx.Document(tmp_path / "r.docx")
+    assert len(document.inline_shapes) == 1
+    assert len(document.element.xpath("//w:tblHeader")) == len(document.tables) == 2
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".R", ".json"])
+def test_every_export_lists_the_excluded_rows(analysis, suffix, tmp_path):
+    export.save_analysis(analysis, tmp_path / f"r{suffix}", tables=["fit"])
+    assert "(sensor fault): rows 7–9, 22" in (tmp_path / f"r{suffix}").read_text("utf-8")
+
+
+def test_a_report_has_every_page_of_a_figure(wide):
+    plots = [each for each in report_figures(wide, [Section.COEFFICIENTS]) if each.id == "interval_plot"]
+    assert [panel.title for plot in plots for panel in plot.body.panels] == list(wide.model.responses)
+    assert len({plot.title for plot in plots}) == len(plots)
+
+
+def test_a_wide_table_is_cut_into_parts_that_fit_and_name_their_rows(wide):
+    parts = page_parts(grid_of(wide.table("coefficient_grid")))
+    assert all(sum(column.width for column in part) == pytest.approx(PAGE_WIDTH) for part in parts)
+    assert {part[0].heading for part in parts} == {"Coefficient"}
+    assert [column.heading for part in parts for column in part[1:]] == list(wide.model.responses)
+
+
+def test_a_report_says_when_it_shortens_a_table(wide):
+    assert "of 930 rows are shown" in report_html(wide, [Section.COEFFICIENTS])
+
+
+def test_an_unavailable_result_is_explained_in_place(data):
+    page = report_html(analyze(data, Model(["x", "twice x"], ["z"])), list(Section))
+    assert "Wilks&#x27; Λ: not available. x and twice x repeat each other" in page
+
+
+def test_the_draft_gives_the_numbers_and_claims_no_cause(analysis):
+    methods, results, _ = methods_and_results(analysis)
+    assert "Of 48 rows, 43 were used" in methods
+    assert "sensor fault" in methods
+    assert whole_model_test(analysis.fit)[0] in results
+    assert not any(word in results for word in ("effect", "influence", "caused", "leads to"))
+
+
+def test_the_draft_mentions_each_failed_check(data):
+    skewed = replace(data["sales"], values=np.exp(3 * data["sales"].values))
+    poor = analyze(replace(data, columns=(skewed, *data.columns[3:])), Model(["sales"], ["x", "z", "g", "h", "w"]))
+    failed = [check for check in report_card(poor.fit) if check.verdict in (Verdict.CAUTION, Verdict.PROBLEM)]
+    assert failed
+    assert all(check.message in methods_and_results(poor)[2] for check in failed)

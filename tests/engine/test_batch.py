@@ -1,0 +1,163 @@
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mvlr_engine import Model, Table, __version__, analyze, read
+from mvlr_engine.batch import main
+from mvlr_engine.preparation.edits import ExcludeRows, Rename
+from mvlr_engine.project import save_project
+from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.study import Origin, Study
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs" / "batch-and-api.md").read_text("utf-8")
+SYNTHETIC = "größe,y,x,z\n1.5,2,1,4\n2.25,1,2,1\n2.5,5,3,5\n4.75,3,4,9\n4.5,,5,2\n6.5,9,6,6\n7.25,6,7,5\n7.5,9,8,3\n"
+MODEL = "data.csv -y größe -y y -x x"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data.csv").write_text(SYNTHETIC, "utf-8")
+
+
+def saved(command):
+    assert main([*shlex.split(command), "--out", "out.json"]) == 0
+    return json.loads(Path("out.json").read_bytes())
+
+
+def process(command, then="", **options):
+    code = f"import sys; from mvlr_engine.batch import main; status = main(); {then or 'sys.exit(status)'}"
+    arguments = [sys.executable, "-c", code, *shlex.split(command)]
+    return subprocess.run(arguments, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
+
+
+def test_json_has_every_table_with_the_engines_numbers():
+    analysis, result = analyze(read("data.csv"), Model(["größe", "y"], ["x"])), saved(MODEL)
+    assert list(result["tables"]) == analysis.table_ids()
+    assert [row["estimate"] for row in result["tables"]["coefficients"]] == list(
+        analysis.table("coefficients")["estimate"]
+    )
+    assert result["notes"] == analysis.notes
+
+
+def test_tables_narrow_the_output_and_an_absent_one_is_explained():
+    result = saved(f"{MODEL} --tables fit,hypotheses")
+    assert list(result["tables"]) == ["fit"]
+    assert "does not call for" in result["notes"][-1]
+
+
+def test_the_main_tables_are_printed_and_the_notes_go_to_stderr(capsys):
+    assert main(shlex.split(MODEL)) == 0
+    printed = capsys.readouterr()
+    assert all(title in printed.out for title in ("Coefficients", "Residual covariance", "Wilks' Λ", "Report card"))
+    assert printed.err == "Note: 7 of 8 rows used. Left out: 1 row with no value for y.\n"
+
+
+def test_reading_settings_are_obeyed():
+    Path("odd.txt").write_text("title\na\tb\n1,5\t-99\n2,5\t4\n3,5\t6\n")
+    columns = saved("odd.txt --describe --header-row 2 --delimiter tab --decimal , --missing=-99")["tables"]["columns"]
+    assert [(each["column"], each["mean"], each["missing"]) for each in columns] == [("a", 2.5, 0), ("b", 5, 1)]
+
+
+def test_a_project_runs_on_new_data_and_says_what_no_longer_applies(capsys):
+    study = replace(Study.of(Origin(Path("data.csv"))), model=Model(["y"], ["x", "z"]))
+    save_project(study.edited(Rename("x", "dose"), ExcludeRows(np.array([0]), "trial run")), Path("p.mvlr"))
+    assert "1 row excluded (trial run): row 2." in saved("p.mvlr --tables fit")["notes"]
+    Path("new.csv").write_text("y,x\n1,1\n3,2\n2,3\n5,4\n")
+    capsys.readouterr()
+    result = saved("p.mvlr --data new.csv --tables coefficients")
+    assert [row["coefficient"] for row in result["tables"]["coefficients"]] == ["(Intercept)", "dose"]
+    assert re.search(r"\bz\b", capsys.readouterr().err)
+    assert re.search(r"\bz\b", " ".join(result["notes"]))
+
+
+def test_each_row_of_another_file_is_predicted():
+    Path("new.csv").write_text("x,other\n2,a\n10,b\n")
+    rows = saved(f"{MODEL} --predict new.csv")["tables"]["file_predictions"]
+    intercept, slope = analyze(read("data.csv"), Model(["y"], ["x"])).table("coefficients")["estimate"]
+    assert [row["Predicted y"] for row in rows] == pytest.approx([intercept + 2 * slope, intercept + 10 * slope])
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("absent.csv --describe", "absent.csv"),
+        ("data.csv", "-y"),
+        ("data.csv -y nothing -x x", "no column named “nothing”"),
+        ("data.csv --model absent.json", "could not be opened"),
+        ("data.csv --model data.csv", "not valid JSON"),
+        (f"{MODEL} --tables nothing", "no result “nothing”"),
+        (f"{MODEL} --tables interval_plot", "is a figure"),
+        (f"{MODEL} --out report.pdf", "must end in"),
+        (f"{MODEL} --out all.csv", "holds one table"),
+        (f"{MODEL} --tables fit --out data.csv", "never overwritten"),
+        (f"{MODEL} --out absent/out.json", "folder does not exist"),
+        (f"{MODEL} --out data.csv/", "could not be made"),
+        (f"{MODEL} --fitted", "needs --out"),
+        (f"{MODEL} --data data.csv", "is not one"),
+        (f"{MODEL} --range nonsense", "not a range"),
+    ],
+)
+def test_a_refusal_is_status_2_and_one_line(command, words, capsys):
+    assert main(shlex.split(command)) == 2
+    printed = capsys.readouterr()
+    (line,) = printed.err.splitlines()
+    assert words in line
+    assert not printed.out
+    assert [path.read_text("utf-8") for path in Path().iterdir()] == [SYNTHETIC]
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"MvLR {__version__}\n"
+
+
+def test_names_survive_an_ascii_locale():
+    run = process(
+        f"{MODEL} --tables fit", env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    )
+    assert run.returncode == 0
+    assert "größe" in run.stdout.decode()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
+def test_a_closed_pipe_is_not_an_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = process(f"{MODEL} --tables fit", stdout=writer)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (0, b"")
+
+
+def test_a_run_imports_no_library_that_it_does_not_need():
+    run = process(f"{MODEL} --tables coefficients,multivariate_tests --out out.json", then="print(*sys.modules)")
+    assert Path("out.json").exists()
+    assert not {"pandas", "PySide6", "docx", "xlsxwriter", "scipy.stats"} & set(run.stdout.decode().split())
+
+
+def test_the_manuals_examples_run():
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", MANUAL, re.DOTALL))
+    shutil.copy(ROOT / "resources" / "examples" / "penguins.csv", ".")
+    Path("model.json").write_text(examples["json"])
+    for line in examples["sh"].splitlines():
+        assert main(shlex.split(line)[1:]) == 0, line
+    exec(examples["python"], {})
+    assert all(Path(name).exists() for name in [*re.findall(r"--out (\S+)", examples["sh"]), "tests.tex"])
+
+
+def test_the_manual_lists_every_model_key_and_table():
+    keys, ids = MANUAL.split("## Model keys")[1].split("## Table ids")
+    assert set(re.findall(r"^\| `(\w+)`", keys, re.MULTILINE)) == {field.name for field in fields(Model)}
+    listed = re.findall(r"`(\w+)`(?=,| \|)", ids.split("\n\n")[1])
+    assert set(listed) == {entry.id for entry in CATALOGUE if entry.kind is Table}
