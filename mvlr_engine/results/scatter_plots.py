@@ -85,7 +85,8 @@ def spread_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figur
     marks = Marks.of(fit, colour)
 
     def panel(j: int) -> Panel:
-        (axis, x, _), y = _across(fit, against, j), np.abs(every_studentised(fit, j))
+        (axis, x, _), y = _across(fit, against, j), every_studentised(fit, j)
+        np.abs(y, out=y)
         curve = () if axis.categories else (drift(x, y),)
         layers: tuple[Layer, ...] = (Guide(np.sqrt(2 / np.pi)), marks.points(x, y), *curve)
         return Panel(layers, axis, Axis("|Studentised residual|"), fit.responses[j])

@@ -9,6 +9,7 @@ from statsmodels.tsa.stattools import acf
 import mvlr_engine as mvlr
 from mvlr_engine.diagnostics.smoother import smooth
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
+from mvlr_engine.results import shape_plots
 from mvlr_engine.results.assumptions import ENTRIES
 from mvlr_engine.results.figure import Bars, Figure, Guide, Line, Points
 from tests.engine.diagnostics.samples import RESPONSES, analysed, sound_frame
@@ -60,13 +61,13 @@ def test_one_outlier_among_many_rows_is_a_point_in_every_plot():
             assert points.positions[along.argmax()] == 59_999, entry.id
 
 
-def test_quantile_plots_pair_sorted_values_with_their_quantiles():
+def test_quantile_plots_pair_each_value_with_the_quantile_of_its_rank(monkeypatch):
+    monkeypatch.setattr(shape_plots, "SORTED_AT_ONCE", 64)
     (normal,) = layers(analysed(FRAME).figure("normal_qq"), Points)
-    assert normal.y == pytest.approx(np.sort(RESIDUALS[:, 0]))
     assert normal.y == pytest.approx(RESIDUALS[normal.positions, 0])
-    assert normal.x == pytest.approx(stats.norm.ppf((np.arange(1, 201) - 3 / 8) / 200.25))
+    assert normal.x == pytest.approx(stats.norm.ppf((stats.rankdata(normal.y) - 3 / 8) / 200.25))
     (joint,) = layers(analysed(sound_frame(9000)).figure("distance_qq"), Points)
-    assert joint.x == pytest.approx(stats.chi2.ppf((np.arange(9000) + 0.5) / 9000, 3), rel=1e-5)
+    assert joint.x == pytest.approx(stats.chi2.ppf((stats.rankdata(joint.y) - 0.5) / 9000, 3), rel=1e-5)
 
 
 def test_bars_match_numpy_and_statsmodels():
