@@ -54,10 +54,7 @@ class Study:
     def on_new_file(self, path: Path, sheet: str | None = None) -> tuple["Study", list[str]]:
         """Next month's sheet, read with the settings of this one."""
         settings = replace(self.origin.settings, sheet=sheet or self.origin.settings.sheet)
-        study, notes = self.on_new_data(Origin(path, None, settings))
-        if settings.cell_range:
-            notes.append(f"Only the cells {settings.cell_range} were read, as before. Check that they hold every row.")
-        return study, notes
+        return self.on_new_data(Origin(path, None, settings))
 
     def rows_to_predict(self, path: Path) -> Dataset:
         """Another file, with the same missing-value codes, and its columns and levels renamed as these were."""

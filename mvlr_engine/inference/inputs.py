@@ -50,11 +50,12 @@ class Input:
 
 @kept
 def input_names(fit: Fit) -> list[str]:
-    def origin(name: str) -> str:
-        source = _rising_source(fit.data[name])
-        return name if source is None or {name, source} & set(fit.design.factors) else origin(source)
+    return list(dict.fromkeys(_origin(fit, name) for name in fit.design.predictors))
 
-    return list(dict.fromkeys(map(origin, fit.design.predictors)))
+
+def _origin(fit: Fit, name: str) -> str:
+    source = _rising_source(fit.data[name])
+    return name if source is None or {name, source} & set(fit.design.factors) else _origin(fit, source)
 
 
 @kept
@@ -97,11 +98,7 @@ def _input(fit: Fit, name: str) -> Input:
     low, high = float(values.min()), float(values.max())
     step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
     some = values[:10_000]
-    while (
-        step < high - low
-        and np.allclose(some / (10 * step), np.round(some / (10 * step)), rtol=0, atol=1e-6)
-        and step < 0.5
-    ):
+    while step < 0.5 and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5):
         step *= 10  # no finer than the data were recorded
     typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
     return Input(name, kind, (), low, high, float(typical[0]), step)
@@ -132,11 +129,15 @@ def predictor_columns(fit: Fit, data: Dataset) -> dict[str, Column]:
     """The model's predictors in other data, matched by name, or rebuilt with the fitted data's constants."""
     found = {name: _find(fit.data[name], fit.data, data) for name in fit.design.predictors}
     if absent := [name for name, column in found.items() if column is None]:
-        sources = [(fit.data[name].derivation and fit.data[name].derivation.source) or name for name in absent]  # type: ignore[union-attr]
+        sources = [_source_name(fit.data[name]) for name in absent]
         raise Refusal(
             f"A prediction needs {listed(list(dict.fromkeys(sources)))}, and there is no column or value of that name."
         )
     return {name: column for name, column in found.items() if column is not None}
+
+
+def _source_name(column: Column) -> str:
+    return column.derivation.source or column.name if column.derivation else column.name
 
 
 def _find(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:

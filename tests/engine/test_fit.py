@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import mpmath
 import numpy as np
 import pandas as pd
@@ -130,3 +133,16 @@ def test_an_impossible_model_is_refused_with_its_cause(model, cause):
     frame = frame.assign(many=[f"m{i % 50}" for i in range(200)], more=[f"n{i % 47}" for i in range(200)])
     with pytest.raises(mvlr.Refusal, match=cause):
         mvlr.analyze(frame, mvlr.Model.from_json(model))
+
+
+def test_a_fit_is_freed_at_once_whatever_was_computed_from_it():
+    """A cycle would keep its per-row arrays until the next collection, beside those of its successors."""
+    gc.disable()
+    try:
+        analysis = analyse(synthetic(), ["a", "g"], compare_with=["a"], predict=[{"a": 1, "g": "p"}])
+        results = [analysis.result(entry.id) for entry in analysis.entries()]
+        fit = weakref.ref(analysis.fit)
+        del analysis, results
+        assert fit() is None
+    finally:
+        gc.enable()

@@ -19,6 +19,7 @@ from mvlr_gui.app import show_unexpected
 from mvlr_gui.dialogs.manual import Manual
 from mvlr_gui.examples import examples
 from mvlr_gui.workspace import PAGES
+from tests.gui.screenshots import IMAGES, follow_the_tutorial
 from tests.gui.user import LEFT, User, cells_of, click_cell, numbers_of
 from tests.samples import synthetic
 
@@ -240,3 +241,10 @@ def test_with_no_display_one_line_points_to_the_batch_command(tmp_path):
     )
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
     assert "mvlr-batch" in run.stderr
+
+
+def test_the_tutorial_can_be_followed(user):
+    pictures = []
+    follow_the_tutorial(user, pictures.append)
+    assert all((IMAGES / f"{name}.png").exists() for name in pictures)
+    assert (user.table("what_if").fit > [120, 9000]).all()

@@ -1,0 +1,36 @@
+"""Runs MvLR and its peers in turn on the same synthetic data, and prints the ratios.
+
+python -m tests.benchmarks [GROUP ...]
+"""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import features, in_memory, processes, window
+
+GROUPS = {
+    "core": in_memory.core,
+    "everything": in_memory.everything,
+    "files": processes.files,
+    "start": processes.start,
+    "window": window.interactions,
+    "huge": processes.huge,
+    "features": features.engine,
+    "pages": window.pages,
+}
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)")
+parser.add_argument("--folder", type=Path, help="keep the generated files here, and use them again")
+arguments = parser.parse_args()
+print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ["MVLR_HOME"] = scratch
+    folder = arguments.folder or Path(scratch)
+    folder.mkdir(exist_ok=True)
+    for name in arguments.groups or GROUPS:
+        print(f"\n{name}", flush=True)
+        GROUPS[name](folder)
