@@ -1,13 +1,16 @@
-"""Laying out a grid of panels, and painting all that surrounds their layers."""
+"""Laying out a grid of panels, with their axes, headings and legend."""
 
+from functools import partial
 from math import ceil
 
 import numpy as np
+from pyqtgraph import AxisItem
 from PySide6.QtCore import QRectF
 
 from mvlr_engine.results.figure import Guide, Panel, Panels
 from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, faded, pen
 from mvlr_gui.plots.extents import X, Y, linked
+from mvlr_gui.plots.scene import Scene
 from mvlr_gui.plots.spans import Frame, Window
 from mvlr_gui.plots.ticks import Tick, ticks
 
@@ -48,9 +51,15 @@ class Axes:
     """The panels all have one height, and those of a column one left and right edge."""
 
     def __init__(
-        self, canvas: Canvas, area: QRectF, body: Panels, windows: list[Window], whole: list[tuple[bool, bool]]
+        self,
+        canvas: Canvas,
+        scene: Scene,
+        area: QRectF,
+        body: Panels,
+        windows: list[Window],
+        whole: list[tuple[bool, bool]],
     ) -> None:
-        self.canvas, self.body, self.whole = canvas, body, whole
+        self.canvas, self.scene, self.body, self.whole = canvas, scene, body, whole
         panels, line, rows = body.panels, canvas.line_height, row_count(body)
         self.shows_x = [linked(body, index, X)[-1] == index for index in range(len(panels))]
         self.shows_y = [linked(body, index, Y)[0] == index for index in range(len(panels))]
@@ -65,10 +74,12 @@ class Axes:
         """Whether the headings stand to the left, for want of height."""
         above = line + 3 if headed and not self.squeezed else min(GAP, slot / 8)
         height = max(slot - above, 4.0)
-        self.y_ticks = [
-            ticks(panel.y, window.y, height / (line * (0.95 if panel.y.categories else 2.1)), counts[Y])
-            for panel, window, counts in zip(panels, windows, whole, strict=True)
-        ]
+        self.y_ticks: list[list[Tick]] = []
+        for index, (panel, window) in enumerate(zip(panels, windows, strict=True)):
+            if self.shows_y[index]:  # or else it has those of the panel before
+                pitch = line * (0.95 if panel.y.categories else 1.1)
+                found = ticks(self._item(index, Y), panel.y, window.y, height, pitch, whole[index][Y])
+            self.y_ticks.append(found)
         self.name_room = area.width() * 0.3 / sum(self.shows_y[: body.columns])
         self.lefts = [self._left(column) for column in range(body.columns)]
         self.rights = [self._right(column) for column in range(body.columns)]
@@ -80,6 +91,10 @@ class Axes:
             top = area.top() + row * slot + sum(below[:row]) + above
             rect = QRectF(round(left), round(top), round(width), round(height))
             self.frames.append(Frame(rect, window, downward=bool(panel.y.categories)))
+
+    def _item(self, index: int, direction: int) -> AxisItem:
+        panel = self.body.panels[index]
+        return self.scene.axis(self.canvas, index, direction == Y, (panel.x, panel.y)[direction].dates)
 
     def _below(self, row: int) -> float:
         indices = range(len(self.body.panels))[row * self.body.columns :][: self.body.columns]
@@ -117,11 +132,7 @@ class Axes:
         left = area.left() - self.lefts[index % self.body.columns]
         label = panel.y.label if self.shows_y[index] else ""
         if self.shows_y[index]:
-            room, previous = self.name_room if panel.y.categories else np.inf, -np.inf
-            for tick, y in zip(self.y_ticks[index], heights, strict=True):
-                clear_of_neighbours = not self.squeezed or area.top() + 2 < y < area.bottom() - 2
-                if abs(y - previous) >= 0.8 * line and clear_of_neighbours:
-                    canvas.text(tick.text, area.left() - GAP, previous := y, RIGHT, room=room)
+            self._y_axis(index)
         if label and self.turns_y_labels:
             canvas.text(label, left + line / 2, area.center().y(), CENTRE, angle=-90)
         self._paint_heading(index, left)
@@ -145,30 +156,41 @@ class Axes:
         if label and area.right() - x > 3 * canvas.line_height:
             canvas.text(label, x, y, room=area.right() - x)
 
+    def _y_axis(self, index: int) -> None:
+        frame, item, width = self.frames[index], self._item(index, Y), self.lefts[index % self.body.columns] + GAP
+        area, room = frame.area, self.name_room if self.body.panels[index].y.categories else np.inf
+        found = self.y_ticks[index]
+        if self.squeezed:  # where a label at either end would meet the neighbour's
+            found = [tick for tick in found if area.top() + 2 < frame.y(tick.value) < area.bottom() - 2]
+        item.setWidth(width)
+        item.setGeometry(area.left() - width, area.top(), width, area.height())
+        item.setRange(*frame.window.y[:: -1 if frame.downward else 1])
+        item.setTicks([[self._fitted(tick, room, area.left() - GAP, frame.y(tick.value), RIGHT) for tick in found]])
+
     def _x_axis(self, index: int) -> None:
         canvas, frame, axis = self.canvas, self.frames[index], self.body.panels[index].x
-        area, line, column = frame.area, canvas.line_height, index % self.body.columns
-        found = self._x_ticks(index)
-        places = [frame.x(tick.value) for tick in found]
-        canvas.rules(QRectF(area.left(), area.bottom(), 0, 4), places, True, pen(canvas.colours.border))
+        area, line, item = frame.area, canvas.line_height, self._item(index, X)
+        spaced = partial(ticks, item, axis, frame.window.x, area.width(), whole=self.whole[index][X])
+        found = spaced(1.5 * line)
+        if not axis.categories:
+            found = spaced(max((canvas.width(tick.text) for tick in found), default=0) + line)
         room = area.width() / max(len(found), 1) - 4 if axis.categories else np.inf
-        free, last = area.left() - min(self.lefts[column], line), area.right() + self.rights[column] - 2
-        for tick, x in zip(found, places, strict=True):
-            width = min(canvas.width(tick.text), room)
-            start = min(max(x - width / 2, free), last - width)
-            if start >= free and abs(start + width / 2 - x) <= width / 2:
-                free = start + canvas.text(tick.text, start, area.bottom() + 4 + line / 2, room=room) + 3
+        # pyqtgraph leaves out a label that reaches further than this beyond either end.
+        overhang = min(self.lefts[0], self.rights[0]) if self.body.columns == 1 else GAP
+        item.setStyle(hideOverlappingLabels=int(overhang) + 3)
+        item.setHeight(2 * line)
+        item.setGeometry(area.left(), area.bottom(), area.width(), 2 * line)
+        item.setRange(*frame.window.x)
+        y = area.bottom() + 4 + line / 2
+        item.setTicks([[self._fitted(tick, room, frame.x(tick.value), y, CENTRE) for tick in found]])
         if axis.label:
-            canvas.text(axis.label, area.center().x(), area.bottom() + 5 + 1.5 * line, CENTRE, room=area.width())
+            canvas.text(axis.label, area.center().x(), y + line + 1, CENTRE, room=area.width())
 
-    def _x_ticks(self, index: int) -> list[Tick]:
-        frame, axis, line = self.frames[index], self.body.panels[index].x, self.canvas.line_height
-        width, span, whole = frame.area.width(), frame.window.x, self.whole[index][X]
-        if axis.categories:
-            return ticks(axis, span, width / (1.5 * line))
-        most = max(width / (3.5 * line), 3)
-        widest = max((self.canvas.width(tick.text) for tick in ticks(axis, span, most, whole)), default=0)
-        return ticks(axis, span, max(min(most, width / (widest + line)), 3), whole)
+    def _fitted(self, tick: Tick, room: float, x: float, y: float, align: float) -> Tick:
+        shown = self.canvas.fitted(tick.text, room)
+        if shown != tick.text:
+            self.canvas.elided.append((self.canvas.box(shown, x, y, align), tick.text))
+        return Tick(tick.value, shown)
 
     def label_guides(self, index: int) -> None:
         canvas, frame = self.canvas, self.frames[index]

@@ -16,10 +16,10 @@ from mvlr_engine.results.figure import Figure, Panels
 from mvlr_gui.colours import colours
 from mvlr_gui.jobs import Jobs, Lane
 from mvlr_gui.plots.canvas import Canvas
-from mvlr_gui.plots.drawing import Drawing
 from mvlr_gui.plots.extents import has_rows, point_count
 from mvlr_gui.plots.grid import Grid, Sketches
-from mvlr_gui.plots.kinds import Heights, drawing_of, heights
+from mvlr_gui.plots.kinds import AnyDrawing, Heights, drawing_of, heights
+from mvlr_gui.plots.scene import Scene
 from mvlr_gui.plots.sketch import NO_ROWS
 from mvlr_gui.plots.spans import Span
 
@@ -37,10 +37,11 @@ class FigureDisplay(QWidget):
     def __init__(self, jobs: Jobs, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.figure: Figure | None = None
-        self.drawing: Drawing | None = None
+        self.drawing: AnyDrawing | None = None
         """What is on view, which for a moment may be the figure before."""
         self.selection: Indices = NO_ROWS
         self._jobs = jobs
+        self._scene = Scene(self)
         self._drawing_key, self._picking_key = object(), object()
         self._awaited: tuple[Figure, Dataset] | None = None
         self._points = 0
@@ -144,7 +145,7 @@ class FigureDisplay(QWidget):
             sketch = partial(drawing.sketched, size, self.selection)
             self._compute(self._drawing_key, sketch, partial(self._take_sketches, drawing))
 
-    def _take_drawing(self, drawing: Drawing) -> None:
+    def _take_drawing(self, drawing: AnyDrawing) -> None:
         self.drawing, self._awaited, self._picture = drawing, None, None
 
     def _take_sketches(self, grid: Grid, sketches: Sketches) -> None:
@@ -164,12 +165,15 @@ class FigureDisplay(QWidget):
             painter.translate(0, -top)
             canvas = self._canvas(painter)
             canvas.heights = Span(top, bottom)
-            if self.drawing:
-                self.drawing.paint(canvas, QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
+            area = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+            if isinstance(self.drawing, Grid):
+                self.drawing.paint(canvas, area, self._scene)
+            elif self.drawing:
+                self.drawing.paint(canvas, area)
         self._elided = [(rect.translated(0, top), text) for rect, text in canvas.elided]
         return self._picture
 
-    def _laid_out(self) -> Drawing | None:
+    def _laid_out(self) -> AnyDrawing | None:
         if self._picture is None:
             self._painted(self._on_view())
         return self.drawing

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_gui.plots.canvas import Canvas, pen
+from mvlr_gui.plots.scene import Box
 from mvlr_gui.plots.spans import UNZOOMED, Frame, Window
 
 
@@ -21,15 +22,12 @@ class Hit:
 
 
 class Drawing(ABC):
-    """Holds no widget, so it can be made, and painted on an image or a file, on any thread."""
+    """Holds no widget, so it can be made and let go on any thread."""
 
     zoom: tuple[Window, ...] = ()
     """The part on view of each frame, in shares of its whole range."""
     frames: tuple[Frame, ...] = ()
     """The areas that zoom, as last painted."""
-
-    @abstractmethod
-    def paint(self, canvas: Canvas, area: QRectF) -> None: ...
 
     @abstractmethod
     def hit(self, point: QPointF) -> Hit | None: ...
@@ -53,17 +51,18 @@ class Drawing(ABC):
 
         return min(range(len(self.frames)), key=distance)
 
-    def move(self, index: int, scale: float = 1, about: QPointF | None = None, by: QPointF | None = None) -> None:
-        """Scale a frame's window about a point of the page, or drag its content by some pixels."""
-        frame, zoom = self.frames[index], self.zoom[index]
+    def move(self, index: int, box: Box, scale: float, about: QPointF | None, by: QPointF | None) -> None:
+        """Scale a frame's box about a point of the page, or drag its content by some pixels."""
+        frame, (x, y) = self.frames[index], self.zoom[index]
         about = frame.area.center() if about is None else about
         across, up = frame.shares(about)
         from_across, from_up = frame.shares(about - (by or QPointF()))
         over_x_axis, over_y_axis = about.y() > frame.area.bottom(), across < 0
         keeps_y = over_x_axis or (self._zooms_along_x() and not over_y_axis)
-        x = zoom.x.moved(1 if over_y_axis else scale, across, from_across - across)
-        y = zoom.y.moved(1 if keeps_y else scale, up, from_up - up)
-        self._set_zoom(index, Window(x, y))
+        box.zoom_to(self.zoom[index])
+        box.scaleBy((1 if over_y_axis else scale, 1 if keeps_y else scale), (x.at(across), y.at(up)))
+        box.translateBy(((from_across - across) * x.length, (from_up - up) * y.length))
+        self._set_zoom(index, box.zoom())
 
     def _zooms_along_x(self) -> bool:
         return False

@@ -13,7 +13,8 @@ from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.drawing import Drawing, Hit
 from mvlr_gui.plots.extents import X, Y, extents, has_rows, linked
 from mvlr_gui.plots.hover import REACH, Finder
-from mvlr_gui.plots.layers import paint_layers
+from mvlr_gui.plots.layers import Layers
+from mvlr_gui.plots.scene import Scene
 from mvlr_gui.plots.sketch import Sketch, row_mask, sketch
 from mvlr_gui.plots.spans import UNZOOMED, Window
 from mvlr_gui.plots.thinning import Size
@@ -62,16 +63,26 @@ class Grid(Drawing):
         ]
         return Sketches(zoom, size, selection, panels)
 
-    def paint(self, canvas: Canvas, area: QRectF) -> None:
+    def paint(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        """On the window's thread only, as the scene demands."""
         if not self.sketches or not self.body.panels:
             return
-        area = area.adjusted(0, paint_legend(canvas, self.body, area), 0, 0)
+        body = self.body
+        dates = [(panel.x.dates, panel.y.dates) for panel in body.panels]
+        scene.prepare(canvas, (body.columns, body.share_x, body.share_y, dates))
+        area = area.adjusted(0, paint_legend(canvas, body, area), 0, 0)
         windows = [home.part(zoom) for home, zoom in zip(self.homes, self.zoom, strict=True)]
-        axes = Axes(canvas, area, self.body, windows, self._whole)
+        axes = Axes(canvas, scene, area, body, windows, self._whole)
         self.frames = tuple(axes.frames)
-        for index, panel in enumerate(self.body.panels):
+        for index, (panel, frame) in enumerate(zip(body.panels, self.frames, strict=True)):
             axes.paint(index)
-            paint_layers(canvas, self.frames[index], panel, self.sketches.panels[index])
+            box = scene.box(index)
+            box.setGeometry(frame.area)
+            box.invertY(frame.downward)
+            box.zoom_to(self.zoom[index])
+            Layers(canvas, scene, box, frame, self.homes[index]).show(panel, self.sketches.panels[index])
+        scene.paint(canvas, area)
+        for index in range(len(body.panels)):
             axes.label_guides(index)
 
     def hit(self, point: QPointF) -> Hit | None:

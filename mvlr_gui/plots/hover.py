@@ -10,7 +10,7 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Axis, Bars, Intervals, Panel, Points
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_gui.plots.drawing import Hit
-from mvlr_gui.plots.layers import bar_rect, interval_pixels
+from mvlr_gui.plots.layers import interval_ends
 from mvlr_gui.plots.sketch import Sketch
 from mvlr_gui.plots.spans import Frame
 
@@ -64,7 +64,7 @@ class Finder:
         yield distances.min(), Hit(lines, _around(self.frame.point(x, y), RING), RING, position)
 
     def _interval(self, intervals: Intervals, point: QPointF) -> Iterator[tuple[float, Hit]]:
-        ends = [interval_pixels(self.frame, intervals, v) for v in (intervals.centres, intervals.low, intervals.high)]
+        ends = [(self.frame.x(x), self.frame.y(y)) for x, y in interval_ends(intervals)]
         pointer = np.array([[point.x()], [point.y()]])
         distances = np.hypot(*(pointer.clip(np.fmin.reduce(ends), np.fmax.reduce(ends)) - pointer))
         distances[~np.isfinite(intervals.centres)] = np.inf
@@ -86,7 +86,8 @@ class Finder:
         if not len(drawn):
             return
         index = int(drawn[np.abs(self.frame.x(bars.x[drawn]) - point.x()).argmin()])
-        rect = bar_rect(self.frame, bars, index)
+        x, half = bars.x[index], bars.width / 2
+        rect = QRectF(self.frame.point(x - half, 0.0), self.frame.point(x + half, bars.heights[index])).normalized()
         if rect.adjusted(-3, -REACH, 3, REACH).contains(point):
             lines = self.panel.title, _stated(self.x, bars.x[index]), _stated(self.y, bars.heights[index])
             yield REACH, Hit(lines, rect.intersected(self.frame.area), 0)

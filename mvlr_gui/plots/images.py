@@ -1,16 +1,31 @@
-"""Figures for a paper: 6.5 inches wide, on white. No widget is involved, so these may run on any thread."""
+"""Figures for a paper: 6.5 inches wide, on white. A worker may ask for them while the event loop runs."""
 
 from typing import Literal
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPicture,
+)
 from PySide6.QtSvg import QSvgGenerator
+from shiboken6 import delete
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Figure
 from mvlr_gui.colours import LIGHT
+from mvlr_gui.jobs import on_window_thread
 from mvlr_gui.plots.canvas import Canvas
+from mvlr_gui.plots.grid import Grid
 from mvlr_gui.plots.kinds import drawing_of, heights
+from mvlr_gui.plots.scene import Scene
 from mvlr_gui.plots.sketch import NO_ROWS
 
 ImageKind = Literal["png", "svg", "pdf"]
@@ -70,11 +85,56 @@ def _paint(figure: Figure, data: Dataset, device: QPaintDevice, scale: float) ->
     size = _size(figure)
     page = QRectF(0, 0, size.width(), size.height())
     drawing = drawing_of(figure, data, (round(1.5 * size.width()), round(1.5 * size.height())), NO_ROWS)
+    area = page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+    with QPainter(device) as painter:
+        painter.scale(scale, scale)
+        painter.fillRect(page, QColor(LIGHT.surface))
+        canvas = _canvas(painter)
+        if isinstance(drawing, Grid):
+            picture = on_window_thread(lambda: _recorded(drawing, area))
+            # Qt scales a picture by the ratio of the resolutions, which this undoes.
+            painter.scale(picture.logicalDpiX() / device.logicalDpiX(), picture.logicalDpiY() / device.logicalDpiY())
+            picture.play(painter)
+        else:
+            drawing.paint(canvas, area)
+
+
+def _canvas(painter: QPainter) -> Canvas:
     font = QFont(QGuiApplication.font())
     font.setPixelSize(FONT_SIZE)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    with QPainter(device) as painter:
-        painter.scale(scale, scale)
-        painter.fillRect(page, QColor(LIGHT.surface))
-        drawing.paint(Canvas(painter, LIGHT, font, on_screen=False), page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
+    return Canvas(painter, LIGHT, font, on_screen=False)
+
+
+def _recorded(grid: Grid, area: QRectF) -> QPicture:
+    """The strokes alone, so that turning them into pixels or a file is left to the worker."""
+    picture, scene = QPicture(), Scene()
+    try:
+        with _PagePainter(picture) as painter:
+            grid.paint(_canvas(painter), area, scene)
+    finally:
+        delete(scene)
+    return picture
+
+
+class _PagePainter(QPainter):
+    """Redraws pyqtgraph's cosmetic lines in the page's units. They would be hairlines in print, and blots in
+    the many SVG readers that lack `non-scaling-stroke`."""
+
+    def drawPath(self, path: QPainterPath) -> None:
+        stroke = self.pen()
+        if not stroke.isCosmetic():
+            super().drawPath(path)
+            return
+        stroke.setCosmetic(False)
+        transform = self.transform()
+        self.resetTransform()
+        self.strokePath(transform.map(path), stroke)
+        self.setTransform(transform)
+
+    def drawLine(self, *ends: QPointF | QLineF) -> None:  # type: ignore[override]
+        line = QLineF(*ends)
+        path = QPainterPath(line.p1())
+        path.lineTo(line.p2())
+        self.drawPath(path)

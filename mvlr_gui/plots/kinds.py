@@ -7,10 +7,11 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Figure, Heatmap, Panels, PathDiagram
 from mvlr_gui.plots.axes import are_strips, row_count
 from mvlr_gui.plots.diagram import Diagram
-from mvlr_gui.plots.drawing import Drawing
 from mvlr_gui.plots.grid import Grid
 from mvlr_gui.plots.heatmap import HeatmapDrawing
 from mvlr_gui.plots.thinning import Size
+
+AnyDrawing = Grid | HeatmapDrawing | Diagram
 
 
 class Heights(NamedTuple):
@@ -21,8 +22,8 @@ class Heights(NamedTuple):
 
 
 def drawing_of(
-    figure: Figure, data: Dataset, size: Size, selection: Indices, earlier: Drawing | None = None
-) -> Drawing:
+    figure: Figure, data: Dataset, size: Size, selection: Indices, earlier: AnyDrawing | None = None
+) -> AnyDrawing:
     """Ready to paint, with the zoom of an `earlier` drawing of the same thing. This may pass over every row."""
     match figure.body:
         case Panels():

@@ -1,7 +1,7 @@
-"""Ranges of values, the zoom into them, and their place on the page."""
+"""Ranges of values, and their place on the page."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,8 +9,6 @@ from PySide6.QtCore import QPointF, QRectF
 from mvlr_engine.arrays import Floats
 
 Values = TypeVar("Values", float, Floats)
-DEEPEST_ZOOM = 1e-7
-FARTHEST_PIXEL = 1e7  # Qt's rasteriser overflows not far beyond
 
 
 class Span(NamedTuple):
@@ -30,12 +28,6 @@ class Span(NamedTuple):
     def part(self, shares: "Span") -> "Span":
         part = Span(self.at(shares.low), self.at(shares.high))
         return part if part.length > 0 else Span(part.low, float(np.nextafter(part.low, np.inf)))
-
-    def moved(self, scale: float, anchor: float, shift: float) -> "Span":
-        """This part of WHOLE, scaled about a share of itself and shifted by a share of itself."""
-        length = min(max(self.length * scale, DEEPEST_ZOOM), 1.0)
-        low = min(max(self.at(anchor + shift) - anchor * length, 0.0), 1.0 - length)
-        return WHOLE if length > 1 - 1e-9 else Span(low, low + length)
 
 
 class Window(NamedTuple):
@@ -60,11 +52,11 @@ class Frame:
     """Whether y grows towards the bottom, as a list of names does."""
 
     def x(self, values: Values) -> Values:
-        return _bounded(self.area.left() + self.window.x.share(values) * self.area.width())
+        return self.area.left() + self.window.x.share(values) * self.area.width()
 
     def y(self, values: Values) -> Values:
         offset = self.window.y.share(values) * self.area.height()
-        return _bounded(self.area.top() + offset if self.downward else self.area.bottom() - offset)
+        return self.area.top() + offset if self.downward else self.area.bottom() - offset
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(self.x(x), self.y(y))
@@ -78,9 +70,3 @@ class Frame:
         """The values that a part of the page covers."""
         across, up = zip(self.shares(rect.topLeft()), self.shares(rect.bottomRight()), strict=True)
         return self.window.part(Window(Span(*sorted(across)), Span(*sorted(up))))
-
-
-def _bounded(pixels: Values) -> Values:
-    if isinstance(pixels, float):
-        return float(min(max(pixels, -FARTHEST_PIXEL), FARTHEST_PIXEL))
-    return cast(Values, np.minimum(np.maximum(pixels, -FARTHEST_PIXEL), FARTHEST_PIXEL))

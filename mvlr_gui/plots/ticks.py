@@ -1,20 +1,30 @@
-"""Where an axis has its ticks, and what they say."""
+"""pyqtgraph's axes, with our look and our way of writing numbers and dates."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
+from pyqtgraph import AxisItem, DateAxisItem
+from pyqtgraph.graphicsItems.DateAxisItem import (
+    DAY_SPACING,
+    HOUR_SPACING,
+    MINUTE_SPACING,
+    MONTH_SPACING,
+    YEAR_SPACING,
+    TickSpec,
+    ZoomLevel,
+    makeMStepper,
+    makeSStepper,
+    makeYStepper,
+)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QPen
 
-from mvlr_engine.dataset import SECONDS_PER_DAY, to_moment
 from mvlr_engine.results.figure import Axis
 from mvlr_engine.results.formatting import MINUS, PLAIN_RANGE
+from mvlr_gui.plots.canvas import Canvas, pen
 from mvlr_gui.plots.spans import Span
 
-CALENDAR = Span(-719_162.0, 2_932_896.0)  # the years 1 to 9999
-CLOCK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
-DAY_STEPS = (1, 2, 7, 14)
-MONTH_STEPS = (1, 2, 3, 6)
-DAYS_PER_MONTH = 30.44
+MINUTE_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720]
 
 
 class Tick(NamedTuple):
@@ -22,35 +32,38 @@ class Tick(NamedTuple):
     text: str
 
 
-def ticks(axis: Axis, span: Span, most: float, whole: bool = False) -> list[Tick]:
-    """Round values in `span`, about `most` of them at most. With `whole`, never fractions."""
-    least_step = span.length / max(most, 1.0)
-    if axis.categories:
-        places = _multiples(span, math.ceil(least_step))
-        return [Tick(place, axis.categories[round(place)]) for place in places if 0 <= place < len(axis.categories)]
+def axis_item(canvas: Canvas, vertical: bool, dates: bool) -> AxisItem:
+    pens = {"pen": QPen(Qt.PenStyle.NoPen), "textPen": pen(canvas.colours.muted), "tickPen": pen(canvas.colours.border)}
+    side = "left" if vertical else "bottom"
+    item = DateAxisItem(side, utcOffset=0, **pens) if dates else AxisItem(side, **pens)
+    item.autoSIPrefix = False
+    item.setTickDensity(1.5)
+    item.setStyle(tickFont=canvas.font, tickLength=0 if vertical else 4, tickTextOffset=6 if vertical else 0)
+    item.setStyle(maxTickLevel=0, autoExpandTextSpace=False)
+    if dates:
+        item.fontMetrics, item.zoomLevels = QFontMetrics(canvas.font), CALENDAR
+    return item
+
+
+def ticks(item: AxisItem, axis: Axis, span: Span, length: float, pitch: float, whole: bool = False) -> list[Tick]:
+    """Those of an axis `length` pixels long, at least `pitch` apart. With `whole`, never fractions."""
     if axis.dates:
-        return _date_ticks(Span(max(span.low, CALENDAR.low), min(span.high, CALENDAR.high)), least_step)
-    step = _round_step(least_step)
-    while len(_multiples(span, step)) < 2 <= most:  # one tick gives no scale
-        step = _round_step(step * 0.39)
-    step = max(step, 1.0) if whole else step
-    values = _multiples(span, step)
+        ((step, seconds),) = item.tickValues(span.low * DAY_SPACING, span.high * DAY_SPACING, length)
+        found = map(Tick, (value / DAY_SPACING for value in seconds), item.tickStrings(seconds, 1, step))
+        return [tick for tick in found if span.low <= tick.value]
+    item.setTickSpacing()
+    step = 1 if axis.categories else max(item.tickSpacing(*span, length)[0][0], whole)
+    item.setTickSpacing(levels=[(step * math.ceil(pitch / length * (span.length / step)), 0)])
+    values = [value for value in item.tickValues(*span, length)[0][1] if value <= span.high]
+    if axis.categories:
+        return [Tick(value, axis.categories[round(value)]) for value in values if 0 <= value < len(axis.categories)]
     largest = max(map(abs, values), default=0.0)
     return [Tick(value, _number_text(value, step, largest)) for value in values]
 
 
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
-
-
-def _multiples(span: Span, step: float) -> list[float]:
-    return [count * step for count in range(math.ceil(span.low / step), math.floor(span.high / step) + 1)]
-
-
 def _number_text(value: float, step: float, largest: float) -> str:
     """Just the digits that tell neighbours apart, in one notation along the whole axis."""
-    if value == 0:
+    if abs(value) < step / 2:
         return "0"
     last_digit, first_digit = (math.floor(math.log10(size) + 1e-9) for size in (step, largest))
     places = first_digit - last_digit
@@ -61,31 +74,20 @@ def _number_text(value: float, step: float, largest: float) -> str:
     return text.replace("-", MINUS)
 
 
-def _date_ticks(span: Span, least_days: float) -> list[Tick]:
-    if span.length <= 0:
-        return []
-    if seconds := next((step for step in CLOCK_STEPS_S if step >= least_days * SECONDS_PER_DAY), None):
-        return _dated(_multiples(span, seconds / SECONDS_PER_DAY), "%H:%M:%S" if seconds < 60 else "%H:%M", "%d %b")
-    if days := next((step for step in DAY_STEPS if step >= least_days), None):
-        return _dated(_multiples(span, days), "%d %b", "%Y")
-    least_months = least_days / DAYS_PER_MONTH
-    months = next((step for step in MONTH_STEPS if step >= least_months), None)
-    step = months or 12 * max(1, round(_round_step(least_months / 12)))
-    first, last = (12 * moment.year + moment.month - 1 for moment in map(to_moment, span))
-    since_1970 = np.array(_multiples(Span(first, last), step), np.int64) - 12 * 1970
-    starts = since_1970.astype("datetime64[M]").astype("datetime64[D]").astype(float)
-    return _dated(starts[starts >= span.low].tolist(), "%b %Y" if months else "%Y")
+def _next_month(seconds: float, months: int, first: bool) -> float:
+    """Counted from a January, so that quarters are the calendar's and stay put during a pan."""
+    step = makeYStepper(1)(seconds - 366 * DAY_SPACING, 1, first) if first else makeMStepper(1)(seconds, months, first)
+    return float(step)
 
 
-def _dated(values: list[float], pattern: str, period: str = "") -> list[Tick]:
-    """The longer `period`, such as the year, is named only where it changes."""
-    found, named = [], ""
-    for value in values:
-        moment = to_moment(value)
-        text, now = moment.strftime(pattern), moment.strftime(period).lstrip("0")
-        text = text if ":" in text else text.lstrip("0")
-        if now != named:
-            text = f"{now} {text}" if ":" in text else f"{text} {now}"
-        found.append(Tick(value, text))
-        named = now
-    return found
+CALENDAR = {
+    widest_step: ZoomLevel([TickSpec(unit, stepper, pattern, steps)], example)
+    for widest_step, unit, stepper, steps, pattern, example in (
+        (math.inf, YEAR_SPACING, makeYStepper(1), [1, 2, 5], "%Y", "000000"),
+        (6 * MONTH_SPACING, MONTH_SPACING, _next_month, [1, 2, 3, 6], "%b %Y", "May 00000"),
+        (14 * DAY_SPACING, DAY_SPACING, makeSStepper(DAY_SPACING), [1, 2, 7, 14], "%d %b %Y", "00 May 0000"),
+        (12 * HOUR_SPACING, MINUTE_SPACING, makeSStepper(MINUTE_SPACING), MINUTE_STEPS, "%d %b %H:%M", "00 May 00:00"),
+        (30, 1, makeSStepper(1), [1, 2, 5, 10, 15, 30], "%H:%M:%S", "00:00:00"),
+    )
+}
+"""pyqtgraph's own levels can leave an axis with bare days or months, and no year."""

@@ -184,8 +184,8 @@ class FigureView(FigureDisplay):
         drawing = self.drawing if self.drawing and self.drawing.frames else self._laid_out()
         if drawing is None or not drawing.frames:
             return False
-        before = drawing.zoom
-        drawing.move(drawing.frame_near(near), scale, None if centred else near, by)
+        before, index = drawing.zoom, drawing.frame_near(near)
+        drawing.move(index, self._scene.box(index), scale, None if centred else near, by)
         if drawing.zoom != before:
             self._redraw()
         return drawing.zoom != before

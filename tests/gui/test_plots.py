@@ -15,7 +15,8 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPalette, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsView, QScrollArea, QToolTip, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import (
@@ -314,6 +315,33 @@ def test_earlier_figures_are_let_go(page):
         gc.enable()
 
 
+def test_items_are_reused_and_none_is_left_over(page):
+    scene = page.display(strips()).findChild(QGraphicsView).scene()
+    before = scene.items()
+    page.display(strips(outlier=3))
+    assert scene.items() == before
+    page.display(single(Guide(0)))
+    page.display(strips())
+    assert len(scene.items()) == len(before)
+    assert not any(map(isValid, before))
+
+
+def test_a_layer_of_the_figure_before_is_not_drawn(page):
+    span = {"x": Axis(span=(-1, 1)), "y": Axis(span=(0, 3))}
+    frame = page.display(single(Bars(np.zeros(1), np.full(1, 2.0), 1), **span)).drawing.frames[0]
+    point = frame.point(0.1, 1.3).toPoint()
+    assert page.colour_at(point).hue() == pytest.approx(LIGHT.of(0).hue(), abs=2)
+    page.display(single(Guide(0), **span))
+    assert page.colour_at(point) == QColor(LIGHT.surface)
+
+
+def test_a_closed_curve_is_not_filled(page):
+    turn = np.linspace(0, 2 * np.pi)
+    figure = single(Line(np.cos(turn), np.sin(turn)))
+    frame = page.display(replace(figure, body=replace(figure.body, legend=(("Ring", 0),)))).drawing.frames[0]
+    assert page.colour_at(frame.point(0.1, 0.1).toPoint()) == QColor(LIGHT.surface)
+
+
 def test_a_view_follows_the_theme_and_is_named(page, go_dark):
     view = page.display(strips())
     go_dark()
@@ -397,15 +425,18 @@ def test_degenerate_values_draw_at_any_size_and_zoom(page, values, dates):
 
 
 @pytest.mark.parametrize("figure", [strips(), heatmap(3), diagram(3, 2)], ids=lambda figure: figure.id)
-def test_exports_are_vectors_on_white_with_literal_text(qapp, go_dark, figure):
+def test_exports_are_vectors_on_white_with_literal_text(qtbot, go_dark, figure):
     go_dark()
     with ThreadPoolExecutor(1) as worker:
-        png, svg, pdf = worker.map(lambda kind: figure_bytes(figure, dataset(30), kind), ("png", "svg", "pdf"))
+        made = worker.submit(lambda: [figure_bytes(figure, dataset(30), kind) for kind in ("png", "svg", "pdf")])
+        qtbot.waitUntil(made.done)
+    png, svg, pdf = made.result()
     image = QImage.fromData(png)
     assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (1950, 300)
     assert image.pixelColor(0, 0) == image.pixelColor(1949, image.height() - 1) == QColor("white")
     assert set(AWKWARD) <= {element.text for element in ElementTree.fromstring(svg).iter()}
     assert b"<image" not in svg
+    assert b"non-scaling-stroke" not in svg
     assert pdf.startswith(b"%PDF")
     assert b"/Subtype /Image" not in pdf
 
@@ -413,9 +444,10 @@ def test_exports_are_vectors_on_white_with_literal_text(qapp, go_dark, figure):
 def test_an_export_of_many_rows_stays_small_and_keeps_the_outlier(qapp):
     figure = strips(MANY)
     svg = figure_bytes(figure, dataset(MANY), "svg")
-    circles = ElementTree.fromstring(svg).iterfind(".//{*}circle")
-    highest = min(circles, key=lambda circle: float(circle.get("cy")))
-    assert float(highest.get("cx")) > 550
+    markers = [group for group in ElementTree.fromstring(svg).iter() if group.get("fill") == LIGHT.series[0]]
+    places = [group.get("transform").rstrip(")").split(",")[-2:] for group in markers if len(group)]
+    highest = min(places, key=lambda place: float(place[1]))
+    assert float(highest[0]) > 550
     assert len(svg) < 1_000_000
 
 

@@ -2,15 +2,26 @@
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QFont, QImage, QPainter
 
 from mvlr_engine.results.figure import Axis, Points
+from mvlr_gui.colours import LIGHT
+from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.spans import Span, Window
 from mvlr_gui.plots.thinning import SHADES, cloud, edge, envelope
-from mvlr_gui.plots.ticks import ticks
+from mvlr_gui.plots.ticks import axis_item, ticks
 
 
-def texts(axis, low, high, whole=False):
-    return [tick.text for tick in ticks(axis, Span(low, high), 4, whole)]
+@pytest.fixture
+def texts(qapp):
+    def of(axis, low, high, whole=False):
+        font, image = QFont(), QImage(1, 1, QImage.Format.Format_RGB32)
+        font.setPixelSize(12)
+        with QPainter(image) as painter:
+            item = axis_item(Canvas(painter, LIGHT, font, on_screen=True), vertical=False, dates=axis.dates)
+        return [tick.text for tick in ticks(item, axis, Span(low, high), 130 + 150 * axis.dates, 30, whole)]
+
+    return of
 
 
 @pytest.mark.parametrize(
@@ -23,24 +34,24 @@ def texts(axis, low, high, whole=False):
         (1995, 2025, ["2000", "2010", "2020"]),
     ],
 )
-def test_numbers_have_the_digits_that_they_need(low, high, expected):
+def test_numbers_have_the_digits_that_they_need(texts, low, high, expected):
     assert texts(Axis(), low, high) == expected
 
 
-def test_row_numbers_have_no_fractions():
+def test_row_numbers_have_no_fractions(texts):
     assert texts(Axis(), 1.9, 3.1, whole=True) == ["2", "3"]
 
 
 @pytest.mark.parametrize(
     ("low", "high", "expected"),
     [
-        (-4000, 4000, ["1960", "1970", "1980"]),
+        (-4000, 4000, ["1960", "1965", "1970", "1975", "1980"]),
         (-70, 70, ["Nov 1969", "Jan 1970", "Mar 1970"]),
-        (-1.5, 1.5, ["31 Dec 1969", "1 Jan 1970", "2 Jan"]),
-        (0.4, 1.6, ["1 Jan 12:00", "2 Jan 00:00", "12:00"]),
+        (-1.5, 1.5, ["31 Dec 1969", "1 Jan 1970", "2 Jan 1970"]),
+        (0.4, 1.6, ["01 Jan 12:00", "02 Jan 00:00", "02 Jan 12:00"]),
     ],
 )
-def test_dates_fall_on_the_calendar(low, high, expected):
+def test_dates_fall_on_the_calendar(texts, low, high, expected):
     assert texts(Axis(dates=True), low, high) == expected
 
 
