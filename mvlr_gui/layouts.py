@@ -19,7 +19,7 @@ def _box(
     box.setSpacing(gap)
     for item in items:
         if item is STRETCH:
-            box.addStretch()
+            box.addStretch(1)
         elif isinstance(item, QLayout):
             box.addLayout(item)
         else:

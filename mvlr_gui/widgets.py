@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from mvlr_gui.theme import icon
 
 LONGEST_CAPTION = 48
+LONGEST_NAME = 64
 
 
 def tip(text: str) -> str:
@@ -29,6 +30,12 @@ def caption(text: str) -> str:
     """For a button or a menu, where & would mark a shortcut."""
     text = " ".join(text.split())
     return (text if len(text) <= LONGEST_CAPTION else text[: LONGEST_CAPTION - 1] + "…").replace("&", "&&")
+
+
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Long names often differ only at the end, so they lose their middle; sentences lose their end."""
+    mode = Qt.TextElideMode.ElideMiddle if len(text) < LONGEST_NAME else Qt.TextElideMode.ElideRight
+    return metrics.elidedText(text, mode, width)
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -86,7 +93,7 @@ class Name(Text):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            text = elided(self.text(), self.fontMetrics(), self.width() + 1)
             painter.drawText(self.rect(), self.alignment(), text)
 
 

@@ -21,8 +21,11 @@ class Omission:
     cause: str
     mask: Mask
 
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
     def __str__(self) -> str:
-        return f"{counted(int(np.count_nonzero(self.mask)), 'row')} {self.cause}"
+        return f"{counted(len(self), 'row')} {self.cause}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +80,7 @@ def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ())
         omissions += _weightless(data, model.weights)
     subset = None
     if omissions:
+        omissions.sort(key=len, reverse=True)
         omitted = np.zeros(len(data), bool)
         for omission in omissions:
             omitted |= omission.mask

@@ -12,7 +12,7 @@ from mvlr_engine.fitting.sample import choose_sample
 from mvlr_engine.model import Model
 from mvlr_engine.notes import Refusal, counted
 from mvlr_engine.results.fields import matrix_fields
-from mvlr_engine.results.figure import Axis, Bars, Figure, Intervals, Panel, Panels, Points
+from mvlr_engine.results.figure import Axis, Band, Bars, Figure, Intervals, Panel, Panels, Points
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.table import Table
 
@@ -65,6 +65,13 @@ def _histogram(values: Floats) -> Bars:
     return Bars(centres, counts.astype(float), width)
 
 
+def _silhouette(values: Floats) -> Band:
+    """A histogram stretched to the column's own range, since it shares its row's axis."""
+    bars, low, high = _histogram(values), values.min(), values.max()
+    edges = np.ravel([bars.x - bars.width / 2, bars.x + bars.width / 2], order="F")
+    return Band(edges, np.full(len(edges), low), low + (high - low) * np.repeat(bars.heights / bars.heights.max(), 2))
+
+
 def _level_counts(column: Column, counts: np.ndarray) -> Panel:
     commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS_DRAWN])
     heights = counts[commonest].astype(float)
@@ -89,12 +96,16 @@ def scatter_matrix(data: Dataset, model: Model) -> Figure:
     def axis(name: str) -> Axis:
         return Axis(name, data[name].kind is Kind.DATE)
 
-    panels = tuple(
-        Panel((Points(values[x], values[y], sample.positions()),), axis(x), axis(y)) for y in names for x in names
-    )
+    def layer(x: str, y: str) -> Band | Points:
+        return _silhouette(values[x]) if x == y else Points(values[x], values[y], sample.positions())
+
+    panels = tuple(Panel((layer(x, y),), axis(x), axis(y)) for y in names for x in names)
     more = (f"The first {MOST_SCATTERED} of the {len(every)} marked number columns.",) if every != names else ()
     return Figure(
-        Panels(panels, len(names), share_x=True, share_y=True), more, id="scatter_matrix", title="Scatter matrix"
+        Panels(panels, len(names), share_x=True, share_y=True),
+        ("The diagonal shows each column's histogram.", *more),
+        id="scatter_matrix",
+        title="Scatter matrix",
     )
 
 

@@ -30,15 +30,18 @@ class Remarks:
 
 def model_notes(fit: Fit) -> list[str]:
     """What the fit left out or could not define."""
-    omitted = (
-        [f"{rows_used(fit)}. Left out: {'; '.join(map(str, fit.sample.omissions))}."] if fit.sample.omissions else []
-    )
+    omitted = [rows_used(fit)] if fit.sample.omissions else []
     return [*omitted, *(aliasing(fit) + singular_error(fit)).sentences]
 
 
-def rows_used(fit: Fit) -> str:
-    total = len(fit.data)
-    return f"{counted(total, 'row')} used" if fit.n == total else f"{fit.n:,} of {counted(total, 'row')} used"
+def rows_used(fit: Fit, most_causes: int | None = None) -> str:
+    """How many, and why the rest are not. The commonest causes come first."""
+    total, omissions = counted(len(fit.data), "row"), fit.sample.omissions
+    if not omissions:
+        return f"{total} used"
+    causes = [str(omission) for omission in omissions[:most_causes]]
+    more = [f"and {counted(len(omissions) - len(causes), 'more cause')}"] * (len(causes) < len(omissions))
+    return f"{fit.n:,} of {total} used. Left out: {'; '.join(causes + more)}."
 
 
 def error_method(fit: Fit) -> str:

@@ -11,7 +11,7 @@ from mvlr_engine.analysis import Analysis
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.notes import Refusal
 from mvlr_engine.remedy import Remedy, Unavailable
-from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.figure import Figure, Panels, PathDiagram
 from mvlr_engine.results.table import Table
 from mvlr_gui import pictures, sharing
 from mvlr_gui.colours import colours
@@ -24,10 +24,19 @@ from mvlr_gui.widgets import Name, Text, button, icon_button, set_role
 
 Work = Callable[[], Table | Figure]
 VEIL_DELAY_MS = 150
+SHORTEST_FIGURE = 230
 
 
 def remedy_buttons(document: Document, remedies: Sequence[Remedy]) -> list[QWidget]:
     return [button(remedy.label, partial(document.apply, remedy), "remedy") for remedy in remedies]
+
+
+def lists_names(figure: Figure) -> bool:
+    """Whether it has a line for each of some names, which sets its height."""
+    body = figure.body
+    return (
+        any(panel.y.categories for panel in body.panels) if isinstance(body, Panels) else isinstance(body, PathDiagram)
+    )
 
 
 class Card(QFrame):
@@ -91,6 +100,16 @@ class Card(QFrame):
             sharing.copy_table(self.document, self.result)
         elif self.is_current and isinstance(self.result, Figure) and self._data is not None:
             pictures.copy_figure(self.document, self.result, self._data)
+
+    def keep_within(self, height: int) -> None:
+        """Squeeze a figure, where that does no harm, so that all of it is in view at once."""
+        if (view := self.figure_view) and isinstance(self.result, Figure):
+            words = sum(
+                text.heightForWidth(self.width() - 24) + 4 for text in (self.lead, self.footnotes) if text.text()
+            )
+            room = height - words - self.copy_button.sizeHint().height() - 24
+            wanted = view.sizeHint().height()
+            view.setMinimumHeight(wanted if lists_names(self.result) else min(wanted, max(room, SHORTEST_FIGURE)))
 
     def present(self, result: Table | Figure) -> None:
         if isinstance(result, Table):
@@ -160,7 +179,7 @@ class Card(QFrame):
             self.figure_view.rows_picked.connect(self.document.select)
             self.figure_view.cell_clicked.connect(self.cell_clicked)
             if not self.compact:
-                self.figure_view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+                self.figure_view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             self.body.addWidget(self.figure_view)
         return self.figure_view
 

@@ -16,9 +16,10 @@ from mvlr_engine.results.overview import correlations, scatter_matrix
 from mvlr_engine.results.table import Table
 from mvlr_gui import sharing
 from mvlr_gui.document import Document
-from mvlr_gui.layouts import STRETCH, across, down, scrolling
+from mvlr_gui.layouts import across, down
 from mvlr_gui.pages.card import Card, Work
 from mvlr_gui.pages.page import MARGINS
+from mvlr_gui.pages.stack import CardStack
 from mvlr_gui.pages.topics import Topics
 from mvlr_gui.panels.column_menu import fill_column_menu
 from mvlr_gui.panels.inspector import Inspector
@@ -104,15 +105,12 @@ class DataPage(QWidget):
         self.sheet_topic = SheetTopic(document)
 
         def columns() -> QWidget:
-            card = DataCard(document, "Columns", lambda data, _: describe(data))
-            return scrolling(down(card, STRETCH))
+            return CardStack(DataCard(document, "Columns", lambda data, _: describe(data)))
 
         def pairs() -> QWidget:
-            cards = (
-                DataCard(document, "Scatter matrix", scatter_matrix),
-                DataCard(document, "Correlations", correlations),
+            return CardStack(
+                DataCard(document, "Scatter matrix", scatter_matrix), DataCard(document, "Correlations", correlations)
             )
-            return scrolling(down(*cards, STRETCH))
 
         self.topics = Topics({"Sheet": lambda: self.sheet_topic, "Columns": columns, "Scatter matrix": pairs})
         down(self.topics, on=self, margin=MARGINS)

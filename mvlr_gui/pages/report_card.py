@@ -35,6 +35,7 @@ class ReportCard(EntryCard):
         self._grid.setVerticalSpacing(10)
         self._grid.setColumnStretch(2, 1)
         self.body.addWidget(self._checks)
+        self.shown.connect(self.remedies.hide)  # each stands beside its check instead
 
     def present(self, result: Table | Figure) -> None:
         assert self.analysis is not None

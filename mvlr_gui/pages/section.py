@@ -7,32 +7,25 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.results.catalogue import CATALOGUE
 from mvlr_engine.results.entry import AnyEntry, Section
-from mvlr_engine.results.figure import Figure
 from mvlr_gui.document import Document
-from mvlr_gui.layouts import across, down, scrolling
+from mvlr_gui.layouts import across
 from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.report_card import ReportCard
+from mvlr_gui.pages.stack import CardStack
 from mvlr_gui.pages.topics import Topics
-from mvlr_gui.tables.results import MOST_ROWS_UNSCROLLED
 
-GROWTH = 1000
 Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
 
 
-class TopicView(QWidget):
+class TopicView(CardStack):
     def __init__(self, document: Document, entries: Sequence[AnyEntry], controls: QWidget | None) -> None:
-        super().__init__()
         self._document, self.controls = document, controls
         self.cards = {
             entry.id: (ReportCard if entry.id == "checks" else EntryCard)(document, entry) for entry in entries
         }
-        self._column = down(*filter(None, [controls]), *self.cards.values())
-        self._column.addStretch(1)
-        down(scrolling(self._column), on=self)
-        for card in self.cards.values():
-            card.shown.connect(self._share_height)
+        super().__init__(*filter(None, [controls]), *self.cards.values())
         document.analysis_changed.connect(self._follow)
         self._follow()
 
@@ -40,13 +33,6 @@ class TopicView(QWidget):
         if analysis := self._document.analysis:
             for card in self.cards.values():
                 card.setVisible(bool(card.entry.applies(analysis.fit)))
-
-    def _share_height(self) -> None:
-        """Spare height goes to figures and to tables that scroll."""
-        for card in self.cards.values():
-            result = card.result
-            grows = isinstance(result, Figure) or (result is not None and len(result) > MOST_ROWS_UNSCROLLED)
-            self._column.setStretchFactor(card, GROWTH * grows)
 
 
 class SectionPage(Page):

@@ -17,7 +17,7 @@ from mvlr_gui.document import Document
 from mvlr_gui.panels.column_menu import fill_column_menu
 from mvlr_gui.tables.grid import LEFT, ROOT, Index
 from mvlr_gui.theme import icon
-from mvlr_gui.widgets import set_role, tip
+from mvlr_gui.widgets import elided, set_role, tip
 
 ROLES = {"Y": "dependent", "X": "independent"}
 KIND = "kind"
@@ -64,7 +64,7 @@ class _Delegate(QStyledItemDelegate):
         name.setLeft(part_rect(row, KIND).right() + 2)
         name.setRight(part_rect(row, "Y").left() - 2)
         painter.setPen(QColor(theme.text))
-        text = option.fontMetrics.elidedText(column.name, Qt.TextElideMode.ElideMiddle, name.width())
+        text = elided(column.name, option.fontMetrics, name.width())
         painter.drawText(name, LEFT | Qt.TextFlag.TextSingleLine, text)
         font = QFont(option.font)
         font.setWeight(QFont.Weight.DemiBold)

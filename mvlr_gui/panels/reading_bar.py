@@ -5,6 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from mvlr_engine.notes import Note, Refusal, counted
@@ -75,10 +76,19 @@ class ReadingBar(QFrame):
                     Text(f"Exports list {counted(len(data.notes) - MOST_NOTES, 'more note')}.", "muted")
                 )
             self._area.setVisible(bool(data.notes))
-            self._area.setFixedHeight(min(len(data.notes), NOTES_IN_VIEW) * self.toggle.sizeHint().height() + 2)
+            QTimer.singleShot(0, self, self._fit_notes)  # once the new rows are shown, and so have a size
+
+    def _fit_notes(self) -> None:
+        most = NOTES_IN_VIEW * self.toggle.sizeHint().height()
+        self._area.setFixedHeight(min(self._rows.heightForWidth(self.width() - 36), most) + 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_notes()
 
     def _row(self, note: Note) -> QBoxLayout:
-        row = across(Name(note.text), STRETCH, gap=2)
+        row = across(Text(note.text), gap=2)
+        row.setStretch(0, 1)
         if note.set_aside:
             row.addWidget(button("Show", partial(self._show_set_aside, note), "link"))
         elif note.rows or note.column:

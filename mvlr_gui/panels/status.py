@@ -57,13 +57,11 @@ class StatusBar(QStatusBar):
 
     def _count_rows(self) -> None:
         document = self._document
-        omissions = document.analysis.fit.sample.omissions if document.analysis else ()
         if document.analysis:
-            causes = f". Left out: {'; '.join(map(str, omissions))}." if omissions else ""
-            self.rows.setText(rows_used(document.analysis.fit) + causes)
+            self.rows.setText(rows_used(document.analysis.fit, most_causes=2))
         elif document.data is not None:
             self.rows.setText(counted(len(document.data), "row"))
-        self.which.setVisible(bool(omissions))
+        self.which.setVisible(bool(document.analysis and document.analysis.fit.sample.omissions))
 
     def _show_progress(self, stage: str, fraction: float) -> None:
         self.stage.setText(f"{stage}…")

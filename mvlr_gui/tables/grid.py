@@ -22,12 +22,13 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from mvlr_engine.arrays import Indices
 from mvlr_gui.colours import colours
 from mvlr_gui.jobs import Jobs, Lane
-from mvlr_gui.widgets import tip
+from mvlr_gui.widgets import elided, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 PADDING = 8
 SAMPLED_ROWS = 40
+WRAPPED_FILL = 0.9
 LEFT, RIGHT = Align.AlignVCenter | Align.AlignLeft, Align.AlignVCenter | Align.AlignRight
 ROOT = QModelIndex()
 
@@ -42,6 +43,8 @@ class Cell:
     colour: str | None = None
     bold: bool = False
     struck: bool = False
+    lines: int = 1
+    """How many it may wrap onto."""
     rule: bool = False
     """A line above, where a group of rows starts."""
 
@@ -107,9 +110,13 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
     painter.setFont(font)
     painter.setPen(QColor(cell.colour or theme.text))
     inner, metrics = rect.adjusted(PADDING, 0, -PADDING, 0), painter.fontMetrics()
+    if cell.lines > 1:
+        text = elided(cell.text, metrics, int(inner.width() * cell.lines * WRAPPED_FILL))
+        painter.drawText(inner, LEFT | Qt.TextFlag.TextWordWrap, text)
+        return
     for number, line in enumerate(lines := cell.text.split("\v")):
         spare = inner.width() - metrics.horizontalAdvance(line)
-        line = line if spare >= 0 else metrics.elidedText(line, Qt.TextElideMode.ElideRight, inner.width())
+        line = line if spare >= 0 else elided(line, metrics, inner.width())
         shift = round((number - (len(lines) - 1) / 2) * metrics.height())
         place = inner.adjusted(0, shift, -max(0, min(cell.indent, spare)), shift)
         painter.drawText(place, (RIGHT if cell.right else LEFT) | Qt.TextFlag.TextSingleLine, line)

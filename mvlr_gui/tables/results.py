@@ -1,5 +1,6 @@
 """Showing any Table."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,12 +15,15 @@ from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_gui.colours import colours
 from mvlr_gui.jobs import Jobs
-from mvlr_gui.tables.grid import SAMPLED_ROWS, Cell, GridModel, GridView
+from mvlr_gui.tables.grid import SAMPLED_ROWS, WRAPPED_FILL, Cell, GridModel, GridView
 
 MOST_ROWS_UNSCROLLED = 40
 ROWS_WHEN_SCROLLED = 12
 MEASURED_COLUMNS = 24
 LONG_HEADING = 14
+FEW_COLUMNS = 3
+MOST_LINES = 4
+NARROWEST_TEXT = 140
 
 
 class TableModel(GridModel):
@@ -29,6 +33,7 @@ class TableModel(GridModel):
         self._metrics = metrics
         self._fraction_widths: dict[int, int] = {}
         self._grouped = False
+        self.lines = 1
 
     def take(self, table: Table | None) -> None:
         self.beginResetModel()
@@ -41,6 +46,7 @@ class TableModel(GridModel):
     def cell(self, row: int, column: int) -> Cell:
         field, first = self.fields[column], self.fields[0].values
         cell = Cell(field.text(row), right=field.style is not Style.TEXT)
+        cell.lines = 1 if cell.right else self.lines
         if cell.right and field.style is not Style.DATE:
             cell.indent = max(0, self._widest_fraction(column) - self._fraction_width(cell.text))
         if field.shade is not None and field.shade[row]:
@@ -106,6 +112,15 @@ def _on_two_lines(label: str) -> str:
     return f"{label[:middle]}\v{label[middle + 1 :]}"
 
 
+def _with_text_narrowed(widths: list[int], is_text: list[bool], room: int) -> list[int]:
+    """Cap the text columns, if that brings all the numbers into view."""
+    for cap in range(min(max(widths), room), NARROWEST_TEXT, -10):
+        capped = [min(width, cap) if text else width for width, text in zip(widths, is_text, strict=True)]
+        if sum(capped) <= room:
+            return capped
+    return widths
+
+
 class TableView(GridView):
     """As tall as its rows while they are few, so that the page scrolls and not the table."""
 
@@ -115,6 +130,7 @@ class TableView(GridView):
         self.table: Table | None = None
         self._compact = compact
         self._widths: list[int] = []
+        self._overflows = False
         self.side.hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
@@ -126,7 +142,9 @@ class TableView(GridView):
         self.setAccessibleName(table.title if table is not None else "")
         self.top.thickness = self.row_height + self.fontMetrics().height() * self.rows.has_tall_headings()
         count = self.rows.shape[1]
-        self._widths = [self.natural_width(j, 45 if count > 3 else 2000) for j in range(min(count, MEASURED_COLUMNS))]
+        self._widths = [
+            self.natural_width(j, 45 if count > FEW_COLUMNS else 2000) for j in range(min(count, MEASURED_COLUMNS))
+        ]
         self._widths += [max(self._widths[1:], default=0)] * (count - len(self._widths))
         self._share_width()
         self.updateGeometries()
@@ -139,11 +157,13 @@ class TableView(GridView):
             return
         room = self.width() - self.verticalScrollBar().sizeHint().width()
         is_text = [field.style is Style.TEXT for field in self.rows.fields]
-        longest = max(range(len(widths)), key=lambda j: widths[j] * is_text[j])
-        if is_text[longest] and 0 < sum(widths) - room < widths[longest] - 150:
-            widths = [width - (sum(widths) - room) * (j == longest) for j, width in enumerate(widths)]
+        natural, widths = widths, widths if sum(widths) <= room else _with_text_narrowed(widths, is_text, room)
+        lines = math.ceil(natural[0] / widths[0] / WRAPPED_FILL) if natural[0] > widths[0] else 1
+        self.rows.lines = min(lines, MOST_LINES) if len(widths) <= FEW_COLUMNS else 1
+        self.side.setDefaultSectionSize(self.row_height + (self.rows.lines - 1) * self.fontMetrics().height())
+        self._overflows = sum(widths) > room
         extra = max(0, min((room - sum(widths)) // len(widths), 28))
-        frozen = sum(widths) > room and is_text[0] and len(widths) > 2
+        frozen = self._overflows and is_text[0] and len(widths) > 2
         self.side.thickness = min(widths[0], room // 3)
         self.side.setVisible(frozen)
         self.setColumnHidden(0, frozen)
@@ -151,17 +171,17 @@ class TableView(GridView):
             self.setColumnWidth(column, width + extra)
 
     def _height_for(self, rows: int) -> int:
-        scrolls = sum(self._widths) > self.width() and self.horizontalScrollBar().maximum() > 0
-        return (
-            self.top.thickness + rows * self.row_height + 2 + scrolls * self.horizontalScrollBar().sizeHint().height()
-        )
+        bar = self._overflows * self.horizontalScrollBar().sizeHint().height()
+        return self.top.thickness + rows * self.side.defaultSectionSize() + 2 + bar
 
     def sizeHint(self) -> QSize:
+        """One that scrolls sideways stays short, so that its scroll bar is in view."""
         rows = self.rows.shape[0]
+        whole = rows * self.rows.lines <= MOST_ROWS_UNSCROLLED and not (self._overflows or self._compact)
         return QSize(
             400,
             self._height_for(
-                min(rows, 6) if self._compact else rows if rows <= MOST_ROWS_UNSCROLLED else ROWS_WHEN_SCROLLED
+                rows if whole else min(rows, ROWS_WHEN_SCROLLED // (2 if self._compact else self.rows.lines))
             ),
         )
 
