@@ -4,12 +4,14 @@ Text is set line by line and tables row by row. QTextDocument would part a capti
 cancelled, and starts timers that a plain thread cannot run.
 """
 
+import struct
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QImageReader, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.grid import GUTTER, PAGE_WIDTH, Grid, GridColumn, keeps_with_next, page_parts, rows_of
@@ -23,6 +25,7 @@ POINT = 10  # in the writer's units, which are fine enough for letters to keep t
 WIDTH, TOP, HEIGHT = 468 * POINT, 60 * POINT, 715 * POINT
 TALLEST_PICTURE = 0.8 * HEIGHT
 DIGIT = WIDTH / PAGE_WIDTH
+BAND = 200  # pixels
 LEADING = 1.3
 NOTE = "Note. "
 FAMILIES = ["Times New Roman", "Liberation Serif", "Nimbus Roman", "Times"]
@@ -63,10 +66,10 @@ def save_pdf(
 ) -> None:
     protect(path, protected)
     with replacing(path) as stream:
-        stream.write(_pdf(analysis_report(analysis, sections, pictures)))
+        _write(analysis_report(analysis, sections, pictures), stream)
 
 
-def _pdf(report: Report) -> bytes:
+def _write(report: Report, stream: BinaryIO) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -87,7 +90,7 @@ def _pdf(report: Report) -> bytes:
                 top += strip.height
             painter.setFont(_font(9))
             painter.drawText(QRectF(0, HEIGHT, WIDTH, TOP), Qt.AlignmentFlag.AlignCenter, str(number))
-    return bytes(buffer.data().data())
+    stream.write(buffer.data())  # type: ignore[call-overload]
 
 
 def _pages(strips: Iterable[_Strip]) -> Iterator[list[_Strip]]:
@@ -105,13 +108,23 @@ def _paint(painter: QPainter, strip: _Strip, top: float) -> None:
     if strip.ruled:
         painter.fillRect(QRectF(0, top + 0.7 * POINT, WIDTH, 0.6 * POINT), Qt.GlobalColor.black)
     elif isinstance(strip.content, bytes):
-        image = QImage.fromData(strip.content)
-        size = _picture_size(image)
-        painter.drawImage(QRectF(QPointF((WIDTH - size.width()) / 2, top), size), image)
+        _paint_picture(painter, strip.content, top, strip.height)
     else:
         for each in strip.content:
             line = each.layout.lineAt(each.index)
             line.draw(painter, QPointF(each.left, top + each.baseline - line.ascent()))
+
+
+def _paint_picture(painter: QPainter, png: bytes, top: float, height: float) -> None:
+    """In bands, since drawImage holds up every other thread. They overlap, so that no viewer shows a seam."""
+    source = QBuffer()
+    source.setData(png)
+    image = QImageReader(source).read()
+    scale = height / image.height()
+    width = scale * image.width()
+    for y in range(0, image.height(), BAND):
+        band = image.copy(0, y, image.width(), min(BAND + 4, image.height() - y))
+        painter.drawImage(QRectF((WIDTH - width) / 2, top + scale * y, width, scale * band.height()), band)
 
 
 def _strips(report: Report) -> Iterator[_Strip]:
@@ -132,17 +145,14 @@ def _exhibit(exhibit: Exhibit) -> Iterator[_Strip]:
     yield from _paragraph(exhibit.lead, _font(10), 2, keeps=True)
     if isinstance(exhibit.body, bytes):
         yield _Strip(4 * POINT)
-        yield _Strip(_picture_size(QImage.fromData(exhibit.body)).height(), exhibit.body)
+        width, height = struct.unpack_from(">II", exhibit.body, 16)  # from the PNG's header
+        yield _Strip(min(WIDTH * height / width, TALLEST_PICTURE), exhibit.body)
     else:
         for place, grid in enumerate(page_parts(exhibit.body)):
             yield _Strip(4 * POINT, keeps=not place)
             yield from _table(grid)
     yield from _paragraph(exhibit.note and NOTE + exhibit.note, _font(9), 3, keeps=True)
     yield _Strip(0, keeps=False)
-
-
-def _picture_size(image: QImage) -> QSizeF:
-    return QSizeF(image.size()).scaled(WIDTH, TALLEST_PICTURE, Qt.AspectRatioMode.KeepAspectRatio)
 
 
 def _paragraph(text: str, font: QFont, points_above: float, keeps: bool = False) -> Iterator[_Strip]:

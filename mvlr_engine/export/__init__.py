@@ -1,4 +1,4 @@
-"""Saving results. A file's suffix picks its format, whose module is imported only then."""
+"""Saving results. A file's suffix picks its format, whose libraries are imported only then."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
@@ -131,9 +131,10 @@ def _write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
         from mvlr_engine.export.docx import write_docx
 
         write_docx(report, stream)
+    elif suffix == ".html":
+        stream.writelines(piece.encode() for piece in html.render(report))
     else:
-        render = {".html": html.render, ".tex": latex.render, ".md": markdown.render}[suffix]
-        stream.write(render(report).encode())
+        stream.write((latex if suffix == ".tex" else markdown).render(report).encode())
 
 
 def _save_script(analysis: Analysis, path: Path, protected: Sequence[Path | None]) -> None:

@@ -44,7 +44,9 @@ def write_docx(report: Report, stream: BinaryIO) -> None:
             document.add_paragraph(part.text, "Heading 1")
         else:
             document.add_paragraph(part)
-    document.save(stream)
+    whole = io.BytesIO()  # python-docx leaves its archive open if a write fails
+    document.save(whole)
+    stream.write(whole.getbuffer())
 
 
 def _blank(title: str) -> Any:

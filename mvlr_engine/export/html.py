@@ -1,12 +1,13 @@
 """A report as one HTML file, with no script and nothing to fetch."""
 
 from base64 import b64encode
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from html import escape
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.grid import PAGE_WIDTH, Grid, GridColumn, page_parts, rows_of
 from mvlr_engine.export.report import Heading, Part, Picture, Report, analysis_report
+from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Section
 
 STYLE = """
@@ -27,21 +28,21 @@ h2, .caption, .lead { break-after: avoid; }
 def report_html(
     analysis: Analysis, sections: Collection[Section] | None = None, pictures: Sequence[Picture] = ()
 ) -> str:
-    return render(analysis_report(analysis, sections, pictures))
+    return "".join(render(analysis_report(analysis, sections, pictures)))
 
 
-def render(report: Report) -> str:
+def render(report: Report) -> Iterator[str]:
+    """A part at a time, since a report with many pictures runs to tens of megabytes."""
     title = escape(report.title)
-    return "\n".join(
-        [
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{title}</title><style>{STYLE}</style></head><body><main>",
-            f"<h1>{title}</h1>" if report.whole else "",
-            *map(_part, report.parts),
-            "</main></body></html>\n",
-        ]
-    )
+    yield '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+    yield f"<title>{title}</title><style>{STYLE}</style></head><body><main>\n"
+    if report.whole:
+        yield f"<h1>{title}</h1>\n"
+    for done, part in enumerate(report.parts):
+        checkpoint("Writing the report", done / len(report.parts))
+        yield _part(part) + "\n"
+    yield "</main></body></html>\n"
 
 
 def _part(part: Part) -> str:

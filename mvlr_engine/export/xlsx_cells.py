@@ -33,7 +33,7 @@ class CellStyles:
         def styled(**properties: object) -> str:
             return f'" s="{book.add_format({"valign": "top", **properties})._get_xf_index()}"'
 
-        self.text, self.long_text = styled(indent=1), styled(indent=1, text_wrap=True)
+        self.text, self.long_text = (styled(align="left", indent=1, text_wrap=wraps) for wraps in (False, True))
         formats = [
             *(_display(size, style) for style in Style for size in (*_TYPICAL, 0.5)),
             *DATE_FORMATS.values(),

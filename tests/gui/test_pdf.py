@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -58,7 +59,8 @@ def test_pictures_are_included(analysis, tmp_path):
     figures = report_figures(analysis, [Section.COVARIANCE])
     pictures = [Picture(figure, figure_bytes(figure, analysis.data, "png")) for figure in figures]
     save_pdf(analysis, tmp_path / "r.pdf", [Section.COVARIANCE], pictures)
-    assert (tmp_path / "r.pdf").read_bytes().count(b"/Subtype /Image") == len(pictures) == 1
+    widths = re.findall(rb"/Subtype /Image\s+/Width (\d+)", (tmp_path / "r.pdf").read_bytes())
+    assert set(widths) == {b"1950"}  # 6.5 inches at 300 dots an inch
 
 
 def test_a_refused_or_cancelled_pdf_leaves_the_earlier_file(analysis, tmp_path):
