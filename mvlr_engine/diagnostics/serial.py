@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mvlr_engine.arrays import Floats
 from mvlr_engine.diagnostics import durbin_watson
@@ -45,26 +46,22 @@ def serial_tests(fit: Fit) -> Serial:
         white, centred = np.vstack([whiten @ residuals, np.ones(residuals.shape[1])]), residuals - means
         if not span.start:
             basis, white, centred = (np.hstack([np.zeros((len(a), lags)), a]) for a in (basis, white, centred))
-        steps, moves = np.diff(basis), np.diff(centred)
+        steps: Floats = np.diff(basis)
+        moves: Floats = np.diff(centred)
         if not span.start:
             steps[:, lags - 1] = moves[:, lags - 1] = 0
 
-        def back(values: Floats, lag: int = 0) -> Floats:
-            stop = values.shape[1] - lag
-            return values[:, stop - (span.stop - span.start) : stop]
-
-        def own_products(values: Floats, most: int) -> Floats:
-            return np.array([np.vecdot(back(values), back(values, lag)) for lag in range(most + 1)])
-
+        # All the lags go into one product, since numpy lets other threads run only during a large one.
+        basis, white, centred, steps, moves = (_by_lag(a, span) for a in (basis, white, centred, steps, moves))
         return [
-            own_products(centred, lags).T,
-            own_products(basis, lags).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
-            back(centred) @ back(centred, 1).T,
-            own_products(moves, 0)[0],
-            back(steps) @ back(steps).T,
-            np.vecdot(back(steps), back(steps, 1)).sum(),
-            np.array([back(white) @ back(white, lag).T for lag in range(1, max(pooled_lags, fitted_lags) + 1)]),
-            np.hstack([back(basis) @ back(white[:-1], lag).T for lag in range(1, fitted_lags + 1)]),
+            np.vecdot(centred[0], centred).T,
+            np.vecdot(basis[0], basis).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
+            centred[0] @ centred[1].T,
+            np.vecdot(moves[0], moves[0]),
+            steps[0] @ steps[0].T,
+            np.vecdot(steps[0], steps[1]).sum(),
+            white[0] @ white[1 : 1 + max(pooled_lags, fitted_lags)].mT,
+            np.hstack(list(basis[0] @ white[1 : 1 + fitted_lags, :-1].mT)),
         ]
 
     own, design, crossed, moves, step_products, step_lag, lagged, along = summed(
@@ -87,6 +84,11 @@ def serial_tests(fit: Fit) -> Serial:
         Outcome(reason=reason) if reason else _breusch_godfrey(fit, whiten, lagged[:fitted_lags, :-1, :-1], along),
         Outcome(reason=reason) if reason else _hosking(fit, whiten, lagged[:pooled_lags], lag_weights),
     )
+
+
+def _by_lag(values: Floats, span: slice) -> Floats:
+    """A view whose first index is the lag, from 0, of values that end with the span's rows."""
+    return sliding_window_view(values, span.stop - span.start, axis=1).swapaxes(0, 1)[::-1]
 
 
 def _hosking(fit: Fit, whiten: Floats, lagged: Floats, lag_weights: Floats) -> Outcome:

@@ -127,7 +127,8 @@ def _heading(*cells: str) -> None:
 
 
 def _spread(by_responses: list[dict[str, float]], id: str) -> str:
-    return "{:.1f}–{:.1f}".format(*(100 * pick(each[id] for each in by_responses) for pick in (min, max)))
+    percentages = [100 * each[id] for each in by_responses]
+    return "–".join(dict.fromkeys(f"{pick(percentages):.1f}" for pick in (min, max)))
 
 
 def main() -> int:
