@@ -33,7 +33,7 @@ def record_of(analysis: Analysis) -> Record:
         ("Sums of squares", f"Type {model.sum_of_squares}"),
         ("Standard errors", remarks.error_method(fit)),
         ("Confidence level", level_text(model.confidence)),
-        ("Rows", remarks.rows_used(fit)),
+        ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
         *(("Excluded", sentence) for sentence in excluded_rows(analysis.data)),
         *(("Note", note.text) for note in analysis.data.notes),

@@ -18,7 +18,7 @@ from mvlr_engine.export.grid import printed_width
 from mvlr_engine.export.record import PROGRAM
 from mvlr_engine.export.selection import Absent
 from mvlr_engine.export.text import one_line
-from mvlr_engine.export.xlsx_cells import WIDEST_COLUMN, CellStyles, write_body
+from mvlr_engine.export.xlsx_cells import WIDEST_COLUMN, CellStyles, row_height, write_body
 from mvlr_engine.notes import Refusal
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.formatting import Style
@@ -128,20 +128,24 @@ def _add_about(book: Any, bundle: Bundle, sheets: Sequence[_Sheet]) -> None:
     for column, width in enumerate(ABOUT_WIDTHS):
         page.set_column(column, column, width)
     bold, wrapped = (book.add_format({"valign": "top", key: True}) for key in ("bold", "text_wrap"))
+
+    def explain(row: int, text: str) -> None:
+        page.write_string(row, 1, one_line(text), wrapped)
+        page.set_row(row, row_height(text, ABOUT_WIDTHS[1]))
+
     for row, (heading, text) in enumerate(bundle.record):
         page.write_string(row, 0, heading, bold)
-        page.write_string(row, 1, one_line(text), wrapped)
+        explain(row, text)
     row = len(bundle.record) + 1
     page.write_string(row, 0, "Sheets", bold)
     for result in bundle.results:
         if isinstance(result, Absent):
             row += 1
             page.write_string(row, 0, result.title, wrapped)
-            page.write_string(row, 1, one_line(f"Not included. {result.reason}"), wrapped)
+            explain(row, f"Not included. {result.reason}")
         for sheet in (sheet for sheet in sheets if sheet.table is result):
             row += 1
             part = f", rows {sheet.rows.start + 1:,} to {sheet.rows.stop:,}" * (len(sheet.rows) < len(sheet.table))
             page.write_url(row, 0, "internal:'{}'!A1".format(sheet.name.replace("'", "''")), string=sheet.name)
-            page.write_string(
-                row, 1, one_line(result.title + part) if result.title != sheet.name or part else "", wrapped
-            )
+            if part or result.title != sheet.name:
+                explain(row, result.title + part)

@@ -1,5 +1,6 @@
 """The body of a worksheet as XML: numbers with every digit, shown as the window shows them, and text as text."""
 
+import math
 import re
 from collections.abc import Callable
 from html import escape
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from mvlr_engine.arrays import Floats
 from mvlr_engine.export import bulk
+from mvlr_engine.export.grid import printed_width
 from mvlr_engine.export.text import writable
 from mvlr_engine.reading.settings import column_letters
 from mvlr_engine.results.formatting import SIGNIFICANT_DIGITS, SMALLEST_P, Style, decimals, format_number
@@ -19,6 +21,8 @@ EPOCH_SERIAL = 25_569  # Excel's number for 1 January 1970
 FIRST_SOUND_SERIAL = 61  # Excel has no dates before 1900, and takes that for a leap year
 LONGEST_TEXT = 32_767
 WIDEST_COLUMN = 80
+LINE_HEIGHT, TALLEST_ROW = 15, 409
+MOST_SIZED_ROWS = 1000
 DATE_FORMATS = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss", "ms": "yyyy-mm-dd hh:mm:ss.000"}
 # The sizes at which a number's display changes: each power of ten, as it is reached by rounding.
 _POWERS = 10.0 ** np.arange(-5, 11)
@@ -55,9 +59,22 @@ def write_body(table: Table, rows: range, styles: CellStyles, stream: IO[bytes])
     def lines(span: slice) -> bulk.Strings:
         row = bulk.digits(np.arange(span.start, span.stop) - rows.start + 2)
         cells = (bulk.filled(bulk.joined(f'<c r="{at}', row, *column(span))) for at, column in columns.items())
-        return bulk.joined('<row r="', row, '">', *cells, "</row>")
+        opening = '">' if len(table) > MOST_SIZED_ROWS else _sized_rows(table, span)
+        return bulk.joined('<row r="', row, opening, *cells, "</row>")
 
     bulk.write_rows(stream, rows, len(columns), lines, f"Writing {table.title}")
+
+
+def row_height(text: str, width: float) -> int:
+    """In points, for wrapped text. LibreOffice does not work it out for itself."""
+    return min(LINE_HEIGHT * max(1, math.ceil(printed_width(text) / width)), TALLEST_ROW)
+
+
+def _sized_rows(table: Table, span: slice) -> bulk.Strings:
+    texts = [field for field in table.shown_fields if field.style is Style.TEXT]
+    longest = (max((field.text(row) for field in texts), key=len, default="") for row in range(span.start, span.stop))
+    heights = np.array([row_height(text, WIDEST_COLUMN) for text in longest])
+    return bulk.spelled(heights, lambda height: f'" ht="{height}" customHeight="1">' if height > LINE_HEIGHT else '">')
 
 
 def _column(field: Field, styles: CellStyles) -> Callable[[slice], tuple[Any, ...]]:
@@ -107,7 +124,7 @@ def _text_cell(cell: str | float | None, field: Field, styles: CellStyles) -> st
     if not isinstance(cell, str):
         return f'"><v>{float(cell)!r}</v></c>'
     text = writable(field.names.get(cell, cell))[:LONGEST_TEXT]
-    style = styles.long_text if len(text) > WIDEST_COLUMN or "\n" in text else styles.text
+    style = styles.long_text if printed_width(text) > WIDEST_COLUMN or "\n" in text else styles.text
     text = escape(text, quote=False).replace("\r", "&#13;")
     text = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # Excel would decode it as a character
     return f'{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
