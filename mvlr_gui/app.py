@@ -31,7 +31,7 @@ def main() -> int:
     app = start_application()
     sys.excepthook = show_unexpected
     window = new_window()
-    window.offer_recovery()
+    QTimer.singleShot(0, window, window.offer_recovery)
     if file:
         window.files.open(file)
     QTimer.singleShot(WARM_UP_DELAY_MS, window, lambda: warm_up(window))

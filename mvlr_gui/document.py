@@ -16,7 +16,7 @@ from mvlr_engine.preparation.edits import Edit, prepare
 from mvlr_engine.remedy import Remedy
 from mvlr_engine.study import Study
 from mvlr_gui.history import History
-from mvlr_gui.jobs import ANNOUNCED, Jobs, Lane
+from mvlr_gui.jobs import Jobs, Lane
 
 NO_ROWS: Indices = np.empty(0, np.intp)
 LOADING = "loading"
@@ -166,9 +166,13 @@ class Document(QObject):
         self._update()
 
     def cancel(self) -> None:
-        """Stop all work. A change that was not yet fitted is undone, and Redo brings it back."""
+        """A change that was not yet fitted is undone, and Redo brings it back. Files are the last to stop."""
+        if self.jobs.is_busy(Lane.FILES) and not self.jobs.is_busy(Lane.ANALYSIS, Lane.CHECKS):
+            self.jobs.cancel_lanes(Lane.FILES)
+            self.complain("Writing was cancelled. Any earlier file of that name is unchanged.")
+            return
         fitting = self.jobs.is_running(self)
-        self.jobs.cancel_lanes(*ANNOUNCED)
+        self.jobs.cancel_lanes(Lane.ANALYSIS, Lane.CHECKS)
         self._untried = []
         if fitting and self.history and self._settled and self.history.return_to(self._settled.study):
             self._update()

@@ -16,7 +16,7 @@ from mvlr_engine.results.figure import Axis, Band, Bars, Figure, Intervals, Pane
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.table import Table
 
-MOST_LEVELS_DRAWN = 10
+MOST_LEVELS_DRAWN = 6
 MOST_SCATTERED = 5
 MOST_CODES = 12
 
@@ -76,7 +76,11 @@ def _level_counts(column: Column, counts: np.ndarray) -> Panel:
     commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS_DRAWN])
     heights = counts[commonest].astype(float)
     stems = Intervals(np.arange(len(commonest), dtype=float), heights, 0 * heights, heights, horizontal=True)
-    return Panel((stems,), Axis("Rows"), Axis(categories=tuple(column.levels[code] for code in commonest)))
+    return Panel(
+        (stems,),
+        Axis("Rows" if len(counts) == len(commonest) else "Rows, in the commonest"),
+        Axis(categories=tuple(column.levels[code] for code in commonest)),
+    )
 
 
 def _marked_numbers(data: Dataset, model: Model) -> list[str]:

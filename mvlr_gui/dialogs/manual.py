@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from mvlr_gui.layouts import across
@@ -51,13 +51,22 @@ class Manual(QDialog):
             self.browser.setSource(QUrl.fromLocalFile(FOLDER / page), QTextDocument.ResourceType.MarkdownResource)
         document = self.browser.document()
         document.setDocumentMargin(16)
-        for block in map(document.findBlockByNumber, range(document.blockCount())):
-            cursor = QTextCursor(block)
-            cursor.select(QTextCursor.SelectionType.LineUnderCursor)
-            if block.text() == "\ufffc" and (picture := cursor.charFormat()).isImageFormat():
-                picture.setProperty(QTextFormat.Property.ImageWidth, float(PICTURE_WIDTH))
-                cursor.setCharFormat(picture)
+        blocks = list(map(document.findBlockByNumber, range(document.blockCount())))
+        for block in blocks:
+            _restyle(block)
+        document.size()  # lays out the whole page, so that the bar has its full range
+        for block in blocks:
             if block.blockFormat().headingLevel() and block.text().lower().replace(" ", "-") == heading.lower():
-                top = document.documentLayout().blockBoundingRect(block).top()
-                document.size()  # lays out the whole page, so that the bar has its full range
-                self.browser.verticalScrollBar().setValue(int(top))
+                self.browser.verticalScrollBar().setValue(int(document.documentLayout().blockBoundingRect(block).top()))
+
+
+def _restyle(block: QTextBlock) -> None:
+    """Qt's Markdown leaves no room above a heading, and shows pictures at full size."""
+    cursor, spacing = QTextCursor(block), block.blockFormat()
+    if spacing.headingLevel() > 1:
+        spacing.setTopMargin(20)
+        cursor.setBlockFormat(spacing)
+    cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+    if (picture := cursor.charFormat()).isImageFormat():
+        picture.setProperty(QTextFormat.Property.ImageWidth, float(PICTURE_WIDTH))
+        cursor.setCharFormat(picture)

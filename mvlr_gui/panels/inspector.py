@@ -1,14 +1,16 @@
 """Beside the sheet: the summary and histogram of the current column, and what can be done to it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
-from mvlr_engine.dataset import Column
+from mvlr_engine.dataset import Column, Dataset
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.overview import column_summary
+from mvlr_gui import pictures
 from mvlr_gui.dialogs.condition import ConditionDialog
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
@@ -35,6 +37,9 @@ class Inspector(QFrame):
             self._menu_button("Derive", fill_derive_menu),
         )
         self.exclude = button("Exclude rows where…", self._exclude)
+        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.plot.addAction("Copy picture", partial(self._share, partial(pictures.copy_figure, document)))
+        self.plot.addAction("Save picture as…", partial(self._share, partial(pictures.save_figure, self, document)))
         facts = across(self.labels, STRETCH, self.values)
         parts = (self.name, across(self.change, self.derive), self.exclude, facts, self.plot, STRETCH)
         area = scrolling(down(*parts, margin=(10, 8, 10, 4), gap=6))
@@ -61,6 +66,10 @@ class Inspector(QFrame):
         menu.aboutToShow.connect(lambda: fill(menu, self._document, self.column) if self.column else None)
         made.setMenu(menu)
         return made
+
+    def _share(self, share: Callable[[Figure, Dataset], None]) -> None:
+        if self.plot.figure and self._document.data is not None:
+            share(self.plot.figure, self._document.data)
 
     def _exclude(self) -> None:
         if self.column and self._document.data is not None:
