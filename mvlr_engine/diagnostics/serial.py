@@ -43,11 +43,11 @@ def serial_tests(fit: Fit) -> Serial:
         rows = fit.sample.in_time(slice(max(span.start - lags, 0), span.stop))
         basis, residuals = orthonormal(fit, rows), scaled(fit, rows)
         # The row of ones collects the sums by which the lagged products can be centred afterwards.
-        white, centred = np.vstack([whiten @ residuals, np.ones(residuals.shape[1])]), residuals - means
+        white = np.vstack([whiten @ residuals, np.ones(residuals.shape[1])])
+        centred: Floats = residuals - means
         if not span.start:
             basis, white, centred = (np.hstack([np.zeros((len(a), lags)), a]) for a in (basis, white, centred))
-        steps: Floats = np.diff(basis)
-        moves: Floats = np.diff(centred)
+        steps, moves = np.diff(basis), np.diff(centred)
         if not span.start:
             steps[:, lags - 1] = moves[:, lags - 1] = 0
 

@@ -13,6 +13,7 @@ from mvlr_engine.diagnostics.verdicts import distinct
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.notes import counted
+from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.fields import row_fields
 from mvlr_engine.results.formatting import Style
@@ -112,10 +113,13 @@ def observations(fit: Fit, response: str) -> Table:
 
 
 def _expanded(values: np.ndarray, count: int, rows: int) -> np.ndarray:
-    """Broadcast to count × rows and flattened. Text is copied in pieces, since that holds up every other thread."""
+    """Broadcast to count × rows and flattened. Text is laid out in pieces, since that holds up every other thread."""
     source = np.broadcast_to(values, (count, rows))
     if count == 1:
         return np.asarray(source[0])
-    out = np.empty(source.shape, values.dtype)
+    out = np.empty((0 if values.dtype == object else count, rows), values.dtype)
+    while len(out) < count:
+        checkpoint(STAGE)
+        out.resize((len(out) + 1, rows), refcheck=False)
     for_each(lambda span: np.copyto(out[:, span], source[:, span]), row_blocks(rows, count), STAGE)
     return out.ravel()
