@@ -65,8 +65,8 @@ class Analysis:
             raise Refusal(f"This model does not call for “{id}”.")
         _check_options(entry, options)
         choices = tuple(option.choose(self.fit, options.get(option.key)) for option in entry.options)
-        # A figure can hold several arrays as long as the data, and is quick to build again from what the fit keeps.
-        once = entry.kind is Figure or at is not None
+        # These can hold many arrays as long as the data, and are quick to build again from what the fit keeps.
+        once = entry.kind is Figure or entry.per_row or at is not None
         return entry.compute(self.fit, choices, at) if once else self._kept_table(id, choices)
 
     @kept

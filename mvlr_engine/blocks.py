@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+from mvlr_engine.arrays import Floats
 from mvlr_engine.progress import checkpoint
 
 Item = TypeVar("Item")
@@ -48,6 +49,15 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], stage: st
 def for_each(work: Callable[[Item], None], items: Sequence[Item], stage: str) -> None:
     """Run `work`, which stores its own result, on every item."""
     deque(in_parallel(work, items, stage), maxlen=0)
+
+
+def totals(tally: Callable[[slice], Sequence[Floats]], rows: int, width: int, stage: str) -> list[Floats]:
+    """The sum, over blocks of rows, of each array that `tally` gives."""
+    tallies = in_parallel(tally, row_blocks(rows, width), stage)
+    sums = list(next(tallies))
+    for parts in tallies:
+        sums = [total + part for total, part in zip(sums, parts, strict=True)]
+    return sums
 
 
 @cache

@@ -102,6 +102,8 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()
     label_column: str | None = None
+    edits: tuple[str, ...] = ()
+    """What the user has done to the data as read, in words."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)

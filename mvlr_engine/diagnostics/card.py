@@ -16,7 +16,7 @@ from mvlr_engine.memo import kept
 from mvlr_engine.notes import Refusal, listed
 from mvlr_engine.remedy import Remedy
 
-__all__ = ["Check", "Verdict", "qualification", "report_card"]
+__all__ = ["TITLES", "Check", "Verdict", "qualification", "report_card"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,7 @@ _QUESTIONS = (
     _Question("collinearity", "Collinearity", "Collinearity", "some predictors repeat others", judge_collinearity),
     _Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),
 )
+TITLES = tuple(question.title for question in _QUESTIONS)
 
 
 @kept
@@ -68,7 +69,10 @@ def report_card(fit: Fit) -> tuple[Check, ...]:
 
 def qualification(fit: Fit) -> str:
     """The sentence that follows the headline when a check fails. Problems crowd out cautions."""
-    for verdict, opening in ((Verdict.PROBLEM, "Do not rely on this yet"), (Verdict.CAUTION, "Read this with care")):
+    for verdict, opening in (
+        (Verdict.PROBLEM, "See the report card before you rely on this"),
+        (Verdict.CAUTION, "Read this with care"),
+    ):
         if concerns := [check.concern for check in report_card(fit) if check.concern and check.verdict is verdict]:
             return f"{opening}: {listed(concerns, len(concerns))}."
     return ""

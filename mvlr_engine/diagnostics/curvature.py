@@ -21,15 +21,13 @@ CANCELLED, LOST = 1e-5, 1e-10  # a difference under these shares of its terms ha
 class Curves:
     """The candidates: the square of each response's fitted values, then of each predictor, then the fitted cubes."""
 
-    fit: Fit
     directions: Floats
     """The unit combination of the fit's basis that gives each thing to be raised to a power."""
     along: Floats | None = None
     """k × curves: the part of each that the model has already, if it is to be taken out."""
 
-    def on(self, span: slice) -> tuple[Floats, Floats]:
+    def on(self, fit: Fit, span: slice) -> tuple[Floats, Floats]:
         """Qᵀ and the weighted curves, for some rows."""
-        fit = self.fit
         basis = project(fit, span)[0]
         straight = self.directions.T @ basis[fit.design.intercept :]
         curves = np.empty((len(straight) + fit.m, basis.shape[1]))
@@ -38,12 +36,11 @@ class Curves:
         basis = times_root_weights(fit, basis, span)
         return basis, curves if self.along is None else curves - self.along.T @ basis
 
-    def sums(self) -> list[Floats]:
+    def sums(self, fit: Fit) -> list[Floats]:
         """Their products with Q, with themselves, squares with cubes, and with the residuals."""
-        fit = self.fit
 
         def tally(span: slice) -> list[Floats]:
-            basis, curves = self.on(span)
+            basis, curves = self.on(fit, span)
             mixed = np.vecdot(curves[: fit.m], curves[-fit.m :])
             return [basis @ curves.T, np.vecdot(curves, curves), mixed, curves @ scaled(fit, span).T]
 
@@ -66,15 +63,15 @@ class Curvature:
         reason = "there are too few rows" if df1.any() else "the model already has every curve that it could add"
         return Outcome(f, p, df1, df2, reason=reason)
 
-    def inflation(self, tests: Indices, responses: Indices) -> Floats:
+    def inflation(self, fit: Fit, tests: Indices, responses: Indices) -> Floats:
         """How many times too large some F ratios are, because the residuals are widest just where the curve is."""
-        fit, places = self.curves.fit, np.arange(len(tests))
+        places = np.arange(len(tests))
         mix = np.zeros((len(tests), len(self.predictors) + 2 * fit.m))
         mix[places, np.where(tests, fit.m + tests - 1, responses)] = self.slopes[tests, responses]
         mix[places, responses - fit.m] = np.where(tests, 0, self.slopes[-1, responses])
 
         def tally(span: slice) -> list[Floats]:
-            bends = mix @ self.curves.on(span)[1]
+            bends = mix @ self.curves.on(fit, span)[1]
             bends, rest = bends**2, (scaled(fit, span)[responses] - bends) ** 2
             return [np.vecdot(bends, rest), bends.sum(axis=1), rest.sum(axis=1)]
 
@@ -88,7 +85,7 @@ def curvature_tests(fit: Fit) -> Curvature:
     straight = (b for b in fit.design.blocks if len(b.term) == 1 and b.powers and b.term * 2 not in terms)
     columns = {b.term[0]: b.columns.start for b in straight if fit.kept_columns[b.columns.start]}
     directions = np.hstack([fit.model_effects, fit.coordinates[fit.design.intercept :, list(columns.values())]])
-    curves, left, mixed, with_residuals = _beyond_the_model(Curves(fit, unit_columns(directions)))
+    curves, left, mixed, with_residuals = _beyond_the_model(fit, Curves(unit_columns(directions)))
 
     # Each fitted cube is taken after its square; every other curve stands alone.
     precision = 1 / np.where(left > 0, left, np.inf)
@@ -109,17 +106,17 @@ def curvature_tests(fit: Fit) -> Curvature:
     return Curvature(tuple(columns), Outcome(f, f_tail(f, df1, df2), df1, df2, raw=explained), curves, slopes)
 
 
-def _beyond_the_model(whole: Curves) -> tuple[Curves, Floats, Floats, Floats]:
+def _beyond_the_model(fit: Fit, whole: Curves) -> tuple[Curves, Floats, Floats, Floats]:
     """What is left of the curves once the model's part is taken out, and its sums. An aliased curve has 0 left.
 
     Subtracting sums does this in one pass. If that cancels too much of a fitted curve, a second subtracts row by row.
     """
-    m = whole.fit.m
-    along, sizes, mixed, with_residuals = whole.sums()
+    m = fit.m
+    along, sizes, mixed, with_residuals = whole.sums(fit)
     left: Floats
     curves = replace(whole, along=along)
     left, mixed = sizes - sum_of_squares(along), mixed - np.sum(along[:, :m] * along[:, -m:], axis=0)
     if (left[:m] * left[-m:] - mixed**2 >= CANCELLED * sizes[:m] * sizes[-m:]).all():
         return curves, left * (left > LOST * sizes), mixed, with_residuals
-    _, left, mixed, with_residuals = curves.sums()
+    _, left, mixed, with_residuals = curves.sums(fit)
     return curves, left * (left > ALIASED * sizes), mixed, with_residuals

@@ -6,7 +6,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.curvature import curvature_tests
 from mvlr_engine.diagnostics.outcome import require_residuals
-from mvlr_engine.diagnostics.remedies import logs, squares
+from mvlr_engine.diagnostics.remedies import interactions, logs, squares
 from mvlr_engine.diagnostics.verdicts import MOST_NAMED, Finding, Sign, Verdict, all_clear, distinct, named, weigh
 from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit
@@ -29,7 +29,7 @@ def judge_linearity(fit: Fit) -> Finding:
         # Unequal spread can pass for a curve, so the suspects are tested again allowing for it.
         suspects = np.concatenate([weighing.flagged[0], fit.m + weighing.flagged[1]])[:MOST_RECHECKED]
         at = np.divmod(suspects, fit.m)
-        p[at] = f_tail(f[at] / found.inflation(*at), df1[at], df2[at])
+        p[at] = f_tail(f[at] / found.inflation(fit, *at), df1[at], df2[at])
         weighing = replace(weigh(signs, NOTICEABLE, SERIOUS), detected=False)
     if weighing.verdict is Verdict.OK:
         return all_clear(fit, "a curve that the model misses", weighing.detected)
@@ -42,4 +42,4 @@ def judge_linearity(fit: Fit) -> Finding:
     message = f"The residuals of {responses} bend with {cause}, so the model misses {missing}."
     # A log straightens a response that bends upwards.
     convex = [fit.responses[j] for j in by_fitted if found.slopes[0, j] > 0]
-    return Finding(weighing.verdict, message, (*squares(fit, predictors), *logs(fit, convex)))
+    return Finding(weighing.verdict, message, (*(squares(fit, predictors) or interactions(fit)), *logs(fit, convex)))

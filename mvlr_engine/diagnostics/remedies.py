@@ -14,10 +14,12 @@ from mvlr_engine.notes import counted, listed
 from mvlr_engine.preparation.derive import free_name
 from mvlr_engine.preparation.edits import Derive, Edit
 from mvlr_engine.preparation.follow import substituted
+from mvlr_engine.preparation.terms import with_two_way_terms
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.remedy import Remedy
 
 MOST_OF_A_KIND = 3
+MOST_CROSSED = 5
 WIDE_RANGE = 2  # over a narrower ratio of largest to smallest, a log is almost a straight line
 
 
@@ -40,6 +42,14 @@ def squares(fit: Fit, predictors: Sequence[str]) -> tuple[Remedy, ...]:
     )
 
 
+def interactions(fit: Fit) -> tuple[Remedy, ...]:
+    """Only while the products are few beside the rows."""
+    if not 2 <= len(fit.model.predictors) <= MOST_CROSSED or fit.n < 2 * fit.rank**2:
+        return ()
+    crossed = with_two_way_terms(fit.model)
+    return () if crossed == fit.model else (Remedy("Add the two-way interactions", crossed),)
+
+
 def derived(data: Dataset, function: str, source: str | None) -> tuple[str, tuple[Edit, ...]]:
     """The name of a derived column, and the edit that makes it unless it is there already."""
     for column in data:
@@ -60,8 +70,8 @@ def logs(fit: Fit, responses: Sequence[str]) -> tuple[Remedy, ...]:
         limits = dict(model.limits)
         if name in limits:
             low, high = (math.log(limit) if limit and limit > 0 else None for limit in limits[name])
-            limits[name] = (low, high)
-        model = substituted(model.changed(limits=limits), name, log).changed(weights=model.weights)
+            limits[log] = (low, high)
+        model = substituted(model.changed(limits=limits), name, log)
         edits += edit
         names.append(name)
     return (Remedy(f"Take the log of {listed(names, MOST_OF_A_KIND)}", model, tuple(edits)),) if names else ()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import for_each, in_parallel, row_blocks
+from mvlr_engine.blocks import for_each, row_blocks, totals
 from mvlr_engine.diagnostics.outcome import why_not_joint
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import project, row_values
@@ -18,11 +18,7 @@ EVERY = slice(None)
 def summed(fit: Fit, tally: Callable[[slice], Sequence[Floats]], width: int, stage: str) -> list[Floats]:
     """The totals of `tally` over blocks of rows, on each of which it works with about `width` numbers."""
     row_values(fit)  # found here, where it can be cancelled, rather than by the first worker to ask
-    blocks = in_parallel(tally, row_blocks(fit.n, width), stage)
-    totals = list(next(blocks))
-    for parts in blocks:
-        totals = [total + part for total, part in zip(totals, parts, strict=True)]
-    return totals
+    return totals(tally, fit.n, width, stage)
 
 
 def for_every_row(fit: Fit, values: Callable[[slice], Floats]) -> Floats:

@@ -33,8 +33,8 @@ def _methods(fit: Fit) -> list[str]:
         f"by {how}, in {PROGRAM}.",
         *remarks.reference_levels(fit),
     ]
-    if omissions := [str(each).replace("excluded by you", "that we excluded") for each in fit.sample.omissions]:
-        sentences.append(f"Of {len(fit.data):,} rows, {fit.n:,} were used; we left out {listed(omissions)}.")
+    if omissions := [str(each) for each in fit.sample.omissions]:
+        sentences.append(f"Of {len(fit.data):,} rows, {fit.n:,} were used. The rest were {listed(omissions)}.")
         if reasons := list(dict.fromkeys(each.reason for each in fit.data.exclusions if each.reason)):
             sentences.append(f"The grounds for exclusion were: {listed(reasons)}.")
     else:

@@ -36,6 +36,7 @@ def record_of(analysis: Analysis) -> Record:
         ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
         *(("Excluded", sentence) for sentence in excluded_rows(analysis.data)),
+        *(("Edit", edit) for edit in analysis.data.edits),
         *(("Note", note.text) for note in analysis.data.notes),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),

@@ -72,7 +72,7 @@ def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ())
     """Drop each row that is excluded, lacks a value that the model uses, or has weight 0."""
     omissions = []
     if (excluded := data.excluded()) is not None:
-        omissions.append(Omission("excluded by you", excluded))
+        omissions.append(Omission("excluded", excluded))
     for name in dict.fromkeys([*model.used_columns, *also_needing]):
         if (missing := data[name].missing()) is not None:
             omissions.append(Omission(f"with no value for {name}", missing))

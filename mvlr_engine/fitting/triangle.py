@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices, Mask
-from mvlr_engine.blocks import in_parallel, row_blocks
+from mvlr_engine.blocks import totals
 from mvlr_engine.fitting.precise import precise_product
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.notes import Refusal
@@ -108,19 +108,17 @@ def _centring(source: Source) -> Basis:
 
 
 def _cross_products(source: Source, basis: Basis, stage: str) -> Floats:
-    def of_block(span: slice) -> Floats:
+    def of_block(span: slice) -> list[Floats]:
         with np.errstate(over="ignore", invalid="ignore"):
             block = basis.apply(source.block(span))
             if source.root_weights is not None:
                 block *= source.root_weights[span]
-            return block @ block.T
+            products = np.dot(block, block.T)  # unlike @, it lets other threads run however small the result
+            if not products.trace() < 1e300:
+                raise Refusal("Some numbers in this model are too large to square. Rescale them, or lower a power.")
+        return [products]
 
-    total = np.zeros((source.width, source.width))
-    for products in in_parallel(of_block, row_blocks(source.rows, source.width), stage):
-        if not products.trace() < 1e300:
-            raise Refusal("Some numbers in this model are too large to square. Rescale them, or lower a power.")
-        total += products
-    return total
+    return totals(of_block, source.rows, source.width, stage)[0]
 
 
 def _norms(products: Floats, shift: Floats, intercept: bool) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvlr_engine.arrays import Floats, Mask
-from mvlr_engine.blocks import in_parallel, row_blocks
+from mvlr_engine.blocks import totals
 from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.fitting.rows import project, row_values
@@ -105,12 +105,7 @@ def _summed(fit: Fit, of_block: Callable[[Floats, Floats, slice], list[Floats]],
         own = slice(span.start - first, None if span.stop == fit.n else span.stop - first)
         return of_block(basis, residuals * (weights * scale), own)
 
-    blocks = in_parallel(work, row_blocks(fit.n, width), "Finding robust errors")
-    totals = next(blocks)
-    for parts in blocks:
-        for total, part in zip(totals, parts, strict=True):
-            total += part
-    return totals
+    return totals(work, fit.n, width, "Finding robust errors")
 
 
 def _windowed(fit: Fit, scores: Floats, own: slice) -> Floats:

@@ -9,7 +9,7 @@ from mvlr_engine.arrays import Indices
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
 from mvlr_engine.notes import Refusal, counted
 from mvlr_engine.preparation.conditions import rows_where
-from mvlr_engine.preparation.derive import derive
+from mvlr_engine.preparation.derive import FUNCTIONS, derive
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.reading import convert, parse_cell
 
@@ -178,8 +178,19 @@ def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
     """`data` with the edits applied in turn. It is not itself changed."""
     for done, edit in enumerate(edits):
         checkpoint("Applying edits", done / len(edits))
-        data = edit.apply(data)
+        data = replace(edit.apply(data), edits=(*data.edits, _described(edit, data)))
     return data
+
+
+def _described(edit: Edit, data: Dataset) -> str:
+    """In enough detail for a reader to repeat it."""
+    if isinstance(edit, SetCell):
+        return f"{edit}, in {data.row_name(edit.position)}, from “{data[edit.column].text(edit.position)}”"
+    if isinstance(edit, RenameLevels):
+        return f"{edit}: {', '.join(f'“{old}” to “{new}”' for old, new in edit.changes)}"
+    if isinstance(edit, Derive):
+        return f"{edit}: {', of '.join(filter(None, [FUNCTIONS[edit.function].label.lower(), edit.source]))}"
+    return str(edit)
 
 
 def _with_column(data: Dataset, column: Column) -> Dataset:

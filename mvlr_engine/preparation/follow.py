@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.model import Frozen, Model, Term
+from mvlr_engine.model import Frozen, Model
 from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind
 
 
@@ -34,21 +34,30 @@ def with_predictors(model: Model, names: Sequence[str]) -> Model:
 
 
 def substituted(model: Model, old: str, new: str) -> Model:
-    """The model with column `new` wherever it had `old`."""
+    """With column `new` in the place of `old` among the responses and terms.
 
+    Scenarios, limits and hypotheses hold values in the old column's units, so they are left as they are.
+    """
+
+    def swapped(names: Sequence[str]) -> list[str]:
+        return [new if name == old else name for name in names]
+
+    return model.changed(
+        responses=swapped(model.responses),
+        terms=map(swapped, model.terms),
+        compare_with=model.compare_with and map(swapped, model.compare_with),
+    )
+
+
+def _renamed(model: Model, old: str, new: str) -> Model:
     def swap(name: Any) -> Any:
         return new if name == old else name
-
-    def in_terms(terms: tuple[Term, ...]) -> list[Term]:
-        return [tuple(map(swap, term)) for term in terms]
 
     def in_keys(entries: Mapping[str, Any]) -> Frozen[Any]:
         return Frozen({swap(name): value for name, value in entries.items()})
 
     model = _in_coefficients(model, rf"{re.escape(old)}(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]*(?:$|\[| × ))", new)
-    return model.changed(
-        responses=list(map(swap, model.responses)),
-        terms=in_terms(model.terms),
+    return substituted(model, old, new).changed(
         categorical=list(map(swap, model.categorical)),
         reference_levels=in_keys(model.reference_levels),
         weights=swap(model.weights),
@@ -56,7 +65,6 @@ def substituted(model: Model, old: str, new: str) -> Model:
         hypotheses=[replace(each, M=each.M and tuple(map(in_keys, each.M))) for each in model.hypotheses],
         predict=list(map(in_keys, model.predict)),
         marginal_means=list(map(swap, model.marginal_means)),
-        compare_with=model.compare_with and in_terms(model.compare_with),
         limits=in_keys(model.limits),
     )
 
@@ -64,7 +72,7 @@ def substituted(model: Model, old: str, new: str) -> Model:
 def after(model: Model, edit: Edit) -> Model:
     """The model that means the same once the edit is made."""
     if isinstance(edit, Rename):
-        return substituted(model, edit.column, edit.name)
+        return _renamed(model, edit.column, edit.name)
     if isinstance(edit, RenameLevels):
         return _with_levels_renamed(model, edit.column, dict(edit.changes))
     if isinstance(edit, SetKind):

@@ -93,7 +93,7 @@ def equations(fit: Fit) -> Table:
     written = map(equation, fit.responses, coefficients(fit).estimate.T.tolist())
     fields = (texts("equation", "Equation", written), numbers("r2", "R²", goodness(fit).r2, Style.FRACTION, R2_HELP))
     indicators = ("A term such as g[b] is 1 where g is b, and 0 elsewhere.",) if fit.design.factors else ()
-    return Table(fields, ("Coefficients are rounded here; the Predict page uses every digit.", *indicators))
+    return Table(fields, ("Coefficients are rounded here; predictions use every digit.", *indicators))
 
 
 def fit_table(fit: Fit) -> Table:

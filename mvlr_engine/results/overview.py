@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import in_parallel, row_blocks
+from mvlr_engine.blocks import totals
 from mvlr_engine.dataset import Column, Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import ratio
 from mvlr_engine.fitting.sample import choose_sample
@@ -118,11 +118,11 @@ def correlations(data: Dataset, model: Model) -> Table:
     sample = choose_sample(data, Model(names))
     means = np.array([sample.values(name).mean() for name in names])
 
-    def products(span: slice) -> Floats:
-        block: Floats = np.array([data[name].values[sample.rows(span)] for name in names]) - means[:, None]
-        return block @ block.T
+    def products(span: slice) -> list[Floats]:
+        block = np.array([data[name].values[sample.rows(span)] for name in names]) - means[:, None]
+        return [np.dot(block, block.T)]
 
-    total = sum(in_parallel(products, row_blocks(sample.size, len(names)), "Correlating"), np.zeros((1, 1)))
+    (total,) = totals(products, sample.size, len(names), "Correlating")
     norms = np.sqrt(total.diagonal())
     values = ratio(total, np.outer(norms, norms))
     fields = matrix_fields("Column", names, names, values, Style.FRACTION, shade=np.nan_to_num(values))

@@ -112,6 +112,7 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
             else []
         ),
         *remarks.still_classical(fit),
+        *(f"{data.name}: {note.text}" for note in data.notes if data is not fit.data),
     )
     title = "" if data is fit.data else f"Predictions for {data.name}"
     return Table(_with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)

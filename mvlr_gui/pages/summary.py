@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.diagnostics.card import Check, qualification, report_card
+from mvlr_engine.diagnostics.card import TITLES, Check, qualification, report_card
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.remarks import Remarks, aliasing
 from mvlr_engine.results.summary import headline
@@ -19,8 +19,6 @@ from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.report_card import SIGNS, WORDS
 from mvlr_gui.widgets import Text, button, set_role, tip
-
-CHIPS = 7
 
 
 class _Verdict(QWidget):
@@ -35,7 +33,7 @@ class _Verdict(QWidget):
         self._headline = ""
         self.is_checked = False
         self.sentence, self.remedies = Text(scale=1.12), Flow()
-        self.chips = [button("", lambda: document.place_wanted.emit("Residuals", "Report card")) for _ in range(CHIPS)]
+        self.chips = [button("", lambda: document.place_wanted.emit("Residuals", "Report card")) for _ in TITLES]
         down(self.sentence, self.remedies, Flow(*self.chips, gap=5), on=self, margin=(2, 0, 2, 0), gap=5)
         self.remedies.hide()
         document.analysis_changed.connect(self._follow)
@@ -53,8 +51,8 @@ class _Verdict(QWidget):
         jobs.cancel(self)
         self._headline_of, self.is_checked = None, False
         self.sentence.setEnabled(False)
-        for chip in self.chips:
-            chip.setText(f"…  {chip.property('title') or 'Checking'}")
+        for chip, title in zip(self.chips, TITLES, strict=True):
+            chip.setText(f"…  {title}")
             chip.setToolTip("Checking the assumptions…")
             set_role(chip, "not_checked")
         if analysis and self.isVisible():
@@ -73,7 +71,6 @@ class _Verdict(QWidget):
         self.is_checked = True
         self.sentence.setText(f"{self._headline} {caveat}".strip())
         for chip, check in zip(self.chips, checks, strict=True):
-            chip.setProperty("title", check.title)
             chip.setText(f"{SIGNS[check.verdict]}  {check.title}")
             chip.setToolTip(tip(check.message))
             chip.setAccessibleName(f"{check.title}: {WORDS[check.verdict]}")

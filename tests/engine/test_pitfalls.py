@@ -87,12 +87,13 @@ def test_blanks_in_one_response_drop_the_row_for_all_and_are_counted():
 
 
 def test_an_uncentred_covariate_in_an_interaction_gets_a_footnote_and_a_remedy():
-    analysis = analyse(FRAME, ["g", "a", ["g", "a"]], sum_of_squares="III")
+    analysis = analyse(FRAME, ["g", "a", ["g", "a"]], sum_of_squares="III", predict=[{"a": 4, "g": "q"}])
     for id in ("coefficients", "multivariate_tests"):
         assert any("where a is 0" in footnote for footnote in analysis.table(id).footnotes)
     (remedy,) = analysis.table("coefficients").remedies
     centred = mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.model)
     assert_allclose(centred.fit.covariance(), analysis.fit.covariance())
+    assert_allclose(centred.table("predictions")["fit"], analysis.table("predictions")["fit"], equal_nan=False)
     assert centred.table("coefficients").remedies == ()
 
 

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
+from mvlr_engine.export.record import record_of
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame
@@ -174,3 +175,12 @@ def test_next_months_sheet_keeps_rules_but_no_row_edits(tmp_path):
     assert [
         name in note for name, note in zip(("Exclude 1 row", "Correct a cell", "ln", "y3"), notes, strict=True)
     ] == [True] * 4
+
+
+def test_the_record_of_an_analysis_lists_the_edits():
+    data = prepare(from_frame(synthetic()), [edits.SetCell("g", 0, "z"), edits.RenameLevels("h", (("u", "U"),))])
+    listed = [text for heading, text in record_of(mvlr.analyze(data, mvlr.Model(["y1"], ["a"]))) if heading == "Edit"]
+    assert listed == [
+        f"Correct a cell of g to “z”, in row 1, from “{synthetic().g[0]}”",
+        "Rename 1 level of h: “u” to “U”",
+    ]

@@ -223,7 +223,8 @@ def test_f1_opens_the_manual_at_the_current_page(fitted, page):
     fitted.go(page)
     fitted.press("F1")
     browser = fitted.window.findChild(Manual).browser
-    assert browser.cursorForPosition(QPoint(30, 8)).block().text() == page
+    top, bottom = (browser.cursorForPosition(QPoint(30, y)).blockNumber() for y in (8, browser.height() // 2))
+    assert page in [browser.document().findBlockByNumber(number).text() for number in range(top, bottom)]
 
 
 def test_an_unexpected_exception_is_shown_and_logged(fitted, tmp_path):

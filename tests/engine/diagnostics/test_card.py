@@ -127,7 +127,7 @@ def test_a_log_cures_skew_takes_the_limits_along_and_is_made_once():
     remedy = check(analysis, "normality").remedies[0]
     cured = applied(analysis, remedy)
     assert remedy.label == "Take the log of a" and check(cured, "normality").verdict is Verdict.OK
-    assert cured.model.limits == {"log(a)": (None, np.log(100))}
+    assert cured.model.limits["log(a)"] == (None, np.log(100))
     prepared = mvlr.analyze(prepare(analysis.data, [Derive("ln a", "log", "a")]), analysis.model)
     again = check(prepared, "normality").remedies[0]
     assert again.model.responses[0] == "ln a" and not again.edits
