@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from mvlr_engine.blocks import single_threaded_blas
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.fit import Fit, fit_model
 from mvlr_engine.memo import kept
@@ -58,6 +59,7 @@ class Analysis:
             raise Refusal(f"“{id}” is a table, not a figure.")
         return result
 
+    @single_threaded_blas()
     def result(self, id: str, at: Point | None = None, **options: str) -> Table | Figure:
         """Raises a Refusal, which gives the reason, if this result cannot be computed. The others stand."""
         entry = find_entry(id)
@@ -74,6 +76,7 @@ class Analysis:
         return find_entry(id).compute(self.fit, choices)
 
 
+@single_threaded_blas()
 def analyze(data: "Dataset | pd.DataFrame", model: Model) -> Analysis:
     """Fit `model`. Raises a Refusal, which names the cause, if that is impossible."""
     return Analysis(fit_model(data if isinstance(data, Dataset) else from_frame(data), model))

@@ -16,13 +16,16 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 8)
-BLOCK_CELLS = 1 << 18  # 2 MB of doubles stay in the processor's cache
+BLOCK_CELLS = 1 << 19  # stays in the processor's cache, yet threads seldom wait for the interpreter
 FEWEST_BLOCK_ROWS = 1024
+WIDE_BLOCK_ROWS, MOST_BLOCK_CELLS = 5000, 1 << 21
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices that cover `rows` rows, sized for work on `width` numbers a row."""
-    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
+    width = max(width, 1)
+    # A wide block is filled a column at a time, which only pays if the columns are long.
+    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // width, min(WIDE_BLOCK_ROWS, MOST_BLOCK_CELLS // width))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
@@ -33,7 +36,7 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], stage: st
         yield from map(work, items)
         return
     ahead = 2 * THREADS
-    with _single_threaded_blas(), ThreadPoolExecutor(THREADS) as pool:
+    with single_threaded_blas(), ThreadPoolExecutor(THREADS) as pool:
         pending: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
         try:
             for done in range(len(items)):
@@ -72,8 +75,11 @@ _limits_lock = threading.Lock()
 
 
 @contextmanager
-def _single_threaded_blas() -> Iterator[None]:
-    """BLAS's own threads would fight ours. Its limit is process-wide, so the last pass to end lifts it."""
+def single_threaded_blas() -> Iterator[None]:
+    """BLAS's own threads spin between calls, and would fight ours and the window's.
+
+    Its limit is process-wide, so the last work to end lifts it.
+    """
     with _limits_lock:
         _limits.append(_blas().limit(limits=1))
     try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,14 @@ class Column:
             return None
         if self.kind is Kind.CATEGORY:
             return self.values == NO_LEVEL if self.values.min() == NO_LEVEL else None
-        return np.isnan(self.values) if np.isnan(self.values.min()) else None
+        missing = None if self.is_surely_finite() else np.isnan(self.values)
+        return missing if missing is not None and missing.any() else None
+
+    @kept
+    def is_surely_finite(self) -> bool:
+        """By the quickest pass over the numbers that there is. Only enormous ones raise a false doubt."""
+        with np.errstate(all="ignore"):
+            return bool(np.isfinite(np.dot(self.values, self.values)))
 
     def missing_count(self) -> int:
         missing = self.missing()
@@ -112,14 +120,14 @@ class Dataset:
         return iter(self.columns)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._by_name()
+        return name in self._by_name
 
     def __getitem__(self, name: str) -> Column:
-        if name not in self:
+        if name not in self._by_name:
             raise Refusal(f"There is no column named “{name}”. The columns are {listed(self.names, 12)}.")
-        return self._by_name()[name]
+        return self._by_name[name]
 
-    @kept
+    @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 

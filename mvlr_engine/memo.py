@@ -18,7 +18,8 @@ def kept(function: Function) -> Function:
 
     @wraps(function)
     def keeping(owner: Any, *arguments: Any) -> Any:
-        lock, found = vars(owner).setdefault("_kept", {}).setdefault((function, arguments), (threading.Lock(), []))
+        slots, key = vars(owner).setdefault("_kept", {}), (function, arguments)
+        lock, found = slots.get(key) or slots.setdefault(key, (threading.Lock(), []))
         while not found:
             if not lock.acquire(timeout=0.05):
                 checkpoint("Working")

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signal
 
+from mvlr_engine.blocks import single_threaded_blas
 from mvlr_engine.notes import Refusal
 from mvlr_engine.progress import Cancelled, checkpoint, reporting_to
 
@@ -128,7 +129,7 @@ class Jobs(QObject):
         job.reported = time.monotonic()
         result, failure = None, None
         try:
-            with reporting_to(listen):
+            with reporting_to(listen), single_threaded_blas():
                 result = None if job.cancelled else work()
         except BaseException as error:  # a Rust library's panic is no Exception, and must not vanish either
             failure = error

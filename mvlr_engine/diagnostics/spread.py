@@ -93,7 +93,7 @@ def _unweighted_basis(fit: Fit) -> tuple[Callable[[Rows], Floats], Floats]:
 
     triangle = factorise(Source(fit.n, fit.rank - first + 1, block, intercept=True), 1e-7, STAGE)
     varying = np.flatnonzero(triangle.kept)[1:]
-    to_basis, coordinates = triangle.inverse.T[varying], triangle.upper[varying] @ np.linalg.inv(triangle.basis.matrix)
+    to_basis, coordinates = triangle.inverse.T[varying], triangle.basis.undone(triangle.upper[varying])
     return lambda rows: to_basis @ triangle.basis.apply(block(rows)), coordinates[:, 1:]
 
 

@@ -126,11 +126,10 @@ def fit_design(sample: Sample, design: Design) -> Fit:
     triangle = factorise(source)
     x, y = slice(design.width), slice(design.width, None)
     kept_x, change = triangle.kept[x], triangle.basis.matrix
-    undo = np.linalg.inv(change)
-    upper = triangle.upper @ undo
+    upper, unmix = triangle.basis.undone(triangle.upper), np.linalg.inv(change[y, y])
 
     root = change[x, x] @ triangle.inverse[x, x][:, kept_x]
-    coefficients = (root @ triangle.upper[x, y][kept_x] - change[x, y]) @ undo[y, y]
+    coefficients = (root @ triangle.upper[x, y][kept_x] - change[x, y]) @ unmix
     if source.is_small and len(triangle.basis.replaced):
         coefficients = _refined(source, root, coefficients)
 
@@ -149,7 +148,7 @@ def fit_design(sample: Sample, design: Design) -> Fit:
         coordinates=upper[x, x][kept_x],
         effects=effects,
         error_root=error_root * imperfect,
-        unmix=undo[y, y] * imperfect,
+        unmix=unmix * imperfect,
     )
 
 

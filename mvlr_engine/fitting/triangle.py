@@ -51,6 +51,12 @@ class Basis:
     replaced: Indices
     """The columns that are more than shifted."""
 
+    def undone(self, transformed: Floats) -> Floats:
+        """`transformed`·T⁻¹. Where columns are only shifted, T⁻¹ is known without inverting."""
+        if len(self.replaced):
+            return transformed @ np.linalg.inv(self.matrix)
+        return transformed + np.outer(transformed[:, 0], self.shift)
+
     def apply(self, block: Floats) -> Floats:
         """Transform a block of Aᵀ in place."""
         remains = precise_product(self.matrix.T[self.replaced], block)[0] if len(self.replaced) else None

@@ -36,9 +36,10 @@ class Departure:
 
 def departure(fit: Fit, rows: Floats, combinations: Floats | None = None, target: Floats | float = 0.0) -> Departure:
     """For L = `rows`, estimable and of full rank; M = `combinations`; C = `target`."""
-    estimates = rows @ fit.coefficients
+    used = np.flatnonzero(rows.any(axis=0))  # a term's rows are nearly all zeros
+    estimates = rows[:, used] @ fit.coefficients[used]
     gap = (estimates if combinations is None else estimates @ combinations) - target
-    spread = rows @ fit.root
+    spread = rows[:, used] @ fit.root[used]
     if len(rows) <= 1:
         norm = np.sqrt(np.vdot(spread, spread)) or 1.0
         return Departure(gap / norm, spread / norm)

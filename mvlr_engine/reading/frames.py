@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import BLOCK_CELLS, for_each, in_parallel, row_blocks
+from mvlr_engine.blocks import BLOCK_CELLS, THREADS, for_each, row_blocks
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.notes import Refusal
 from mvlr_engine.reading.background import READING, paced
@@ -36,28 +36,34 @@ def frame_to_dataset(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -
     # The public frame.items() builds a Series for each column, which takes longer than fitting a small model.
     arrays = list(frame._iter_column_arrays())  # type: ignore[operator]
     numeric = {at: array for at, array in enumerate(arrays) if type(array) is np.ndarray and array.dtype.kind in "fiu"}
-    numbers, infinite = _numbers(list(numeric.values()), frame)
-    ready = dict(zip(numeric, numbers, strict=True))
+    numbers = zip(numeric, _numbers(list(numeric.values()), frame), strict=True)
+    ready = {at: Column(names[at], Kind.NUMBER, values) for at, values in numbers}
+    groups = [list(ready.values())[start::THREADS] for start in range(THREADS)] if frame.size > BLOCK_CELLS else []
+    for_each(_look_over, groups, READING)
     columns: list[Column | Tally] = []
     for at, name in enumerate(names):
         if at not in ready:
             columns.append(_other(name, frame.iloc[:, at], settings))
-        elif settings.missing_codes or (infinite and np.isinf(ready[at]).any()):
-            columns.append(Tally.of(name, Cells(plain_numbers(ready[at].copy()))))
+        elif settings.missing_codes or (not ready[at].is_surely_finite() and np.isinf(ready[at].values).any()):
+            columns.append(Tally.of(name, Cells(plain_numbers(ready[at].values.copy()))))
         else:
-            columns.append(Column(name, Kind.NUMBER, ready[at]))
+            columns.append(ready[at])
     return assemble(columns, len(frame), notes, settings, "data", "Data frame").data
+
+
+def _look_over(columns: list[Column]) -> None:
+    for column in columns:
+        column.is_surely_finite()  # kept, so that the fit need not look for missing values again
 
 
 def _label_text(label: Any) -> str:
     return " ".join(map(as_text, label)) if isinstance(label, tuple) else as_text(label)
 
 
-def _numbers(arrays: list[Any], frame: "DataFrame") -> tuple[list[Floats], bool]:
-    """The columns as contiguous doubles that the caller cannot change, and whether any value is infinite."""
+def _numbers(arrays: list[Any], frame: "DataFrame") -> list[Floats]:
+    """The columns as contiguous doubles that the caller cannot change."""
     if not arrays or len(arrays) * len(arrays[0]) <= BLOCK_CELLS:
-        copies = np.array(arrays, np.float64)
-        return list(copies), bool(np.isinf(copies).any())
+        return list(np.array(arrays, np.float64))
     guard = frame.copy(deep=False)
     lent = [array.dtype == np.float64 and array.flags.c_contiguous for array in arrays]
     numbers = [
@@ -72,15 +78,7 @@ def _numbers(arrays: list[Any], frame: "DataFrame") -> tuple[list[Floats], bool]
 
     if not all(lent):
         for_each(copy, row_blocks(len(frame), lent.count(False)), READING)
-    groups = np.array_split(np.arange(len(numbers)), min(len(numbers), 8))
-    return numbers, any(
-        list(in_parallel(lambda group: any(_has_infinity(numbers[at]) for at in group), groups, READING))
-    )
-
-
-def _has_infinity(values: Floats) -> bool:
-    with np.errstate(all="ignore"):
-        return not np.isfinite(values @ values) and bool(np.isinf(values).any())
+    return numbers
 
 
 def _other(name: str, series: Any, settings: ImportSettings) -> Column | Tally:
