@@ -11,7 +11,7 @@ from mvlr_engine.memo import kept
 from mvlr_engine.model import Model, Point
 from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import from_frame
-from mvlr_engine.results.catalogue import CATALOGUE, find_entry
+from mvlr_engine.results.catalogue import catalogue, find_entry
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.remarks import model_notes
@@ -42,7 +42,7 @@ class Analysis:
 
     def entries(self) -> list[AnyEntry]:
         """The results that this model calls for."""
-        return [entry for entry in CATALOGUE if entry.applies(self.fit)]
+        return [entry for entry in catalogue() if entry.applies(self.fit)]
 
     def table_ids(self) -> list[str]:
         return [entry.id for entry in self.entries() if entry.kind is Table]

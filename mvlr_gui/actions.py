@@ -10,23 +10,21 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSi
 
 from mvlr_engine.results.entry import Section
 from mvlr_engine.version import VERSION
-from mvlr_gui import exports
 from mvlr_gui.document import Document
 from mvlr_gui.examples import examples
 from mvlr_gui.files import Files
 from mvlr_gui.panels.selection import exclude_selection, include_selection
-from mvlr_gui.preferences import recall, recent_files, remember
-from mvlr_gui.sharing import decimal_comma
+from mvlr_gui.preferences import decimal_comma, recall, recent_files, remember
 from mvlr_gui.theme import THEMES, apply_theme, icon
 from mvlr_gui.widgets import caption, tip
 
 Key = QKeySequence.StandardKey
 EXPORTS = (
-    ("All tables to &Excel…", exports.workbook, "Ctrl+E"),
-    ("&Report for Word, PDF or the web…", exports.report, "Ctrl+Shift+E"),
-    ("&Data with fitted values and residuals…", exports.data_with_residuals, ""),
-    ("All tables as &CSV files…", exports.csv_folder, ""),
-    ("R &script that reproduces it…", exports.r_script, ""),
+    ("All tables to &Excel…", "workbook", "Ctrl+E"),
+    ("&Report for Word, PDF or the web…", "report", "Ctrl+Shift+E"),
+    ("&Data with fitted values and residuals…", "data_with_residuals", ""),
+    ("All tables as &CSV files…", "csv_folder", ""),
+    ("R &script that reproduces it…", "r_script", ""),
 )
 
 
@@ -107,12 +105,17 @@ class Actions(QObject):
 
     def _export_menu(self, menu: QMenu) -> None:
         for text, command, keys in EXPORTS:
-            self._add(menu, text, partial(command, self._window, self._document), keys, lambda: self._document.analysis)
+            self._add(menu, text, partial(self._export, command), keys, lambda: self._document.analysis)
         menu.addSeparator()
         comma = menu.addAction("Decimal co&mma in CSV and copied numbers")
         comma.setCheckable(True)
         comma.triggered.connect(partial(remember, "decimal_comma"))
         menu.aboutToShow.connect(lambda: comma.setChecked(decimal_comma()))
+
+    def _export(self, command: str) -> None:
+        from mvlr_gui import exports  # it loads the writers and the plots, which the first window does without
+
+        getattr(exports, command)(self._window, self._document)
 
     def _tool_bar(self) -> None:
         bar = self._window.addToolBar("Tools")

@@ -13,7 +13,9 @@ from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog
 from mvlr_gui.document import Document
 from mvlr_gui.pdf import save_pdf
-from mvlr_gui.sharing import decimal_comma, write_in_background
+from mvlr_gui.pictures import report_pictures
+from mvlr_gui.preferences import decimal_comma
+from mvlr_gui.sharing import write_in_background
 
 
 def workbook(parent: QWidget, document: Document) -> None:
@@ -33,8 +35,6 @@ def r_script(parent: QWidget, document: Document) -> None:
 
 
 def report(parent: QWidget, document: Document) -> None:
-    from mvlr_gui.pictures import report_pictures  # it loads the plots, which the first window does without
-
     def chosen(sections: list[Section], kind: str) -> None:
         def write(analysis: Analysis, path: Path, protected: Sequence[Path | None], **_: Any) -> None:
             pictures = report_pictures(analysis, sections)

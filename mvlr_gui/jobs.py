@@ -15,6 +15,7 @@ from mvlr_engine.progress import Cancelled, checkpoint, reporting_to
 
 Result = TypeVar("Result")
 REPORT_INTERVAL_S = 0.05
+DRAWING_POLL_MS = 20
 
 
 class Lane(Enum):
@@ -93,7 +94,17 @@ class Jobs(QObject):
         if earlier := self._live.get(job.key):
             earlier.cancelled = True
         self._live[job.key] = job
-        self._threads[lane].submit(self._run, job, work)
+        if lane is Lane.CHECKS:
+            self._submit_once_drawn(job, work)
+        else:
+            self._threads[lane].submit(self._run, job, work)
+
+    def _submit_once_drawn(self, job: _Job, work: Callable[[], Any], waited: bool = False) -> None:
+        """The checks would take the cores from the plots, which the user looks at first."""
+        if waited and not self.is_busy(Lane.DRAWING) and not job.cancelled:
+            self._threads[job.lane].submit(self._run, job, work)
+        elif not job.cancelled:
+            QTimer.singleShot(DRAWING_POLL_MS, self, lambda: self._submit_once_drawn(job, work, waited=True))
 
     def cancel(self, key: Hashable) -> None:
         if job := self._live.pop(key, None):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QLocale, QSettings, QStandardPaths
 
 MOST_RECENT = 8
 
@@ -24,6 +24,11 @@ def recall(key: str, default: Any) -> Any:
 
 def remember(key: str, value: object) -> None:
     _settings().setValue(key, value)
+
+
+def decimal_comma() -> bool:
+    """As the user's own spreadsheet expects, unless they have chosen."""
+    return bool(recall("decimal_comma", QLocale.system().decimalPoint() == ","))
 
 
 def recent_files() -> list[Path]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -18,7 +18,7 @@ from mvlr_engine.results.table import Table
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
-from mvlr_gui.preferences import recall
+from mvlr_gui.preferences import decimal_comma
 
 Made = TypeVar("Made")
 MARKUPS = {"LaTeX": latex, "Markdown": markdown}
@@ -30,11 +30,6 @@ TABLE_KINDS = (
     "LaTeX (*.tex)",
     "Markdown (*.md)",
 )
-
-
-def decimal_comma() -> bool:
-    """As the user's own spreadsheet expects, unless they have chosen."""
-    return bool(recall("decimal_comma", QLocale.system().decimalPoint() == ","))
 
 
 def write_in_background(document: Document, path: Path, write: Callable[[], object]) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mvlr_engine.diagnostics.card import Check, report_card
-from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
@@ -21,7 +21,7 @@ WORDS = {"ok": "OK", "caution": "Caution", "problem": "Problem", "not_checked": 
 
 
 def show_evidence(document: Document, check: Check) -> None:
-    entry = next(entry for entry in CATALOGUE if entry.topic == check.topic)
+    entry = next(entry for entry in catalogue() if entry.topic == check.topic)
     document.place_wanted.emit(entry.section, entry.topic)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.results.entry import AnyEntry, Section
 from mvlr_gui.document import Document
 from mvlr_gui.layouts import across
@@ -41,7 +41,7 @@ class SectionPage(Page):
     ) -> None:
         self._controls = controls or {}
         self._entries: dict[str, list[AnyEntry]] = {}
-        for entry in CATALOGUE:
+        for entry in catalogue():
             if entry.section is section:
                 self._entries.setdefault(entry.topic, []).append(entry)
         self.topics = Topics({topic: partial(self._make, document, topic) for topic in self._entries})

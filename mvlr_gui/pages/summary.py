@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ from mvlr_engine.results.summary import headline
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
 from mvlr_gui.layouts import Flow, across, down
-from mvlr_gui.pages.card import remedy_buttons
+from mvlr_gui.pages.card import VEIL_DELAY_MS, remedy_buttons
 from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.report_card import SIGNS, WORDS
@@ -36,6 +36,9 @@ class _Verdict(QWidget):
         self.chips = [button("", lambda: document.place_wanted.emit("Residuals", "Report card")) for _ in TITLES]
         down(self.sentence, self.remedies, Flow(*self.chips, gap=5), on=self, margin=(2, 0, 2, 0), gap=5)
         self.remedies.hide()
+        self._patience = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)  # so that quick answers do not flicker
+        self._patience.timeout.connect(self._show_pending)
+        self._show_pending()
         document.analysis_changed.connect(self._follow)
 
     def check(self) -> None:
@@ -50,14 +53,19 @@ class _Verdict(QWidget):
         analysis, jobs = self._document.analysis, self._document.jobs
         jobs.cancel(self)
         self._headline_of, self.is_checked = None, False
-        self.sentence.setEnabled(False)
-        for chip, title in zip(self.chips, TITLES, strict=True):
-            chip.setText(f"…  {title}")
-            chip.setToolTip("Checking the assumptions…")
-            set_role(chip, "not_checked")
+        if not self._patience.isActive():
+            self._patience.start()
         if analysis and self.isVisible():
             fit = analysis.fit
             jobs.start(self, lambda: headline(fit) + aliasing(fit), partial(self._take_headline, analysis))
+
+    def _show_pending(self) -> None:
+        self.sentence.setEnabled(self._headline_of is not None)
+        for chip, title in zip(self.chips, TITLES, strict=True):
+            chip.setText(f"…  {title}")
+            chip.setToolTip("Not checked yet")
+            chip.setAccessibleName(f"{title}: not checked yet")
+            set_role(chip, "not_checked")
 
     def _take_headline(self, analysis: Analysis, remarks: Remarks) -> None:
         self._headline_of, self._headline = analysis, " ".join(remarks.sentences[:3])
@@ -69,6 +77,7 @@ class _Verdict(QWidget):
     def _take_checks(self, found: tuple[tuple[Check, ...], str]) -> None:
         checks, caveat = found
         self.is_checked = True
+        self._patience.stop()
         self.sentence.setText(f"{self._headline} {caveat}".strip())
         for chip, check in zip(self.chips, checks, strict=True):
             chip.setText(f"{SIGNS[check.verdict]}  {check.title}")

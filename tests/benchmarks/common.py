@@ -53,7 +53,7 @@ def in_turn(*works, repeats=5):
 def run(command):
     """A process's time, peak memory and output."""
     start, peak = time.perf_counter(), 0
-    with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)

@@ -30,4 +30,4 @@ def arrays(frame):
 
 
 if __name__ == "__main__":
-    core(*arrays(pd.read_csv(sys.argv[1], engine="pyarrow")))
+    core(*arrays(pd.read_csv(sys.argv[1], engine=sys.argv[2])))

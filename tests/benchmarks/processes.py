@@ -44,9 +44,9 @@ def files(folder):
         text = clean.read_bytes().replace(b",", b";").replace(b".", b",")
         typo = text.index(b";", len(text) // 2)
         untidy.write_bytes(b"Process data\n" + text[:typo] + b"x" + text[typo:])
-    ours, theirs, messy = least(
-        batch(clean), [sys.executable, Path(__file__).with_name("peer.py"), clean], batch(untidy), repeats=4
-    )
+    peers = ([sys.executable, Path(__file__).with_name("peer.py"), clean, engine] for engine in ("c", "pyarrow"))
+    ours, messy, *by_engine = least(batch(clean), batch(untidy), *peers, repeats=4)
+    theirs = np.min(by_engine, axis=0)
     compare(
         f"{clean.stat().st_size / 1e6:.0f} MB of CSV to the core tables", ours[0], theirs[0], "pandas, statsmodels", 2
     )
