@@ -134,7 +134,10 @@ def _write_cells(data: Dataset, stream: IO[bytes]) -> None:
 
     arrays = {"row": data.row_numbers.astype(np.int64)} | {str(i): column.values for i, column in enumerate(data)}
     table = pa.table(arrays)
-    with pq.ParquetWriter(stream, table.schema, use_dictionary=False, write_page_checksum=True) as writer:
+    # Doubles hardly compress, and trying takes most of the time.
+    packing = {key: "none" if values.dtype.kind == "f" else "zstd" for key, values in arrays.items()}
+    options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    with pq.ParquetWriter(stream, table.schema, compression=packing, **options) as writer:
         for span in row_blocks(len(data), len(arrays) // 8):
             checkpoint("Saving", span.start / len(data))
             writer.write_table(table[span])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolButton, QWidget
 
 from mvlr_engine.results.entry import Section
@@ -62,7 +62,8 @@ class Actions(QObject):
         samples = menu.addMenu("Open an e&xample")
         for example in examples():
             self._add(samples, example.title, partial(files.open_example, example))
-        self.paste = self._add(menu, "&Paste cells as new data", files.paste, Key.Paste)
+        self.paste = self._add(menu, "&Paste cells as new data", files.paste, "Ctrl+Shift+V")
+        self._first_paste = QShortcut(Key.Paste, self._window, files.paste)
         self._add(menu, "&New window", commands.new_window, Key.New)
         menu.addSeparator()
         self.reload = self._add(
@@ -109,7 +110,7 @@ class Actions(QObject):
         menu.addSeparator()
         comma = menu.addAction("Decimal co&mma in CSV and copied numbers")
         comma.setCheckable(True)
-        comma.triggered.connect(partial(remember, "decimal_comma"))
+        comma.triggered.connect(lambda on: remember("decimal_comma", on))
         menu.aboutToShow.connect(lambda: comma.setChecked(decimal_comma()))
 
     def _export(self, command: str) -> None:
@@ -143,6 +144,8 @@ class Actions(QObject):
         bar.addAction(self.help)
         if isinstance(button := bar.widgetForAction(export), QToolButton):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+            # Qt sends it no leave event when its menu opens a dialog.
+            self.export_menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
     def _add(
         self,
@@ -170,6 +173,7 @@ class Actions(QObject):
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
         history = self._document.history
+        self._first_paste.setEnabled(history is None)  # once there are data, the keys paste into a cell
         steps = (history.current if history.earlier else None, history.later) if history else (None, None)
         for action, verb, step in zip((self.undo, self.redo), ("Undo", "Redo"), steps, strict=True):
             text = f"{verb}: {step.label}" if step else verb

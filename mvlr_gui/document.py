@@ -104,7 +104,7 @@ class Document(QObject):
 
     def open(self, study: Study, data: Dataset, project_path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.project_path, self._saved = History(study), project_path, None if unsaved else study
-        self._settled, self._untried, self.point = None, [], {}
+        self._settled, self._untried, self.point = None, [], ({}, *study.model.predict)[-1]
         self.said.emit(None)
         self.opening.emit()
         self._take_data(_Outcome(study, data))

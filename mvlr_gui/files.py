@@ -100,6 +100,8 @@ class Files(QObject):
 
         def take(outcome: tuple[Study, list[str]]) -> None:
             if document.study is before:
+                if outcome[0].origin.path != before.origin.path:
+                    document.project_path = None  # or Save would put next month's data over last month's project
                 document.take_new_data(label, outcome[0], [news, *outcome[1]])
             else:
                 self._change_data(label, change, news)  # the user has worked on meanwhile

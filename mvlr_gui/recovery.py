@@ -4,6 +4,7 @@ import json
 import shutil
 import uuid
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -38,7 +39,7 @@ class Copy:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, study: Study, name: str) -> None:
+    def write(self, study: Study, name: str, saved_as: Path | None) -> None:
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.claim()
@@ -49,17 +50,24 @@ class Copy:
             project = f"{uuid.uuid4().hex}.mvlr"
             save_project(study, self.folder / project)
             self._written = study.reading, project
+        state = {"name": name, "saved_as": saved_as and str(saved_as.absolute()), "project": self._written[1]}
         with replacing(self.folder / STATE) as stream:
-            stream.write(json.dumps({"name": name, "project": self._written[1], **work_json(study)}).encode())
+            stream.write(json.dumps(state | work_json(study)).encode())
         for earlier in self.folder.glob("*.mvlr"):
             if earlier.name != self._written[1]:
                 earlier.unlink()
 
     def name(self) -> str:
-        return str(json.loads((self.folder / STATE).read_bytes())["name"])
+        return str(self._state()["name"])
+
+    def saved_as(self) -> Path | None:
+        return Path(path) if (path := self._state()["saved_as"]) else None
+
+    def _state(self) -> Any:
+        return json.loads((self.folder / STATE).read_bytes())
 
     def read(self) -> Study:
-        state = json.loads((self.folder / STATE).read_bytes())
+        state = self._state()
         return with_work(open_project(self.folder / state["project"]), state)
 
     def delete(self) -> None:
@@ -106,8 +114,8 @@ class Recovery(QObject):
         if document.jobs.is_running(self):  # large data take a while, and must not be started afresh at every click
             self._timer.start()
             return
-        study, name = document.study, document.stem
-        work = (lambda: copy.write(study, name)) if document.is_modified else copy.delete
+        study, name, saved_as = document.study, document.stem, document.project_path
+        work = (lambda: copy.write(study, name, saved_as)) if document.is_modified else copy.delete
         document.jobs.start(self, work, lambda _: None, self._warn, Lane.RECOVERY)
 
     def _warn(self, refusal: Refusal) -> None:

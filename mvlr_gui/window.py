@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self._offered: list[Copy] = []
         self._may_close = False
         self.setCentralWidget(QWidget())
-        self._column = down(self.banner, self.welcome, on=self.centralWidget(), gap=0)
+        self._column = down(self.welcome, self.banner, on=self.centralWidget(), gap=0)
         self._column.setStretchFactor(self.welcome, 1)
         self.setStatusBar(self.status)
         self.setWindowTitle("MvLR")
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
             self._workspace = Workspace(self.document)
             self._workspace.restoreState(recall("splitter", QByteArray()))
             self._workspace.hide()
-            self._column.addWidget(self._workspace, 1)
+            self._column.insertWidget(self._column.indexOf(self.welcome), self._workspace, 1)
         return self._workspace
 
     def offer_recovery(self) -> None:
@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
     def _restore(self, copy: Copy) -> None:
         self._offered.remove(copy)
         window = new_window() if self.document.history or self.document.jobs.is_busy(Lane.ANALYSIS) else self
-        window.files.load(copy.read, partial(window.recovery.adopt, copy), unsaved=True)
+        window.files.load(copy.read, partial(window.recovery.adopt, copy), project_path=copy.saved_as(), unsaved=True)
 
     def _find_column(self) -> None:
         self.workspace.side.search.setFocus()
@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
     def _show_workspace(self) -> None:
         self.welcome.hide()
         self.workspace.show()
+        self.workspace.hold_below_pages(self.banner)
 
     def _show_title(self) -> None:
         document = self.document

@@ -45,7 +45,9 @@ class Workspace(QSplitter):
         for name in PAGES:
             self.tabs.addTab(QWidget(), name)
         self.addWidget(self.side)
-        self.addWidget(self.tabs)
+        self.addWidget(QWidget())
+        self._pages_column = down(self.tabs, on=self.widget(1), gap=0)
+        self._pages_column.setStretch(0, 1)
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
@@ -78,6 +80,10 @@ class Workspace(QSplitter):
         self._awaiting_marks = not self._document.is_marked
         self.turn_to(*(("Data", "Sheet") if self._awaiting_marks else ("Summary",)))
         self.side.columns.setFocus()
+
+    def hold_below_pages(self, banner: QWidget) -> None:
+        """There it can come and go without moving anything that the user is about to click."""
+        self._pages_column.addWidget(banner)
 
     def show_omitted_rows(self) -> None:
         cards = (EntryCard(self._document, find_entry(id)) for id in ("cases", "omitted_rows"))

@@ -70,7 +70,7 @@ def report_card(fit: Fit) -> tuple[Check, ...]:
 def qualification(fit: Fit) -> str:
     """The sentence that follows the headline when a check fails. Problems crowd out cautions."""
     for verdict, opening in (
-        (Verdict.PROBLEM, "See the report card before you rely on this"),
+        (Verdict.PROBLEM, "These results may mislead"),
         (Verdict.CAUTION, "Read this with care"),
     ):
         if concerns := [check.concern for check in report_card(fit) if check.concern and check.verdict is verdict]:

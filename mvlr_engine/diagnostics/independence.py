@@ -5,7 +5,7 @@ import numpy as np
 from mvlr_engine.diagnostics.outcome import normal_two_sided, require_residuals
 from mvlr_engine.diagnostics.remedies import robust_errors
 from mvlr_engine.diagnostics.serial import serial_tests
-from mvlr_engine.diagnostics.time_terms import time_terms
+from mvlr_engine.diagnostics.time_terms import TREND, time_terms
 from mvlr_engine.diagnostics.verdicts import Finding, Sign, Verdict, all_clear, allowed_for, distinct, named, weigh
 from mvlr_engine.fitting.fit import Fit
 
@@ -48,7 +48,9 @@ def judge_independence(fit: Fit) -> Finding:
     else:
         what = f"of {named(fit, range(fit.m))} can partly be foreseen from the rows before"
     order = f"In order of {fit.model.order_by}" if fit.model.order_by else "In the file's order"
-    statement, terms = f"{order}, the residuals {what}", time_terms(fit)
+    terms = time_terms(fit)
+    drift = " and drift over time" if any(term.label.startswith(TREND) for term in terms) else ""
+    statement = f"{order}, the residuals {what}{drift}"
     if fit.model.standard_errors == "HAC":
         return allowed_for(fit, statement, terms)
     message = f"{statement}, so p-values and intervals can mislead."

@@ -17,6 +17,7 @@ from mvlr_engine.preparation.edits import Edit
 from mvlr_engine.progress import checkpoint
 from mvlr_engine.remedy import Remedy
 
+TREND = "Add a trend"
 SAMPLED = 5000
 MOST_SEASONS = 24
 SPARE_DF = 10
@@ -58,14 +59,14 @@ def _candidates(fit: Fit, positions: Indices) -> Iterator[Candidate]:
         return Remedy(label, changed, edits)
 
     taken = {*model.responses, *model.predictors}
-    order = data[model.order_by] if model.order_by else None
+    order = data[model.order_by] if model.order_by else next(filter(_is_calendar, data), None)
     if order and order.kind is not Kind.CATEGORY:
         if order.name not in {*taken, *model.categorical}:
-            yield adding(f"Add a trend in {order.name}", order.name), order.values[positions][None]
+            yield adding(f"{TREND} in {order.name}", order.name), order.values[positions][None]
     elif fit.sample.time_order() is None:  # the time index counts the file's rows
         name, edits = derived(data, "time_index", None)
         if name not in taken:
-            yield adding("Add a trend", name, edits), positions[None].astype(float)
+            yield adding(TREND, name, edits), positions[None].astype(float)
 
     for column in data:
         missing = column.missing()
@@ -83,6 +84,11 @@ def _candidates(fit: Fit, positions: Indices) -> Iterator[Candidate]:
                 yield adding(f"Add {column.name}", column.name), _indicators(values)
         elif _counts_seasons(fit, column):
             yield adding(f"Add a season: {column.name}", column.name, (), (column.name,)), _indicators(values)
+
+
+def _is_calendar(column: Column) -> bool:
+    """Dates that run in the file's order. A trend in them, unlike one in the row's number, carries over to new data."""
+    return column.kind is Kind.DATE and bool((column.values[1:] >= column.values[:-1]).all())
 
 
 def _counts_seasons(fit: Fit, column: Column) -> bool:

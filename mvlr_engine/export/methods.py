@@ -93,7 +93,8 @@ def _terms(fit: Fit, outcome: str) -> list[str]:
 
     def with_test(i: int) -> str:
         df = ", ".join(format_number(each[i], Style.COUNT) for each in (df1, df2))
-        return f"{labels[i]}, F({df}) = {format_number(f[i], Style.STATISTIC)}, {p_phrase(p[i])}"
+        size = format_number(term_statistics(fit).partial_eta2[i, WILKS], Style.FRACTION)
+        return f"{labels[i]}, F({df}) = {format_number(f[i], Style.STATISTIC)}, {p_phrase(p[i])}, partial η² = {size}"
 
     def series(places: list[int]) -> str:
         more = [f"and {len(places) - MOST_NAMED:,} more"] if len(places) > MOST_NAMED else []

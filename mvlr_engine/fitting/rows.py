@@ -64,11 +64,18 @@ def row_values(fit: Fit) -> RowValues:
     return values
 
 
-@kept
-def weighted_residuals(fit: Fit) -> Floats:
-    """r = √w·e, m × n, in the sample's order."""
-    residuals, root_weights = row_values(fit).residuals, fit.sample.root_weights()
-    return residuals if root_weights is None else residuals * root_weights
+def some_weighted_residuals(fit: Fit, responses: range) -> Floats:
+    """For a first look at a few responses, which need not wait for `row_values`."""
+    projector, root_weights = _projector(fit)[fit.rank :][responses], fit.sample.root_weights()
+    residuals = np.empty((len(responses), fit.n))
+
+    def fill(span: slice) -> None:
+        np.matmul(projector, fit.triangle.basis.apply(fit.source.block(span)), out=residuals[:, span])
+        if root_weights is not None:
+            residuals[:, span] *= root_weights[span]
+
+    for_each(fill, row_blocks(fit.n, fit.source.width), "Finding residuals")
+    return residuals
 
 
 def fitted_values(fit: Fit, response: int) -> Floats:
@@ -82,8 +89,9 @@ def prediction_errors(fit: Fit) -> Floats:
     leverage = row_values(fit).leverage
     if leverage.max() == 1:
         return np.full(fit.m, np.nan)
-    inflation = (1 - leverage) ** -2
-    return np.array([np.einsum("i,i,i", residuals, residuals, inflation) for residuals in weighted_residuals(fit)])
+    root_weights = fit.sample.root_weights()
+    inflation = ((1.0 if root_weights is None else root_weights) / (1 - leverage)) ** 2
+    return np.array([np.einsum("i,i,i", residuals, residuals, inflation) for residuals in row_values(fit).residuals])
 
 
 @kept

@@ -17,14 +17,15 @@ from mvlr_engine.notes import Refusal, listed
 def no_effect(fit: Fit, predictors: Sequence[str]) -> Hypothesis:
     """Every coefficient that involves one of the predictors is 0, for all responses."""
     verb = "has" if len(predictors) == 1 else "have"
-    return Hypothesis(f"{listed(predictors)} {verb} no effect on any response", _coefficients_of(fit, predictors))
+    name = f"{listed(predictors)} {verb} no effect on any response{_even_in_products(fit, predictors)}"
+    return Hypothesis(name, _coefficients_of(fit, predictors))
 
 
 def same_effect(fit: Fit, predictor: str, responses: Sequence[str]) -> Hypothesis:
     if len(responses) < 2:
         raise Refusal("Choose at least two responses to compare.")
     differences = tuple(Frozen({responses[0]: 1.0, other: -1.0}) for other in responses[1:])
-    name = f"{predictor} has the same effect on {listed(responses)}"
+    name = f"{predictor} has the same effect on {listed(responses)}{_even_in_products(fit, [predictor])}"
     return Hypothesis(name, _coefficients_of(fit, [predictor]), differences)
 
 
@@ -40,6 +41,11 @@ def equal_coefficients(first: str, second: str, responses: Sequence[str]) -> Hyp
 def equals_value(coefficient: str, response: str, value: float) -> Hypothesis:
     name = f"The coefficient of {coefficient} for {response} is {number_text(value)}"
     return Hypothesis(name, (Frozen({coefficient: 1.0}),), (Frozen({response: 1.0}),), ((value,),))
+
+
+def _even_in_products(fit: Fit, predictors: Sequence[str]) -> str:
+    in_products = any(len(term) > 1 and not set(term).isdisjoint(predictors) for term in fit.model.terms)
+    return ", interactions and powers included" if in_products else ""
 
 
 def _coefficients_of(fit: Fit, predictors: Sequence[str]) -> tuple[Frozen[float], ...]:

@@ -28,6 +28,8 @@ class Input:
     typical: float
     step: float
     """A round number that is fine enough for a slider."""
+    is_time: bool = False
+    """Nobody can choose it, and a question is most often about now."""
 
     def value(self, number: float) -> float | str:
         return self.levels[int(number)] if self.levels else float(number)
@@ -75,7 +77,7 @@ def all_inputs(fit: Fit) -> list[Input]:
 
 
 def usual_point(fit: Fit) -> Point:
-    """Each number near its mean, and each factor at its commonest level."""
+    """Each number near its mean, time at its latest, and each factor at its commonest level."""
     return {each.name: each.value(each.typical) for each in all_inputs(fit)}
 
 
@@ -101,7 +103,9 @@ def _input(fit: Fit, name: str) -> Input:
     while step < 0.5 and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5):
         step *= 10  # no finer than the data were recorded
     typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
-    return Input(name, kind, (), low, high, float(typical[0]), step)
+    derivation = fit.data[name].derivation
+    is_time = kind is Kind.DATE or name == fit.model.order_by or bool(derivation and derivation.source is None)
+    return Input(name, kind, (), low, high, high if is_time else float(typical[0]), step, is_time)
 
 
 def _rising_source(column: Column) -> str | None:
@@ -123,6 +127,14 @@ def point_as_dataset(fit: Fit, point: Point) -> Dataset:
                 Column(name, kind, np.array([parse_cell(value, kind) if isinstance(value, str) else value], float))
             )
     return as_dataset(columns, 1)
+
+
+def time_indices_after(fit: Fit, data: Dataset) -> list[Column]:
+    """Each time index of the model that other data lack, counting on from the last row of the fitted data."""
+    indices = [name for name in input_names(fit) if (made := fit.data[name].derivation) and made.source is None]
+    return [
+        Column(name, Kind.NUMBER, len(fit.data) + np.arange(1.0, len(data) + 1)) for name in indices if name not in data
+    ]
 
 
 def predictor_columns(fit: Fit, data: Dataset) -> dict[str, Column]:

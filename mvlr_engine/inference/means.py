@@ -13,6 +13,9 @@ from mvlr_engine.inference.coefficients import classical_errors
 from mvlr_engine.inference.studentized_range import range_quantile, range_tail
 from mvlr_engine.memo import kept
 
+Within = tuple[str, int] | None
+"""Another factor, and the index of the level at which it is held instead of being averaged over."""
+
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
@@ -35,26 +38,25 @@ def covariate_means(fit: Fit) -> dict[str, Floats]:
     return {name: fit.sample.values(name).mean(keepdims=True) for name in numeric}
 
 
-def _level_rows(fit: Fit, name: str) -> Floats:
+def _level_rows(fit: Fit, name: str, within: Within) -> Floats:
     """For each level, the design's row averaged equally over the other factors, with covariates at their means."""
     design, count = fit.design, len(fit.design.factors[name].levels)
+    shares = {other: np.full((count, len(each.levels)), 1 / len(each.levels)) for other, each in design.factors.items()}
+    shares[name] = np.eye(count)
+    if within:
+        shares[within[0]] = np.eye(shares[within[0]].shape[1])[[within[1]] * count]
     rows = np.ones((count, design.width))
     for block in design.blocks:
         cells = np.ones((count, 1)) * multiply_powers(block, covariate_means(fit))
         for other, levels in block.levels.items():
-            shares = (
-                np.eye(count)
-                if other == name
-                else np.full((count, size := len(design.factors[other].levels)), 1 / size)
-            )
-            cells = (shares[:, levels, None] * cells[:, None, :]).reshape(count, -1)
+            cells = (shares[other][:, levels, None] * cells[:, None, :]).reshape(count, -1)
         rows[:, block.columns] = cells
     return rows
 
 
 @kept
-def marginal_means(fit: Fit, name: str) -> Estimates:
-    return estimates(fit, _level_rows(fit, name), t_multiplier(fit.model.confidence, fit.df))
+def marginal_means(fit: Fit, name: str, within: Within) -> Estimates:
+    return estimates(fit, _level_rows(fit, name, within), t_multiplier(fit.model.confidence, fit.df))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +68,8 @@ class Pairs:
     p: Floats
 
 
-def pairwise(fit: Fit, name: str) -> Pairs:
-    rows = _level_rows(fit, name)
+def pairwise(fit: Fit, name: str, within: Within) -> Pairs:
+    rows = _level_rows(fit, name, within)
     first, second = np.triu_indices(len(rows), 1)
     testable = fit.df > 0 and len(rows) > 1
     multiplier = range_quantile(fit.model.confidence, len(rows), fit.df) / np.sqrt(2) if testable else np.nan

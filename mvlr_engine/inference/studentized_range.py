@@ -25,6 +25,7 @@ def range_tail(q: Floats, groups: int, df: float) -> Floats:
     return np.concatenate([np.empty(0), *tails]).clip(max=1).reshape(q.shape)
 
 
+@lru_cache(maxsize=32)
 def range_quantile(level: float, groups: int, df: float) -> float:
     low, high = -20.0, 30.0
     for _ in range(50):

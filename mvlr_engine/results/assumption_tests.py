@@ -122,6 +122,7 @@ def _table(fit: Fit, tests: Tests, every_line: bool) -> Table:
     footnotes = (
         "These p-values are not adjusted for the number of tests, so a few fall under .05 by chance. "
         "The report card allows for that, and for the size of each departure.",
+        *(["Measure is what the statistic is made from: Wilks' Λ, Mardia's b, Box's M or a correlation."] * has(raw)),
         *(
             f"{NAMES[key]} is not given, because {test.reason}."
             for key, test in tests.items()

@@ -16,6 +16,7 @@ def catalogue() -> tuple[AnyEntry, ...]:
         comparison,
         covariance,
         hypotheses,
+        interactions,
         means,
         predictions,
         profiler,
@@ -24,7 +25,7 @@ def catalogue() -> tuple[AnyEntry, ...]:
         working,
     )
 
-    tests = (term_tests, means, canonical, hypotheses, comparison)
+    tests = (term_tests, means, interactions, canonical, hypotheses, comparison)
     modules = (summary, coefficients, covariance, assumptions, *tests, profiler, predictions, working)
     return tuple(entry for module in modules for entry in module.ENTRIES)
 

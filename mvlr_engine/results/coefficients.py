@@ -30,7 +30,7 @@ COEFFICIENT_PAGES = Pages("rows", "Coefficients", lambda fit: fit.design.names()
 
 
 def _with_remarks(fit: Fit, table: Table) -> Table:
-    more = remarks.aliasing(fit) + remarks.uncentred(fit)
+    more = remarks.aliasing(fit) + remarks.coded_groups(fit) + remarks.uncentred(fit)
     if not (fit.sigma() > 0).all():
         more += remarks.singular_error(fit)
     elif np.isnan(coefficients(fit).std_error[fit.kept_columns]).any():

@@ -1,12 +1,13 @@
 """Marginal means and their pairwise comparisons."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mvlr_engine.arrays import Floats
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.means import Estimates, marginal_means, pairwise
+from mvlr_engine.inference.means import Estimates, Within, marginal_means, pairwise
 from mvlr_engine.notes import listed
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
@@ -16,6 +17,9 @@ from mvlr_engine.results.figure import Axis, Figure, Intervals, Panel, Panels
 from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.options import response_pages
 from mvlr_engine.results.table import Field, Table, numbers, texts
+
+Grouping = tuple[str, Within]
+"""A factor whose levels are to be set side by side."""
 
 MOST_COMPARED_LEVELS = 100
 RESPONSE_PAGES = response_pages(4)
@@ -33,7 +37,7 @@ def _checked(fit: Fit, names: Sequence[str]) -> Sequence[str]:
     return names
 
 
-def _footnotes(fit: Fit, names: Sequence[str], estimates: Floats) -> list[str]:
+def footnotes_on_means(fit: Fit, names: Sequence[str], estimates: Floats) -> list[str]:
     footnotes = [METHOD, *remarks.still_classical(fit)]
     if interacting := [name for name in names if any(name in term and len(term) > 1 for term in fit.model.terms)]:
         footnotes.append(f"{listed(interacting)}: in an interaction, so these averages can hide differing effects.")
@@ -47,10 +51,16 @@ def _stacked(parts: Sequence[Floats]) -> Floats:
     return np.concatenate([part.T.ravel() for part in parts])
 
 
-def _key_fields(fit: Fit, names: Sequence[str], parts: Sequence[Estimates]) -> tuple[Field, ...]:
-    sizes = [len(part.estimate) for part in parts]
+def _key_fields(fit: Fit, groupings: Sequence[Grouping], parts: Sequence[Estimates]) -> tuple[Field, ...]:
+    sizes = np.array([len(part.estimate) for part in parts])
+
+    def for_each_row(labels: Sequence[str]) -> np.ndarray:
+        return np.repeat(np.array(labels, object), sizes * fit.m)
+
+    held = [f"{at[0]} = {fit.design.factors[at[0]].levels[at[1]]}" for _, at in groupings if at]
     return (
-        texts("factor", "Factor", np.repeat(np.array(names, object), np.array(sizes) * fit.m)),
+        *([texts("within", "Within", for_each_row(held))] if held else []),
+        texts("factor", "Factor", for_each_row([name for name, _ in groupings])),
         texts("response", "Response", [response for size in sizes for response in fit.responses for _ in range(size)]),
     )
 
@@ -64,27 +74,27 @@ def _estimate_fields(fit: Fit, label: str, parts: Sequence[Estimates]) -> tuple[
     ), interval_fields(fit, estimate - margin, estimate + margin)
 
 
-def means_table(fit: Fit) -> Table:
-    names = _checked(fit, _factors(fit))
-    parts = [marginal_means(fit, name) for name in names]
-    levels = [level for name in names for level in fit.design.factors[name].levels * fit.m]
+def _averaged(groupings: Sequence[Grouping]) -> list[str]:
+    return [name for name, within in groupings if within is None]
+
+
+def estimate_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
+    parts = [marginal_means(fit, *each) for each in groupings]
+    levels = [level for name, _ in groupings for level in fit.design.factors[name].levels * fit.m]
     estimate, interval = _estimate_fields(fit, "Mean", parts)
-    fields = (*_key_fields(fit, names, parts), texts("level", "Level", levels), *estimate, *interval)
-    return Table(fields, (*_footnotes(fit, names, estimate[0].values), "The intervals are not adjusted."))
+    fields = (*_key_fields(fit, groupings, parts), texts("level", "Level", levels), *estimate, *interval)
+    return Table(
+        fields, (*footnotes_on_means(fit, _averaged(groupings), estimate[0].values), "The intervals are not adjusted.")
+    )
 
 
-def pairwise_table(fit: Fit) -> Table:
-    wanted, factors = _checked(fit, _factors(fit)), fit.design.factors
-    names = [name for name in wanted if len(factors[name].levels) <= MOST_COMPARED_LEVELS]
-    too_many = f"Pairs are compared for factors of at most {MOST_COMPARED_LEVELS} levels."
-    if not names:
-        raise Unavailable(too_many)
-    found = [pairwise(fit, name) for name in names]
-    levels = [np.array(factors[name].levels, object) for name in names]
+def comparison_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
+    found = [pairwise(fit, *each) for each in groupings]
+    levels = [np.array(fit.design.factors[name].levels, object) for name, _ in groupings]
     parts = [pairs.difference for pairs in found]
     estimate, interval = _estimate_fields(fit, "A − B", parts)
     fields = (
-        *_key_fields(fit, names, parts),
+        *_key_fields(fit, groupings, parts),
         texts("level_a", "A", np.concatenate([np.tile(x[p.first], fit.m) for x, p in zip(levels, found, strict=True)])),
         texts(
             "level_b", "B", np.concatenate([np.tile(x[p.second], fit.m) for x, p in zip(levels, found, strict=True)])
@@ -94,13 +104,27 @@ def pairwise_table(fit: Fit) -> Table:
         p_field(fit, _stacked([pairs.p for pairs in found]), label="p (Tukey)"),
         *interval,
     )
-    method = "Tukey's adjustment of p and of the intervals, over the levels of each factor, within each response."
-    footnotes = (method, *_footnotes(fit, names, estimate[0].values), *([too_many] if len(names) < len(wanted) else []))
-    return Table(fields, footnotes)
+    each = "response" if _averaged(groupings) else "response and each level of the other factor"
+    method = f"Tukey's adjustment of p and of the intervals is over the levels of one factor, apart for each {each}."
+    return Table(fields, (method, *footnotes_on_means(fit, _averaged(groupings), estimate[0].values)))
+
+
+def means_table(fit: Fit) -> Table:
+    return estimate_table(fit, [(name, None) for name in _checked(fit, _factors(fit))])
+
+
+def pairwise_table(fit: Fit) -> Table:
+    wanted = _checked(fit, _factors(fit))
+    groupings = [(name, None) for name in wanted if len(fit.design.factors[name].levels) <= MOST_COMPARED_LEVELS]
+    too_many = f"Pairs are compared for factors of at most {MOST_COMPARED_LEVELS} levels."
+    if not groupings:
+        raise Unavailable(too_many)
+    table = comparison_table(fit, groupings)
+    return replace(table, footnotes=(*table.footnotes, too_many)) if len(groupings) < len(wanted) else table
 
 
 def means_plot(fit: Fit, factor: str, responses: str) -> Figure:
-    found = marginal_means(fit, _checked(fit, [factor])[0])
+    found = marginal_means(fit, _checked(fit, [factor])[0], None)
     levels = fit.design.factors[factor].levels
     places, low, high = (
         np.arange(len(levels), dtype=float),
@@ -117,7 +141,7 @@ def means_plot(fit: Fit, factor: str, responses: str) -> Figure:
     )
     footnotes = (
         f"{level_text(fit.model.confidence)} confidence intervals.",
-        *_footnotes(fit, [factor], found.estimate),
+        *footnotes_on_means(fit, [factor], found.estimate),
     )
     return Figure(Panels(panels, len(panels), share_y=True), footnotes, title=f"Marginal means by {factor}")
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from mvlr_engine.arrays import Floats
 from mvlr_engine.diagnostics.outcome import normal_two_sided, require_residuals
-from mvlr_engine.diagnostics.residuals import EVERY, weighted
+from mvlr_engine.diagnostics.residuals import EVERY
 from mvlr_engine.diagnostics.serial import serial_tests
 from mvlr_engine.diagnostics.unusual import SIGNAL_LEVEL
 from mvlr_engine.distributions import holm, t_multiplier
 from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.fitting.rows import fitted_values
+from mvlr_engine.fitting.rows import fitted_values, some_weighted_residuals
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.notes import counted, listed
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Band, Bars, Figure, Heatmap, Layer, Line, Panel, Panels
@@ -59,6 +59,9 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
     excluded, _, excluded_y = left_out(fit)
     excluded_x = _order_places(fit, excluded)
 
+    shown = RESPONSE_PAGES.chosen(fit, responses)
+    residuals = some_weighted_residuals(fit, shown) if show == RAW else np.empty(0)
+
     def strip(j: int) -> Panel:
         name, sigma = fit.responses[j], float(fit.sigma()[j])
         layers: tuple[Layer, ...]
@@ -67,13 +70,13 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
             layers = (marks.points(x, fit.sample.values(name)[among]), Line(x, fitted_values(fit, j)[among], ALERT))
         else:
             if show == RAW:
-                axis, y, hollow = residual_axis(fit), weighted(fit, j, among), excluded_y[j]
+                axis, y, hollow = residual_axis(fit), residuals[j - shown.start][among], excluded_y[j]
             else:
                 axis, y, hollow, sigma = Axis(show), every_studentised(fit, j)[among], ratio(excluded_y[j], sigma), 1.0
             layers = (*sigma_guides(sigma), marks.points(x, y, joined=fit.n <= MOST_SORTED), drift(x, y))
         return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow)), _order_axis(fit), axis, name)
 
-    panels = tuple(map(strip, RESPONSE_PAGES.chosen(fit, responses)))
+    panels = tuple(map(strip, shown))
     reading = (
         "Points are observed, and the line is fitted."
         if show == OBSERVED

@@ -18,15 +18,6 @@ from mvlr_engine.results.table import Table
 
 MOST_LEVELS_DRAWN = 6
 MOST_SCATTERED = 5
-MOST_CODES = 12
-
-
-def looks_like_codes(column: Column) -> bool:
-    """Whether a number column holds a few small whole numbers, as groups are often coded."""
-    distinct = np.unique(column.values[:2000])
-    distinct = distinct[~np.isnan(distinct)]
-    few = 2 < len(distinct) <= min(MOST_CODES, len(column.values) / 3)
-    return column.kind is Kind.NUMBER and few and bool(np.isin(distinct, np.arange(MOST_CODES + 1)).all())
 
 
 def column_summary(column: Column) -> tuple[list[tuple[str, str]], Figure | None]:

@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.dataset import Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import input_names, point_as_dataset
+from mvlr_engine.inference.inputs import input_names, point_as_dataset, time_indices_after
 from mvlr_engine.inference.limits import chance_within_limits, limited_responses
 from mvlr_engine.inference.prediction import Predictions, predict, rows_without_responses
 from mvlr_engine.model import Point, level_label
@@ -95,6 +95,8 @@ def scenarios(fit: Fit) -> Table:
 
 def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) -> Table:
     """A prediction for each row of any dataset. Raises a Refusal that names any column which it lacks."""
+    own, counted_on = data is fit.data, time_indices_after(fit, data)
+    data = replace(data, columns=(*data.columns, *counted_on))
     found = predict(fit, data, positions)
     rows = np.arange(len(data)) if positions is None else positions
     given = [data_field(data, name, rows) for name in input_names(fit) if name in data]
@@ -112,9 +114,10 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
             else []
         ),
         *remarks.still_classical(fit),
-        *(f"{data.name}: {note.text}" for note in data.notes if data is not fit.data),
+        *(f"{data.name}: {note.text}" for note in data.notes if not own),
+        *(f"These rows are taken to follow the fitted ones, so {each.name} counts on." for each in counted_on),
     )
-    title = "" if data is fit.data else f"Predictions for {data.name}"
+    title = "" if own else f"Predictions for {data.name}"
     return Table(_with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)
 
 

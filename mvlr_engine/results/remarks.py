@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.fitting.aliasing import dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.fit import Fit
@@ -11,12 +12,13 @@ from mvlr_engine.inference.robust import hac_lags
 from mvlr_engine.memo import kept
 from mvlr_engine.notes import counted, listed
 from mvlr_engine.preparation.derive import free_name
-from mvlr_engine.preparation.edits import Derive
+from mvlr_engine.preparation.edits import Derive, SetKind
 from mvlr_engine.preparation.follow import substituted, without
 from mvlr_engine.remedy import Remedy
 
 MOST_REMARKS = 4
 MOST_REMEDIES = 4
+MOST_CODES = 12
 
 
 @dataclass(frozen=True)
@@ -145,3 +147,23 @@ def uncentred(fit: Fit) -> Remarks:
             (Remedy(f"Centre {name}", substituted(fit.model, name, centred.name), (centred,)),),
         )
     return remarks
+
+
+@kept
+def coded_groups(fit: Fit) -> Remarks:
+    """Predictors that are fitted as a straight line, but may only be codes for groups."""
+    numeric = (name for name in fit.design.predictors if name not in fit.design.factors)
+    names = [name for name in numeric if (name, name) not in fit.model.terms and _looks_like_codes(fit.data[name])]
+    remedies = (
+        Remedy(f"Make {name} a category", edits=(SetKind(name, Kind.CATEGORY),)) for name in names[:MOST_REMEDIES]
+    )
+    how = "is taken as a number" if len(names) == 1 else "are taken as numbers"
+    return Remarks((f"{listed(names)} {how}, not as codes for groups.",), tuple(remedies)) if names else Remarks()
+
+
+def _looks_like_codes(column: Column) -> bool:
+    """Whether a number column holds a few small whole numbers, as groups are often coded."""
+    distinct = np.unique(column.values[:2000])
+    distinct = distinct[~np.isnan(distinct)]
+    few = 2 < len(distinct) <= min(MOST_CODES, len(column.values) / 3)
+    return column.kind is Kind.NUMBER and few and bool(np.isin(distinct, np.arange(MOST_CODES + 1)).all())

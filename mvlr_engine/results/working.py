@@ -13,11 +13,11 @@ from mvlr_engine.inference.terms import term_departures, term_statistics
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
-from mvlr_engine.results.fields import cycled, evidence, matrix_fields, repeated
+from mvlr_engine.results.fields import evidence, matrix_fields
 from mvlr_engine.results.figure import Figure, Heatmap, PathDiagram
 from mvlr_engine.results.formatting import Style, format_number, p_phrase
 from mvlr_engine.results.options import response_pages
-from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.results.table import Table, numbers
 
 MOST_ROWS = 100
 MOST_PATHS = 12
@@ -142,22 +142,21 @@ def degrees_of_freedom(fit: Fit) -> Table:
 
 
 def covariance(fit: Fit) -> Table:
-    sentence = "Error variances on the diagonal, and covariances between responses off it."
+    sentence = "Error variances on the diagonal, and covariances off it. Some books divide by n instead."
     return _step(fit, "Σ̂ = E / ν", sentence, "", fit.responses, fit.responses, fit.covariance())
 
 
-def partition(fit: Fit) -> Table:
-    model = term_departures(fit)[0].sscp()
-    fields = (
-        texts("row", "Response", repeated(fit.responses, fit.m)),
-        texts("column", "With", cycled(fit.responses, fit.m)),
-        numbers("total", "Total, T", model + fit.sscp()),
-        numbers("model", "Model, H", model),
-        numbers("error", "Error, E", fit.sscp()),
+def total_products(fit: Fit) -> Table:
+    about = "about their means" if fit.design.intercept else "about 0"
+    values = term_departures(fit)[0].sscp() + fit.sscp()
+    return _step(
+        fit, "T = H + E", f"The responses' own cross-products, {about}.", "", fit.responses, fit.responses, values
     )
-    about = "about the means" if fit.design.intercept else "about 0"
-    lead = f"T = H + E  (each {fit.m} × {fit.m}).  The responses' cross-products {about} split into explained and not."
-    return Table(fields, lead=lead)
+
+
+def model_products(fit: Fit) -> Table:
+    sentence = "The part of T that the model explains. The rest is E, from step 9."
+    return _step(fit, "H = T − E", sentence, "", fit.responses, fit.responses, term_departures(fit)[0].sscp())
 
 
 def wilks(fit: Fit) -> Table:
@@ -171,11 +170,22 @@ def wilks(fit: Fit) -> Table:
         numbers("factor", "1 / (1 + λ)", 1 / (1 + roots)),
         numbers("product", "Product so far", np.cumprod(1 / (1 + roots))),
     )
+    wilks, f, df1, df2, p = (each[0, WILKS] for each in (tests.value, tests.f, tests.df1, tests.df2, tests.p))
+    with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
+        error = float(np.prod(fit.error_root.diagonal() ** 2))
+        determinants = [format_number(each) for each in (error, error / wilks)]
+    quotient = f" = {' / '.join(determinants)}" if all(determinants) and error else ""
     lead = (
-        f"Λ = Π 1/(1 + λᵢ) = det E / det T = {format_number(tests.value[0, WILKS])}  (a number).  It is the share of "
-        f"the joint variation that the model leaves unexplained; {p_phrase(tests.p[0, WILKS])}."
+        f"Λ = Π 1/(1 + λᵢ) = det E / det T{quotient} = {format_number(wilks)}  (a number).  "
+        "It is the share of the joint variation that the model leaves unexplained."
     )
-    return Table(fields, remarks.still_classical(fit), lead=lead)
+    df = " and ".join(format_number(each, Style.COUNT) for each in (df1, df2))
+    rao = (
+        f"Rao's F = (Λ^(−1/t) − 1) · df₂/df₁ = {format_number(f, Style.STATISTIC)} on {df} degrees of freedom, "
+        f"{p_phrase(p)}, where t = √((m²q² − 4)/(m² + q² − 5)), or 1 if m² + q² ≤ 5, for m = {fit.m} responses and "
+        f"q = {len(fit.model_effects)} columns tested."
+    )
+    return Table(fields, (rao, *remarks.still_classical(fit)), lead=lead)
 
 
 def _pair_covariance(fit: Fit, first: str, second: str) -> tuple[Floats, Floats, str]:
@@ -223,11 +233,12 @@ ENTRIES: tuple[AnyEntry, ...] = (
     Entry("working_sscp", "9. Error cross-products (SSCP)", _HERE, "Σ̂", Table, sscp),
     Entry("working_df", "10. Degrees of freedom", _HERE, "Σ̂", Table, degrees_of_freedom),
     Entry("working_covariance", "11. The error covariance", _HERE, "Σ̂", Table, covariance),
-    Entry("working_partition", "12. Total = model + error", _HERE, "Wilks' Λ", Table, partition),
-    Entry("working_wilks", "13. Eigenvalues and Wilks' Λ", _HERE, "Wilks' Λ", Table, wilks),
+    Entry("working_total", "12. Total cross-products", _HERE, "Wilks' Λ", Table, total_products),
+    Entry("working_model", "13. Model cross-products", _HERE, "Wilks' Λ", Table, model_products),
+    Entry("working_wilks", "14. Eigenvalues and Wilks' Λ", _HERE, "Wilks' Λ", Table, wilks),
     Entry(
         "coefficient_covariance",
-        "14. Covariance of the coefficients",
+        "15. Covariance of the coefficients",
         _HERE,
         "cov(B)",
         Table,

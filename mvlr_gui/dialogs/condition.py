@@ -75,6 +75,6 @@ class ConditionDialog(Form):
             self,
             lambda: int(np.count_nonzero(rows_where(data[edit.column], edit.operator, edit.operands))),
             lambda count: self.count.setText(f"{counted(count, 'row')} of {len(data):,}."),
-            lambda _: self.count.setText(" "),
+            lambda refusal: self.count.setText(str(refusal)),
             Lane.DRAWING,
         )

@@ -25,6 +25,7 @@ from mvlr_gui.widgets import Name, Text, button, icon_button, set_role
 Work = Callable[[], Table | Figure]
 VEIL_DELAY_MS = 150
 SHORTEST_FIGURE = 230
+UNSEEN_HEIGHT = 420
 
 
 def remedy_buttons(document: Document, remedies: Sequence[Remedy]) -> list[QWidget]:
@@ -53,7 +54,7 @@ class Card(QFrame):
         self.result: Table | Figure | None = None
         self.analysis: Analysis | None = None
         """The one that `result` came from, if any."""
-        self.is_current = False
+        self.is_current, self._is_due = False, True
         self.table_view: TableView | None = None
         self.figure_view: FigureView | None = None
         self._data: Dataset | None = None
@@ -85,15 +86,26 @@ class Card(QFrame):
         raise NotImplementedError
 
     def invalidate(self) -> None:
-        self.is_current = False
+        self.is_current, self._is_due = False, True
         self.document.jobs.cancel(self)
-        if not self.isVisible():
-            self._clear()  # so that a hidden page holds no earlier fit in memory
-            return
-        self._veil.lower_soon()
-        if work := self.work():
-            take = partial(self._take, self.document.analysis, self.document.data)
-            self.document.jobs.start(self, work, take, self._explain, self.lane)
+        if self.isVisible() and not self.visibleRegion().isEmpty():
+            self._compute()
+        else:
+            self._set_aside()
+
+    def _compute(self) -> None:
+        if self._is_due and self.isVisible():
+            self._is_due = False
+            self._veil.lower_soon()
+            if work := self.work():
+                take = partial(self._take, self.document.analysis, self.document.data)
+                self.document.jobs.start(self, work, take, self._explain, self.lane)
+
+    def _set_aside(self) -> None:
+        """Out of sight it holds no earlier fit in memory, but keeps its place on the page."""
+        if self.result is not None and not self.compact:
+            self.setMinimumHeight(min(self.height(), UNSEEN_HEIGHT))
+        self._clear()
 
     def copy(self) -> None:
         if self.is_current and isinstance(self.result, Table):
@@ -134,6 +146,7 @@ class Card(QFrame):
 
     def _finish(self) -> None:
         self.is_current = True
+        self.setMinimumHeight(0)
         self._veil.lift()
         for each in (self.copy_button, self.menu_button):
             each.setEnabled(self.result is not None)
@@ -159,7 +172,7 @@ class Card(QFrame):
             self.figure_view = None
 
     def _note_cancelled(self) -> None:
-        if self.isVisible() and not self.is_current and not self.document.jobs.is_running(self):
+        if self.isVisible() and not (self.is_current or self._is_due or self.document.jobs.is_running(self)):
             self._clear()
             self._veil.lift()
             self.lead.say("Cancelled.")
@@ -219,16 +232,17 @@ class Card(QFrame):
         if self.result is not None:
             self._menu.popup(event.globalPos())
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_due:  # it has come into view, by a change of page or by scrolling
+            QTimer.singleShot(0, self, self._compute)
+
     def showEvent(self, event: QShowEvent) -> None:
-        if self.is_current:
-            self._follow_selection()
-        elif not self.document.jobs.is_running(self):
-            self.invalidate()
+        self._follow_selection()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not self.is_current:
-            self.document.jobs.cancel(self)
-            self._clear()
+            self.invalidate()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self.rect().adjusted(4, self.copy_button.sizeHint().height() + 8, -4, -4))

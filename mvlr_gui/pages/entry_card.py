@@ -5,9 +5,10 @@ from functools import partial
 
 from mvlr_engine.inference.inputs import completed
 from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.figure import Figure
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
-from mvlr_gui.pages.card import Card, Work
+from mvlr_gui.pages.card import UNSEEN_HEIGHT, Card, Work
 from mvlr_gui.widgets import Choice, Text
 
 
@@ -16,6 +17,8 @@ class EntryCard(Card):
         super().__init__(document, entry.title, compact)
         self.entry = entry
         self.lane = Lane.CHECKS if entry.slow else Lane.ANALYSIS
+        if entry.kind is Figure and not compact:
+            self.setMinimumHeight(UNSEEN_HEIGHT)  # so that the cards below it wait until they are scrolled to
         self.choices: dict[str, Choice] = {}
         self._labels: dict[str, Text] = {}
         self._chosen: dict[str, str] = {}

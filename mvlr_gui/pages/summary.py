@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.diagnostics.card import TITLES, Check, qualification, report_card
 from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.remarks import Remarks, aliasing
+from mvlr_engine.results.remarks import Remarks, aliasing, coded_groups
 from mvlr_engine.results.summary import headline
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
@@ -57,7 +57,9 @@ class _Verdict(QWidget):
             self._patience.start()
         if analysis and self.isVisible():
             fit = analysis.fit
-            jobs.start(self, lambda: headline(fit) + aliasing(fit), partial(self._take_headline, analysis))
+            jobs.start(
+                self, lambda: headline(fit) + coded_groups(fit) + aliasing(fit), partial(self._take_headline, analysis)
+            )
 
     def _show_pending(self) -> None:
         self.sentence.setEnabled(self._headline_of is not None)

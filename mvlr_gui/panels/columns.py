@@ -11,7 +11,6 @@ from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.notes import counted, listed
 from mvlr_engine.preparation.edits import SetKind
 from mvlr_engine.preparation.follow import with_predictors, with_responses, without
-from mvlr_engine.results.overview import looks_like_codes
 from mvlr_gui.colours import colours
 from mvlr_gui.document import Document
 from mvlr_gui.panels.column_menu import fill_column_menu
@@ -111,9 +110,6 @@ class ColumnList(QListView):
             document.set_model(f"Unmark {listed(names, 3)}", without(document.model, names))
         elif role == "X":
             document.set_model(f"Mark {listed(names, 3)} as X", with_predictors(document.model, names))
-            for column in filter(looks_like_codes, columns[:1]):
-                text = f"{column.name} is taken as a number. If its values are codes for groups, make it a category."
-                document.say(text, ("Make it a category", lambda: document.edit(SetKind(names[0], Kind.CATEGORY))))
         elif numbers := [column.name for column in columns if column.kind is Kind.NUMBER]:
             document.set_model(f"Mark {listed(numbers, 3)} as Y", with_responses(document.model, numbers))
         else:

@@ -72,7 +72,7 @@ class HypothesisBuilder(QFrame):
             words,
             (
                 "has the same effect on",
-                "have no effect on any response",
+                "No response is affected by",
                 "The coefficient of",
                 "equals that of",
                 "is",
@@ -88,7 +88,7 @@ class HypothesisBuilder(QFrame):
         self.test, self.problem = button("Test it", self._test, "primary"), Text(role="problem")
         self.advanced = button("Advanced: L, M and C…", self._open_matrices, "link")
         sentence = Flow(
-            self.predictors, none, self.predictor, same, of, self.first, equals, self.second, for_,
+            none, self.predictors, self.predictor, same, of, self.first, equals, self.second, for_,
             self.responses, self.response, is_, self.value, self.test,
         )  # fmt: skip
         self._listed = down(gap=0)

@@ -22,7 +22,7 @@ from mvlr_gui.tables.results import TableView
 from mvlr_gui.widgets import Name, Text, button, set_role
 
 TYPING_PAUSE_MS = 350
-NOTES_IN_VIEW = 4
+NOTES_IN_VIEW = 5.5  # half a line shows that there is more
 MOST_NOTES = 100
 
 
@@ -69,7 +69,7 @@ class ReadingBar(QFrame):
         if data.notes != self._notes:
             self._notes = data.notes
             empty(self._rows)
-            for note in data.notes[:MOST_NOTES]:
+            for note in sorted(data.notes, key=lambda note: not note.rows)[:MOST_NOTES]:  # doubtful cells first
                 self._rows.addLayout(self._row(note))
             if len(data.notes) > MOST_NOTES:
                 self._rows.addWidget(
@@ -79,7 +79,7 @@ class ReadingBar(QFrame):
             QTimer.singleShot(0, self, self._fit_notes)  # once the new rows are shown, and so have a size
 
     def _fit_notes(self) -> None:
-        most = NOTES_IN_VIEW * self.toggle.sizeHint().height()
+        most = int(NOTES_IN_VIEW * self.toggle.sizeHint().height())
         self._area.setFixedHeight(min(self._rows.heightForWidth(self.width() - 36), most) + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -95,6 +95,9 @@ class ReadingBar(QFrame):
             row.addWidget(button("Show", partial(self.cells_wanted.emit, note), "link"))
         if note.put_back:
             row.addWidget(button("Put back", partial(self._put_back, note.put_back), "link"))
+        for link in (row.itemAt(i) for i in range(1, row.count())):
+            if link and (widget := link.widget()):
+                widget.setAccessibleName(f"{widget.accessibleName()}: {note.text}")
         row.addStrut(self.toggle.sizeHint().height())
         return row
 

@@ -82,7 +82,8 @@ class WhatIfPanel(QFrame):
         self.setFixedWidth(38 * self.fontMetrics().averageCharWidth())
         self._document = document
         self._inputs: list[Input] = []
-        self._locked: set[str] = set()
+        self._locks: dict[str, bool] = {}
+        """Those that the user has set or cleared."""
         self._fit: Fit | None = None
         self.rows: dict[str, SettingRow] = {}
         self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
@@ -104,7 +105,7 @@ class WhatIfPanel(QFrame):
         self.problem.hide()
         document.analysis_changed.connect(self._follow)
         document.point_changed.connect(self._show_point)
-        document.opened.connect(self._locked.clear)
+        document.opened.connect(self._locks.clear)
 
     def _follow(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
@@ -125,12 +126,15 @@ class WhatIfPanel(QFrame):
         empty(self._column)
         self.rows = {setting.name: SettingRow(setting) for setting in self._inputs[self.pager.span()]}
         for name, row in self.rows.items():
-            row.lock.setChecked(name in self._locked)
-            row.lock.toggled.connect(lambda on, name=name: (self._locked.add if on else self._locked.discard)(name))
+            row.lock.setChecked(name in self._locked())
+            row.lock.toggled.connect(lambda on, name=name: self._locks.update({name: on}))
             row.moved.connect(lambda value, name=name: self._move({**self._document.point, name: value}))
             row.mistyped.connect(self.problem.say)
             self._column.addWidget(row)
         self._show_point()
+
+    def _locked(self) -> set[str]:
+        return {each.name for each in self._inputs if self._locks.get(each.name, each.is_time)}
 
     def _move(self, point: Point | None) -> None:
         self._document.set_point(point or {})
@@ -145,15 +149,15 @@ class WhatIfPanel(QFrame):
     def _keep(self) -> None:
         document = self._document
         if self._fit:
-            document.set_option(
-                "Keep a scenario", predict=[*document.model.predict, completed(self._fit, document.point)]
-            )
-            document.confirmed.emit(f"Kept as scenario {len(document.model.predict)}, under Scenarios")
+            if (point := completed(self._fit, document.point)) not in document.model.predict:
+                document.set_option("Keep a scenario", predict=[*document.model.predict, point])
+            number = [dict(each) for each in document.model.predict].index(dict(point)) + 1
+            document.confirmed.emit(f"Kept as scenario {number}")
 
     def _search(self) -> None:
         """It waits its turn, since a limit typed just before the click is still being taken in."""
         self.search.setFocus()
-        document, locked = self._document, frozenset(self._locked)
+        document, locked = self._document, self._locked()
         if document.analysis is None:
             document.analysis_changed.connect(self._search_if_fitted, Qt.ConnectionType.SingleShotConnection)
             return
@@ -161,10 +165,14 @@ class WhatIfPanel(QFrame):
         document.jobs.start(
             self.search,
             lambda: best_settings(fit, completed(fit, point), locked),
-            self._move,
+            self._take_best,
             lambda refusal: self.problem.say(str(refusal)),
             Lane.CHECKS,
         )
+
+    def _take_best(self, point: Point) -> None:
+        self._move(point)
+        self._keep()
 
     def _search_if_fitted(self) -> None:
         if self._document.analysis:

@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_engine.arrays import Indices
+from mvlr_engine.blocks import BLOCK_CELLS, in_parallel
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Axis, Panel, Panels, Points
 from mvlr_gui.plots.axes import Axes, are_strips, paint_legend, row_count
 from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.drawing import Drawing, Hit
-from mvlr_gui.plots.extents import X, Y, extents, has_rows, linked
+from mvlr_gui.plots.extents import STAGE, X, Y, extents, has_rows, linked, point_count
 from mvlr_gui.plots.hover import REACH, Finder
 from mvlr_gui.plots.layers import Layers
 from mvlr_gui.plots.scene import Scene
@@ -57,10 +58,13 @@ class Grid(Drawing):
         zoom, earlier = self.zoom, self.sketches
         each = max(size[0] // self.body.columns, 16), max(size[1] // row_count(self.body), 16)
         chosen = row_mask(selection, len(self.data)) if len(selection) and has_rows(self.body) else None
-        panels = [
-            sketch(panel, self.homes[index].part(zoom[index]), each, chosen, earlier.panels[index] if earlier else None)
-            for index, panel in enumerate(self.body.panels)
-        ]
+
+        def one(index: int) -> Sketch:
+            panel, window = self.body.panels[index], self.homes[index].part(zoom[index])
+            return sketch(panel, window, each, chosen, earlier.panels[index] if earlier else None)
+
+        indices = range(len(self.body.panels))
+        panels = list(in_parallel(one, indices, STAGE) if point_count(self.body) > BLOCK_CELLS else map(one, indices))
         return Sketches(zoom, size, selection, panels)
 
     def paint(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:

@@ -20,7 +20,7 @@ CELL = 2
 SPARSE = 6
 """A point stays a marker if no more than this many lie within a marker's width of it."""
 PIXELS_PER_MARKER = 70
-MARKER_LIMITS = (600, 4000)
+MARKER_LIMITS = (400, 4000)
 INKS = len(LIGHT.series) - ALERT
 SHADES = 256 // INKS
 NO_POINT = -1

@@ -51,10 +51,13 @@ def ticks(item: AxisItem, axis: Axis, span: Span, length: float, pitch: float, w
         ((step, seconds),) = item.tickValues(span.low * DAY_SPACING, span.high * DAY_SPACING, length)
         found = map(Tick, (value / DAY_SPACING for value in seconds), item.tickStrings(seconds, 1, step))
         return [tick for tick in found if span.low <= tick.value]
-    item.setTickSpacing()
-    step = 1 if axis.categories else max(item.tickSpacing(*span, length)[0][0], whole)
-    item.setTickSpacing(levels=[(step * math.ceil(pitch / length * (span.length / step)), 0)])
-    values = [value for value in item.tickValues(*span, length)[0][1] if value <= span.high]
+    for fineness in (1, 3, 9):
+        item.setTickSpacing()
+        step = 1 if axis.categories else max(item.tickSpacing(*span, fineness * length)[0][0], whole)
+        item.setTickSpacing(levels=[(step * math.ceil(pitch / length * (span.length / step)), 0)])
+        values = [value for value in item.tickValues(*span, length)[0][1] if value <= span.high]
+        if len(values) > 1:  # one tick gives no scale
+            break
     if axis.categories:
         return [Tick(value, axis.categories[round(value)]) for value in values if 0 <= value < len(axis.categories)]
     largest = max(map(abs, values), default=0.0)

@@ -21,6 +21,7 @@ MOST_ROWS_UNSCROLLED = 40
 ROWS_WHEN_SCROLLED = 12
 MEASURED_COLUMNS = 24
 LONG_HEADING = 14
+COMPACT_ROWS = 7
 FEW_COLUMNS = 3
 MOST_LINES = 4
 NARROWEST_TEXT = 140
@@ -186,7 +187,9 @@ class TableView(GridView):
         )
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(150, self._height_for(3) if self._compact else self.sizeHint().height())
+        return QSize(
+            150, self._height_for(min(self.rows.shape[0], COMPACT_ROWS)) if self._compact else self.sizeHint().height()
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 
 from mvlr_engine.arrays import Mask
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
@@ -180,6 +180,16 @@ class SheetView(GridView):
     def currentChanged(self, current: Index, previous: Index) -> None:
         self._column = current.column() if current.isValid() else self._column
         super().currentChanged(current, previous)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.matches(QKeySequence.StandardKey.Paste) and self.currentIndex().isValid()):
+            super().keyPressEvent(event)
+        elif len((text := QGuiApplication.clipboard().text().strip()).replace("\t", "\n").splitlines()) == 1:
+            self.sheet.setData(self.currentIndex(), text)
+        else:
+            self._document.complain(
+                "Paste one cell at a time here. For a whole table, use File › Paste cells as new data."
+            )
 
     def selection_table(self) -> Table:
         data, rows = self.sheet.dataset, self.selected_rows()

@@ -225,3 +225,13 @@ def test_predicted_r2_agrees_with_leaving_each_row_out():
     errors = [frame.y1[i] - np.polyval(np.polyfit(frame.a.drop(i), frame.y1.drop(i), 1), frame.a[i]) for i in range(25)]
     found = analyse(frame, ["a"], compare_with=[]).table("compared_fit")["current_predicted_r2"][0]
     assert found == pytest.approx(1 - np.sum(np.square(errors)) / (24 * frame.y1.var()))
+
+
+def test_an_interaction_is_followed_up_within_each_level():
+    analysis, peer = analyse(FRAME, ["g", "h", ["g", "h"]]), smf.ols("y1 ~ g * h", FRAME).fit()
+    means = FRAME.groupby(["h", "g"]).y1.mean()
+    assert_allclose(rows_of(analysis, "cell_means", response="y1").estimate, means)
+    found = rows_of(analysis, "simple_effects", response="y1", within="g = r").iloc[0]
+    contrast = peer.t_test("-h[T.v] - g[T.r]:h[T.v] = 0")
+    assert (found.estimate, found.p) == pytest.approx((contrast.effect[0], float(contrast.pvalue)), abs=1e-6)
+    assert_allclose(analysis.figure("interaction_plot").body.panels[0].layers[0].y, means.xs("p", level="g"))

@@ -113,5 +113,13 @@ def test_the_working_is_the_textbook_method():
     for step, expected in steps.items():
         assert_allclose(analysis.table(f"working_{step}").to_frame().iloc[:, 1:], expected, rtol=1e-8, err_msg=step)
     total = 11 * np.cov(y.T)
-    assert_allclose(analysis.table("working_partition")["total"], total.ravel())
+    assert_allclose(analysis.table("working_total").to_frame().iloc[:, 1:], total)
+    assert_allclose(analysis.table("working_model").to_frame().iloc[:, 1:], total - error)
     assert analysis.table("working_wilks")["product"][-1] == pytest.approx(np.linalg.det(error) / np.linalg.det(total))
+
+
+def test_time_starts_at_its_latest_and_counts_on_in_the_next_file():
+    fit = analyse(prepare(from_frame(FRAME), [Derive("time", "time_index", None)]), ["time"]).fit
+    assert usual_point(fit) == {"time": 90}
+    expected = np.polyval(np.polyfit(np.arange(1, 91), FRAME.y1, 1), [91, 92])
+    assert_allclose(predicted_rows(fit, from_frame(FRAME[:2]))["Predicted y1"], expected)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from mvlr_gui.preferences import remember
 from mvlr_gui.theme import apply_theme
 from mvlr_gui.window import MainWindow
 from tests.gui.user import User
@@ -22,6 +23,7 @@ def collect_on_this_thread_only():
 @pytest.fixture
 def user(qtbot, qapp, tmp_path, monkeypatch):
     monkeypatch.setenv("MVLR_HOME", str(tmp_path / "home"))
+    remember("decimal_comma", False)  # whatever the locale of the machine
     qapp.setStyle("Fusion")
     apply_theme("Light")
     yield User(qtbot)

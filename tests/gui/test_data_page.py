@@ -31,10 +31,10 @@ def column_command(user, name, button, item):
 
 
 def test_notes_lead_to_their_cells_and_a_cell_is_corrected(untidy, tmp_path):
-    title, typo, *_ = (
+    typo, *others = (
         each for each in untidy.page.findChildren(QAbstractButton) if each.text() == "Show" and each.isVisible()
     )
-    untidy.click(title)
+    untidy.click(next(each for each in others if each.accessibleName().startswith("Show: Text above")))
     assert cells_of(untidy.window.findChild(RowsDialog).findChild(TableView))[0][:2] == ["1", "Trial 7"]
     untidy.click(typo)
     view = sheet_of(untidy)
@@ -131,7 +131,7 @@ def test_the_columns_and_the_scatter_matrix(fitted, frame):
     fitted.go("Data", "Scatter matrix")
     matrix, correlations = (card for card in fitted.page.findChildren(DataCard) if card.isVisible())
     assert len(matrix.result.body.panels) == 25
-    assert correlations.result["a"][0] == pytest.approx(frame.y1.corr(frame.a))
+    assert fitted.scroll_to(correlations).result["a"][0] == pytest.approx(frame.y1.corr(frame.a))
     fitted.go("Data", "Columns")
     (columns,) = (card for card in fitted.page.findChildren(DataCard) if card.isVisible())
     assert columns.result["mean"][0] == pytest.approx(frame.a.mean())
@@ -157,3 +157,21 @@ def test_names_stay_text_in_the_window(user, frame, tmp_path):
         assert "<b>" not in label.toolTip()
     grid = user.card("coefficient_grid").table_view.model()
     assert "&lt;b&gt;x" in grid.headerData(1, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+
+
+def test_pasting_on_a_cell_corrects_that_cell(untidy):
+    click_cell(sheet_of(untidy), 1, 1)
+    QApplication.clipboard().setText("3.25\n")
+    untidy.press("Ctrl+V")
+    assert [row[1] for row in cells_of(sheet_of(untidy))[:3]] == ["1.5", "3.25", "2.5"]
+
+
+def test_a_message_moves_nothing_that_is_about_to_be_clicked(fitted):
+    def places():
+        parts = (fitted.side.columns, fitted.side.options_toggle, fitted.window.workspace.tabs)
+        return [part.mapToGlobal(QPoint()) for part in parts]
+
+    before = places()
+    fitted.mark(Y=["g"])
+    assert fitted.message
+    assert places() == before

@@ -171,7 +171,6 @@ def test_best_settings_meet_the_limits_and_are_kept(fitted):
     fitted.click("Keep as a scenario")
     fitted.click("Find best settings")
     assert 13 < fitted.table("what_if").fit[0] < 15
-    fitted.click("Keep as a scenario")
     fitted.go("Predict", "Scenarios")
     scenarios = fitted.table("scenarios")
     assert scenarios.g[0] == scenarios.g[1]
@@ -190,3 +189,24 @@ def test_a_second_file_is_predicted_and_saved(fitted, frame, tmp_path):
         fitted.pick(card.menu_button.menu(), "Save table")
     expected = [*smf.ols("y2 ~ a + b + g", frame).fit().predict(new[:2]), np.nan]
     assert_allclose(pd.read_csv(tmp_path / "out.csv")["Predicted y2"][:3], expected)
+
+
+def test_the_search_leaves_time_at_its_latest(user):
+    user.click("Example: Factory by month")
+    user.mark(X=["Month"])
+    user.go("Predict")
+    user.type("The lower limit of Profit ($k)", "110")
+    user.click("Find best settings")
+    assert user.document.model.predict[0]["Month"] == user.document.data["Month"].values.max()
+
+
+def test_an_interaction_has_its_own_follow_up(user, sheet, frame):
+    user.open(sheet)
+    user.mark(Y=["y1"], X=["g", "h"])
+    user.click("Terms")
+    user.click("All two-way")
+    user.go("Tests", "Interactions")
+    user.choose("Compare", "h within g")
+    assert_allclose(
+        user.card("interaction_plot").result.body.panels[0].layers[0].y, frame[frame.h == "u"].groupby("g").y1.mean()
+    )

@@ -92,7 +92,7 @@ def test_every_page_of_each_example(user, example):
         for topic in [name for name, button in user.page.topics.buttons.items() if button.isVisible()]:
             user.click(user.page.topics.buttons[topic])
             for card in user.page.view(topic).cards.values():
-                assert not card.isVisible() or (card.is_current and (card.result is not None or card.lead.text()))
+                assert not card.isVisible() or user.scroll_to(card).result is not None or card.lead.text()
 
 
 def test_a_bad_file_or_model_leaves_what_was_open(user, frame, tmp_path):
@@ -114,9 +114,9 @@ def test_a_bad_file_or_model_leaves_what_was_open(user, frame, tmp_path):
 def test_coded_groups_become_a_category_in_one_click(user, frame, tmp_path):
     frame.assign(group=np.arange(90) % 6 + 1).to_csv(tmp_path / "coded.csv", index=False)
     user.open(tmp_path / "coded.csv")
-    user.mark(Y=["y1"], X=["group"])
-    assert "taken as a number" in user.message
-    user.click("Make it a category")
+    user.mark(Y=["y1"], X=["group", "a", "a"])
+    assert "group is taken as a number" in user.page.verdict.sentence.text()
+    user.click("Make group a category")
     assert list(user.table("coefficient_grid").coefficient)[1:3] == ["group[2]", "group[3]"]
     user.click_column("group", "kind")
     assert list(user.table("coefficient_grid").coefficient) == ["(Intercept)", "group", "R²"]

@@ -131,3 +131,22 @@ def test_the_process_exits_cleanly_in_the_middle_of_a_job(user, tmp_path, moment
     assert run.returncode == 0
     assert "Traceback" not in run.stderr
     assert (tmp_path / "long.csv").exists() == (moment == "exporting")
+
+
+def test_saving_next_months_data_asks_for_a_new_name(fitted, tmp_path):
+    with fitted.naming(tmp_path / "may.mvlr") as may:
+        fitted.press("Ctrl+S")
+    saved = may.read_bytes()
+    synthetic(50, seed=3).to_csv(tmp_path / "june.csv", index=False)
+    with fitted.naming(tmp_path / "june.csv"):
+        fitted.menu("File", "Replace data")
+    with fitted.naming(tmp_path / "june.mvlr"):
+        fitted.press("Ctrl+S")
+    assert may.read_bytes() == saved
+
+
+def test_the_decimal_comma_is_a_choice(fitted, tmp_path):
+    fitted.menu("Export", "Decimal comma")
+    with fitted.naming(tmp_path / "grid.csv") as path:
+        fitted.pick(fitted.card("coefficient_grid").menu_button.menu(), "Save table")
+    assert path.read_text(encoding="utf-8-sig").startswith("Coefficient;y1;y2;y3")

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from mvlr_engine.results.figure import Points
 from tests.gui.user import LEFT, click_cell
+from tests.samples import synthetic
 
 
 def test_drifting_residuals_fail_a_check_whose_remedy_is_undoable(user):
@@ -57,3 +58,31 @@ def test_the_order_is_a_column_that_the_user_picks(fitted, frame):
         layer for layer in fitted.card("residual_order").result.body.panels[0].layers if isinstance(layer, Points)
     )
     assert list(points.x) == sorted(frame.w)
+
+
+def test_a_plot_below_the_fold_waits_until_it_is_scrolled_to(fitted):
+    fitted.go("Residuals", "Normality")
+    card = fitted.page.view("Normality").cards["distance_qq"]
+    assert card.result is None
+    assert fitted.scroll_to(card).result.id == "distance_qq"
+
+
+def test_one_outlier_in_a_million_rows_can_be_clicked_in_every_plot(user, tmp_path):
+    frame, last = synthetic(1_000_000)[["a", "y1", "y2"]], 999_999
+    frame.loc[last, ["y1", "y2"]] += 25
+    frame.to_parquet(tmp_path / "long.parquet")
+    user.open(tmp_path / "long.parquet")
+    user.mark(Y=["y1", "y2"], X=["a"])
+    clicked = []
+    for entry in user.document.analysis.entries():
+        if entry.section == "Residuals" and any(option.key == "colour" for option in entry.options):
+            user.go("Residuals", entry.topic)
+            plot = user.card(entry.id).figure_view
+            picture, place = plot.grab().toImage(), plot.point_at(0, last)
+            assert picture.pixelColor(place).hsvSaturation() > 60, entry.id
+            QTest.mouseClick(plot.viewport(), LEFT, pos=place)
+            user.rest()
+            assert list(user.document.selection) == [last], entry.id
+            user.click("Clear the selection")
+            clicked.append(entry.id)
+    assert len(clicked) == 9

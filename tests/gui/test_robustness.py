@@ -155,7 +155,12 @@ def assert_screen_is_fresh(user):
         return 0
     fresh, compared = mvlr.analyze(data, document.model), 0
     for card in user.window.findChildren(EntryCard):
-        if not card.isVisible() or card.lead.text() == "Cancelled." or not card.entry.applies(fresh.fit):
+        if (
+            not card.isVisible()
+            or card.visibleRegion().isEmpty()
+            or card.lead.text() == "Cancelled."
+            or not card.entry.applies(fresh.fit)
+        ):
             continue
         assert card.is_current, card.entry.id
         options = {key: choice.currentText() for key, choice in card.choices.items()}

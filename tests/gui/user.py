@@ -4,9 +4,18 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QScrollArea,
+    QWidget,
+)
 
 from mvlr_gui.jobs import Lane
 from mvlr_gui.pages.entry_card import EntryCard
@@ -40,15 +49,16 @@ class User:
         return self.window.banner.text.text() if self.window.banner.isVisible() else ""
 
     def until(self, condition, seconds=120):
-        deadline = time.monotonic() + seconds
+        """Sleeps between events, as the app does, so that waiting takes nothing from the workers."""
+        deadline, heartbeat = time.monotonic() + seconds, QTimer(interval=20)
+        heartbeat.start()
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"
-            QApplication.processEvents()
-            time.sleep(0.0005)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def rest(self):
         """Wait until nothing is left to compute or draw."""
-        for _ in range(3):
+        for _ in range(4):
             QApplication.processEvents()
             self.until(lambda: not self.document.jobs.is_busy(*WATCHED))
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -158,6 +168,13 @@ class User:
 
     def card(self, id):
         (card,) = [each for each in self.window.findChildren(EntryCard) if each.isVisible() and each.entry.id == id]
+        return self.scroll_to(card)
+
+    def scroll_to(self, card):
+        for area in self.window.findChildren(QScrollArea):
+            for _ in range(2 * area.isAncestorOf(card)):  # a card that comes into view may push this one down
+                area.ensureWidgetVisible(card)
+                self.rest()
         assert card.is_current
         return card
 

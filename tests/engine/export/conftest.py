@@ -44,11 +44,11 @@ def data():
 def analysis(data):
     model = Model(
         ["profit", "sales", "waste"],
-        ["x", "z", "g"],
+        ["x", "z", "g", "h", ["g", "h"]],
         order_by="day",
         standard_errors="HC3",
         hypotheses=[{"name": "Equal slopes", "L": [{"x": 1, "z": -1}]}],
-        predict=[{"x": 4, "z": 0, "g": "b"}],
+        predict=[{"x": 4, "z": 0, "g": "b", "h": "no"}],
         marginal_means=["g"],
         compare_with=["x"],
         limits={"sales": [0, 5]},

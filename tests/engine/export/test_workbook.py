@@ -22,7 +22,7 @@ def test_the_first_sheet_is_the_record_and_each_table_has_its_own(analysis, tmp_
     book = saved(analysis, tmp_path)
     about = dict(book.worksheets[0].values)
     assert about["Data"] == "plant.xlsx"
-    assert about["Terms"] == "x, z, g"
+    assert about["Terms"] == "x, z, g, h, g × h"
     assert about["Dropped"] == "1 row with no value for profit: row 4."
     assert about["Excluded"] == "4 rows excluded (sensor fault): rows 7–9, 22."
     assert __version__ in about["Program"]

@@ -58,7 +58,7 @@ def test_a_frames_names_become_distinct_texts():
     assert from_frame(pd.DataFrame([[1, 2, 3]], columns=[0, "a", "a"])).names == ["0", "a", "a (2)"]
 
 
-@pytest.mark.parametrize("rows", [5, 200_000])
+@pytest.mark.parametrize("rows", [5, 600_000])
 def test_changing_a_frame_later_does_not_change_the_dataset(rows):
     frame = pd.DataFrame({"a": np.ones(rows), "b": np.ones(rows)})
     column = from_frame(frame)["a"]
