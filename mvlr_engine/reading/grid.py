@@ -8,7 +8,7 @@ So a column of numbers with a few typing errors takes no more room than a clean 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from itertools import islice
+from itertools import compress, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,9 @@ from mvlr_engine.progress import checkpoint
 from mvlr_engine.reading.background import READING, steps
 from mvlr_engine.reading.limits import MOST_CELLS, check_size
 
+MOST_INDEXED_IDS = 20_000
+ID_SHARE = 0.9  # of the rows so far, that have brought a new text
+_NEW = -1
 _NAN_BITS = 0x7FF8 << 48
 _CODE_BITS = 0x7FFF_FFFF
 
@@ -160,11 +163,21 @@ class GridBuilder:
 
     def _codes(self, position: int, texts: Sequence[str]) -> Indices:
         known, listed = self._known[position], self._texts[position]
-        codes: list[int] = []
+        codes = []
         for step in steps(texts, 20_000) if len(texts) > 20_000 else [texts]:
-            codes += [0 if text.isspace() else known.setdefault(text, len(known)) for text in step]
-            listed += reversed([*islice(reversed(known), len(known) - len(listed))])
-        return np.array(codes)
+            found = np.fromiter(map(known.get, step, repeat(_NEW)), np.intp, len(step))
+            found[np.fromiter(map(str.isspace, step), bool, len(step))] = 0
+            fresh = list(compress(step, (found == _NEW).tolist()))
+            if len(known) > MOST_INDEXED_IDS and len(listed) > ID_SHARE * self._count:
+                # IDs and timestamps seldom recur, and a text listed twice does no harm.
+                found[found == _NEW] = np.arange(len(listed), len(listed) + len(fresh))
+                listed += fresh
+            elif fresh:
+                known.update(zip(distinct := list(dict.fromkeys(fresh)), count(len(listed))))
+                found[found == _NEW] = list(map(known.__getitem__, fresh))
+                listed += distinct
+            codes.append(found)
+        return np.concatenate(codes)
 
     def _grow(self, capacity: int) -> None:
         def grown(old: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,5 @@
 """From a column's texts to its levels."""
 
-import heapq
 import re
 import unicodedata
 from collections import defaultdict
@@ -8,10 +7,11 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mvlr_engine.arrays import Mask
+from mvlr_engine.arrays import Codes, Mask
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
 from mvlr_engine.notes import Note, listed
-from mvlr_engine.reading.background import STEP, paced, steps
+from mvlr_engine.reading.arrow import sorted_distinct
+from mvlr_engine.reading.background import paced, steps
 from mvlr_engine.reading.tally import Tally, quoted
 
 MOST_COMPARED = 5_000  # a column with more distinct texts holds names or codes, whose case may matter
@@ -36,25 +36,32 @@ def category(tally: Tally, absent: Mask, keep: Collection[str], merge: bool = Tr
     used: list[int] = np.flatnonzero((tally.counts() > 0) & ~absent).tolist()
     key = f"spellings:{tally.name}"
     merge = merge and key not in keep
-    labels = [tidy(tally.texts[code]) if merge else tally.texts[code] for code in paced(used)]
+    labels: list[str] = []
+    for step in steps(used):
+        texts = list(map(tally.texts.__getitem__, step))
+        labels += map(tidy, texts) if merge and not _are_tidy(texts) else texts
     notes = _merge_spellings(tally, used, labels, key) if merge and len(used) <= MOST_COMPARED else []
-    levels = _in_natural_order(labels)
-    place = {level: code for code, level in enumerate(paced(levels))}
+    levels, places = _in_natural_order(labels)
+    blank = int(levels[:1] == [""])
     lookup = np.full(len(tally.texts), NO_LEVEL, np.int32)
-    lookup[used] = np.fromiter((place.get(label, NO_LEVEL) for label in paced(labels)), np.int32, len(used))
-    return Column(tally.name, Kind.CATEGORY, lookup[tally.codes], tuple(levels)), notes
+    lookup[used] = places - blank
+    return Column(tally.name, Kind.CATEGORY, lookup[tally.codes], tuple(levels[blank:])), notes
 
 
-def _in_natural_order(labels: Sequence[str]) -> list[str]:
-    """The distinct labels. Short runs are merged, as one long sort would freeze every other thread."""
+def _are_tidy(texts: Sequence[str]) -> bool:
+    joined = " ".join(["", *texts, ""])
+    return joined.isascii() and joined.isprintable() and "  " not in joined
+
+
+def _in_natural_order(labels: Sequence[str]) -> tuple[list[str], Codes]:
+    """The distinct labels, a blank first, and each label's place among them."""
     numeric = all(_PLAIN_NUMBER.fullmatch(label) for label in paced(labels) if label)
-    key = (lambda label: (float(label), label)) if numeric else None
-    merged = heapq.merge(*(sorted(filter(None, run), key=key) for run in steps(labels, 16 * STEP)), key=key)
-    levels: list[str] = []
-    for _, label in zip(paced(labels), merged, strict=False):
-        if not levels or label != levels[-1]:
-            levels.append(label)
-    return levels
+    if len(labels) > MOST_COMPARED and not numeric:  # Python's sort would freeze every other thread
+        where, places = sorted_distinct(labels)
+        return [label for step in steps(where.tolist()) for label in map(labels.__getitem__, step)], places
+    levels = sorted(dict.fromkeys(labels), key=(lambda label: (float(label or "-inf"), label)) if numeric else None)
+    place = {level: code for code, level in enumerate(levels)}
+    return levels, np.fromiter(map(place.__getitem__, paced(labels)), np.int32, len(labels))
 
 
 def _merge_spellings(tally: Tally, used: list[int], labels: list[str], key: str) -> list[Note]:

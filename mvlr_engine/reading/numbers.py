@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
@@ -45,8 +46,13 @@ class Number(NamedTuple):
 
 def is_marker(text: str) -> bool:
     """Whether the text stands for a missing value."""
-    text = text.strip().lower()
-    return text in _MARKERS or _MARKER_FORMS.fullmatch(text) is not None
+    return has_marker([text])
+
+
+def has_marker(texts: Iterable[str]) -> bool:
+    """With no Python loop, so that a million names are passed over quickly."""
+    plain = list(map(str.lower, map(str.strip, texts)))
+    return not _MARKERS.isdisjoint(plain) or any(map(_MARKER_FORMS.fullmatch, plain))
 
 
 def is_currency(unit: str) -> bool:

@@ -16,7 +16,7 @@ from mvlr_engine.reading.background import paced, steps
 from mvlr_engine.reading.dates import iso_days, parse_date
 from mvlr_engine.reading.grid import Cells, codes_of
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.numbers import is_marker, parse_number
+from mvlr_engine.reading.numbers import has_marker, is_marker, parse_number
 
 Parsed = TypeVar("Parsed")
 
@@ -61,7 +61,8 @@ class Tally:
 
     @kept
     def markers(self) -> Mask:
-        return np.fromiter(map(is_marker, paced(self.texts)), bool, len(self.texts))
+        runs = (list(map(is_marker, run)) if has_marker(run) else np.zeros(len(run), bool) for run in steps(self.texts))
+        return np.concatenate([np.zeros(0, bool), *runs])
 
     @kept
     def numbers(self) -> tuple[Floats, NDArray[np.object_]]:
@@ -88,9 +89,9 @@ class Tally:
 
     def _worth_parsing(self, parse: Callable[[str], Parsed | None]) -> list[int]:
         """The codes in use; but none if a trial shows that a million names need not be tried as numbers."""
-        used: list[int] = np.flatnonzero(self.counts()).tolist()
+        used = np.flatnonzero(self.counts())
         trial = used[:: len(used) // TRIAL_TEXTS + 1]
-        return used if len(trial) == len(used) or any(parse(self.texts[code]) for code in trial) else []
+        return list(used.tolist()) if len(trial) == len(used) or any(parse(self.texts[code]) for code in trial) else []
 
     def filled(self, by_text: Floats) -> Floats:
         """The whole column, given a value for each text."""
