@@ -10,6 +10,7 @@ from mvlr_engine.fitting.fit import Fit, fit_model
 from mvlr_engine.memo import kept
 from mvlr_engine.model import Model, Point
 from mvlr_engine.notes import Refusal
+from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import catalogue, find_entry
 from mvlr_engine.results.entry import AnyEntry
@@ -79,7 +80,8 @@ class Analysis:
 @single_threaded_blas()
 def analyze(data: "Dataset | pd.DataFrame", model: Model) -> Analysis:
     """Fit `model`. Raises a Refusal, which names the cause, if that is impossible."""
-    return Analysis(fit_model(data if isinstance(data, Dataset) else from_frame(data), model))
+    dataset = data if isinstance(data, Dataset) else from_frame(data)
+    return Analysis(fit_model(with_names_as(dataset, model.used_columns), model))
 
 
 def _check_options(entry: AnyEntry, given: Iterable[str]) -> None:

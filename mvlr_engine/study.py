@@ -6,7 +6,7 @@ from pathlib import Path
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model
 from mvlr_engine.preparation.carry import carry_over
-from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind, SetLabel, prepare
+from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind, SetLabel, prepare, with_names_as
 from mvlr_engine.preparation.follow import after, fitted_to
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
 
@@ -47,6 +47,7 @@ class Study:
     def on_new_data(self, origin: Origin) -> tuple["Study", list[str]]:
         """The same analysis of another sheet or reading, and a sentence for each part that no longer applies."""
         reading = origin.read()
+        reading = replace(reading, data=with_names_as(reading.data, self.reading.data.names))
         edits, data, lost_edits = carry_over(self.edits, self.reading.data, reading.data)
         model, lost_roles = fitted_to(self.model, data)
         return Study(origin, reading, edits, model), lost_edits + lost_roles
@@ -59,5 +60,6 @@ class Study:
     def rows_to_predict(self, path: Path) -> Dataset:
         """Another file, with the same missing-value codes, and its columns and levels renamed as these were."""
         data = load(path, ImportSettings(missing_codes=self.origin.settings.missing_codes)).data
+        data = with_names_as(data, self.reading.data.names)
         renamings = [edit for edit in self.edits if isinstance(edit, Rename | RenameLevels | SetKind | SetLabel)]
         return carry_over(renamings, data, data)[1]

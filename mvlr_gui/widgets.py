@@ -98,6 +98,12 @@ class Name(Text):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+def _finish_typing(window: QWidget) -> None:
+    """A click does not move the focus to our buttons, yet it must act on what has just been typed."""
+    if isinstance(field := window.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+
+
 def button(text: str, action: Callable[[], object] | None = None, role: str = "", help: str = "") -> QPushButton:
     made = QPushButton(caption(text))
     made.setAccessibleName(text)
@@ -105,6 +111,7 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setToolTip(tip(help or (text if len(text) > LONGEST_CAPTION else "")))
     set_role(made, role)
+    made.pressed.connect(lambda: _finish_typing(made.window()))
     if action:
         made.clicked.connect(lambda: action())
     return made

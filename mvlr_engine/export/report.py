@@ -17,6 +17,7 @@ from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table, texts
 
 USUAL_SECTIONS = tuple(section for section in Section if section is not Section.WORKING)
+EVIDENCE = (Section.COVARIANCE, Section.RESIDUALS, Section.WORKING)  # a reader wants the findings first
 REPEATS = ("assumption_tests",)  # a report gives these tests under their own topics
 MOST_FIGURE_PAGES = 10
 MOST_REPORT_CELLS = 6_000
@@ -81,7 +82,7 @@ def analysis_report(
     items, details = zip(*record_of(analysis), strict=True)
     record = Table((texts("item", "Item", items), texts("detail", "Detail", details)), title="The data and the model")
     parts += [Heading("Data and model"), _table_exhibit(record)]
-    for section in Section:
+    for section in sorted(Section, key=lambda section: section in EVIDENCE):
         found = [part for entry in entries if entry.section is section for part in _parts(analysis, entry, pictures)]
         heading = [] if section is Section.SUMMARY else [Heading(section.value)]
         parts += [*heading, *found] if found else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.arrays import Indices
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
-from mvlr_engine.notes import Refusal, counted
+from mvlr_engine.notes import Note, Refusal, counted
 from mvlr_engine.preparation.conditions import rows_where
 from mvlr_engine.preparation.derive import FUNCTIONS, derive
 from mvlr_engine.progress import checkpoint
@@ -179,6 +179,17 @@ def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
     for done, edit in enumerate(edits):
         checkpoint("Applying edits", done / len(edits))
         data = replace(edit.apply(data), edits=(*data.edits, _described(edit, data)))
+    return data
+
+
+def with_names_as(data: Dataset, wanted: Iterable[str]) -> Dataset:
+    """Take a column for a wanted one that is absent, if it alone differs from it only in letter case."""
+    wanted = list(wanted)
+    for name in (name for name in wanted if name not in data):
+        alike = [other for other in data.names if other.casefold() == name.casefold() and other not in wanted]
+        if len(alike) == 1:
+            note = Note(f"The column “{alike[0]}” was taken for “{name}”.", name)
+            data = Rename(alike[0], name).apply(replace(data, notes=(*data.notes, note)))
     return data
 
 

@@ -33,6 +33,8 @@ class Points:
     joined: bool = False
     """Join neighbours with a thin line, while they are few enough to follow."""
     hollow: bool = False
+    true_y: Floats | None = None
+    """For the hover, where points beyond the scale are drawn at its edge."""
     remarks: Mapping[int, str] = field(default_factory=dict)
     """More text for the hover, by index of the point."""
 

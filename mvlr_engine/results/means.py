@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.means import Estimates, Within, marginal_means, pairwise
-from mvlr_engine.notes import listed
+from mvlr_engine.notes import counted, listed
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
@@ -38,7 +38,7 @@ def _checked(fit: Fit, names: Sequence[str]) -> Sequence[str]:
 
 
 def footnotes_on_means(fit: Fit, names: Sequence[str], estimates: Floats) -> list[str]:
-    footnotes = [METHOD, *remarks.still_classical(fit)]
+    footnotes = [f"{METHOD} Errors have {counted(fit.df, 'degree')} of freedom.", *remarks.still_classical(fit)]
     if interacting := [name for name in names if any(name in term and len(term) > 1 for term in fit.model.terms)]:
         footnotes.append(f"{listed(interacting)}: in an interaction, so these averages can hide differing effects.")
     if np.isnan(estimates).any():
@@ -60,7 +60,7 @@ def _key_fields(fit: Fit, groupings: Sequence[Grouping], parts: Sequence[Estimat
     held = [f"{at[0]} = {fit.design.factors[at[0]].levels[at[1]]}" for _, at in groupings if at]
     return (
         *([texts("within", "Within", for_each_row(held))] if held else []),
-        texts("factor", "Factor", for_each_row([name for name, _ in groupings])),
+        texts("factor", "Factor", for_each_row([name for name, _ in groupings]), shown=not held),
         texts("response", "Response", [response for size in sizes for response in fit.responses for _ in range(size)]),
     )
 
@@ -70,7 +70,7 @@ def _estimate_fields(fit: Fit, label: str, parts: Sequence[Estimates]) -> tuple[
     return (
         numbers("estimate", label, estimate),
         numbers("std_error", "Std. error", _stacked([part.std_error for part in parts])),
-        numbers("df", "df", np.full(len(estimate), fit.df), Style.COUNT),
+        numbers("df", "df", np.full(len(estimate), fit.df), Style.COUNT, shown=False),
     ), interval_fields(fit, estimate - margin, estimate + margin)
 
 

@@ -66,15 +66,15 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
         name, sigma = fit.responses[j], float(fit.sigma()[j])
         layers: tuple[Layer, ...]
         if show == OBSERVED:
-            axis, hollow = Axis("Value"), fit.data[name].values[excluded]
-            layers = (marks.points(x, fit.sample.values(name)[among]), Line(x, fitted_values(fit, j)[among], ALERT))
+            axis, y, hollow = Axis("Value"), fit.sample.values(name)[among], fit.data[name].values[excluded]
+            layers = (marks.points(x, y), Line(x, fitted_values(fit, j)[among], ALERT))
         else:
             if show == RAW:
                 axis, y, hollow = residual_axis(fit), residuals[j - shown.start][among], excluded_y[j]
             else:
                 axis, y, hollow, sigma = Axis(show), every_studentised(fit, j)[among], ratio(excluded_y[j], sigma), 1.0
             layers = (*sigma_guides(sigma), marks.points(x, y, joined=fit.n <= MOST_SORTED), drift(x, y))
-        return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow)), _order_axis(fit), axis, name)
+        return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow, y)), _order_axis(fit), axis, name)
 
     panels = tuple(map(strip, shown))
     reading = (
@@ -83,7 +83,9 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
         else "The curve follows the local average. Runs, waves or a drift mean that rows are not independent."
     )
     title = "" if show == RAW else f"{show}{' residuals' * (show == STUDENTISED)} in order"
-    return Figure(Panels(panels, share_x=True, legend=marks.legend), (reading, *excluded_footnote(fit)), title=title)
+    return Figure(
+        Panels(panels, share_x=True, legend=marks.legend), (reading, *excluded_footnote(fit, at_edge=True)), title=title
+    )
 
 
 def t_squared_chart(fit: Fit, colour: str) -> Figure:

@@ -25,6 +25,7 @@ from mvlr_engine.results.options import response_pages
 from mvlr_engine.results.remarks import singular_error
 
 NO_COLUMN = "(nothing)"
+EDGE = 0.2  # of the range of the fitted rows
 MOST_GROUPS = 8
 MOST_REMARKS = 1000
 RESPONSE_PAGES = response_pages(4)
@@ -59,8 +60,14 @@ class Marks:
         groups = None if self.column is None else self.column.values[self.positions]
         return Points(x, y, self.positions, groups=groups, **more)
 
-    def excluded(self, positions: Indices, x: Floats, y: Floats) -> tuple[Layer, ...]:
-        return (replace(self, positions=positions).points(x, y, colour=MUTED, hollow=True),) if len(x) else ()
+    def excluded(self, positions: Indices, x: Floats, y: Floats, beside: Floats | None = None) -> tuple[Layer, ...]:
+        """With `beside`, the fitted rows' y, none is drawn so far out that it would squash those."""
+        if not len(x):
+            return ()
+        drawn = y
+        if beside is not None and (room := (high := np.fmax.reduce(beside)) - (low := np.fmin.reduce(beside))) > 0:
+            drawn = y.clip(low - EDGE * room, high + EDGE * room)
+        return (replace(self, positions=positions).points(x, drawn, colour=MUTED, hollow=True, true_y=y),)
 
     @property
     def legend(self) -> tuple[tuple[str, Colour], ...]:
@@ -90,12 +97,13 @@ def left_out(fit: Fit) -> tuple[Indices, Floats, Floats]:
     return positions, residuals, residuals * np.sqrt(np.maximum(fit.data[fit.model.weights].values[positions], 0))
 
 
-def excluded_footnote(fit: Fit) -> tuple[str, ...]:
-    return ("Hollow points are excluded rows, which take no part in the fit.",) if len(left_out(fit)[0]) else ()
+def excluded_footnote(fit: Fit, at_edge: bool = False) -> tuple[str, ...]:
+    edge = " Any that lie far off the scale are drawn at its edge." * at_edge
+    return (f"Hollow points are excluded rows, which take no part in the fit.{edge}",) if len(left_out(fit)[0]) else ()
 
 
 def sigma_guides(sigma: float) -> tuple[Layer, ...]:
-    multiples = (-3, -2, 2, 3) if sigma > 0 else ()
+    multiples = (-2, 2, -3, 3) if sigma > 0 else ()  # where labels would collide, the earlier is kept
     return (ZERO, *(Guide(k * sigma, f"{k:+}σ".replace("-", MINUS)) for k in multiples))
 
 

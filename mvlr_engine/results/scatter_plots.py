@@ -72,12 +72,12 @@ def residual_scatter(fit: Fit, against: str, responses: str, colour: str) -> Fig
     def panel(j: int) -> Panel:
         (axis, x, excluded_x), y = _across(fit, against, j), weighted(fit, j)
         curve = () if axis.categories else (drift(x, y),)
-        layers = (ZERO, marks.points(x, y), *curve, *marks.excluded(excluded, excluded_x, excluded_y[j]))
+        layers = (ZERO, marks.points(x, y), *curve, *marks.excluded(excluded, excluded_x, excluded_y[j], y))
         return Panel(layers, axis, residual_axis(fit), fit.responses[j])
 
     reading = "The points should form a level band. A bend or a slope is something that the model misses."
     body = grid(map(panel, RESPONSE_PAGES.chosen(fit, responses)), marks)
-    return Figure(body, (reading, *excluded_footnote(fit)), title=f"Residuals against {_name(against)}")
+    return Figure(body, (reading, *excluded_footnote(fit, at_edge=True)), title=f"Residuals against {_name(against)}")
 
 
 def spread_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figure:

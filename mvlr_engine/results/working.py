@@ -10,6 +10,7 @@ from mvlr_engine.fitting.rows import project
 from mvlr_engine.inference.coefficients import coefficient_covariance, coefficients, unscaled_covariance
 from mvlr_engine.inference.linear_test import WILKS, eigenvalues
 from mvlr_engine.inference.terms import term_departures, term_statistics
+from mvlr_engine.notes import counted
 from mvlr_engine.remedy import Unavailable
 from mvlr_engine.results import remarks
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
@@ -182,8 +183,9 @@ def wilks(fit: Fit) -> Table:
     df = " and ".join(format_number(each, Style.COUNT) for each in (df1, df2))
     rao = (
         f"Rao's F = (Λ^(−1/t) − 1) · df₂/df₁ = {format_number(f, Style.STATISTIC)} on {df} degrees of freedom, "
-        f"{p_phrase(p)}, where t = √((m²q² − 4)/(m² + q² − 5)), or 1 if m² + q² ≤ 5, for m = {fit.m} responses and "
-        f"q = {len(fit.model_effects)} columns tested."
+        f"{p_phrase(p)}, where t = √((m²q² − 4)/(m² + q² − 5)), or 1 if m² + q² ≤ 5, "
+        f"for m = {counted(fit.m, 'response')} and "
+        f"q = {counted(len(fit.model_effects), 'column')} tested."
     )
     return Table(fields, (rao, *remarks.still_classical(fit)), lead=lead)
 

@@ -89,7 +89,7 @@ class WhatIfPanel(QFrame):
         self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
         self.limits, self.problem = LimitsEditor(document), Text(role="problem")
         self.limits.mistyped.connect(self.problem.say)
-        self.keep = button("Keep as a scenario", self._keep)
+        self.keep = button("Keep as a scenario", self._keep_current)
         self.search = button(
             "Find best settings", self._search, "primary", "Maximise the chance of meeting all the limits."
         )
@@ -146,17 +146,20 @@ class WhatIfPanel(QFrame):
             for name, row in self.rows.items():
                 row.show_value(point[name])
 
-    def _keep(self) -> None:
-        document = self._document
+    def _keep_current(self) -> None:
         if self._fit:
-            if (point := completed(self._fit, document.point)) not in document.model.predict:
-                document.set_option("Keep a scenario", predict=[*document.model.predict, point])
-            number = [dict(each) for each in document.model.predict].index(dict(point)) + 1
-            document.confirmed.emit(f"Kept as scenario {number}")
+            self._keep(completed(self._fit, self._document.point))
+
+    def _keep(self, point: Point) -> None:
+        document = self._document
+        scenarios = [dict(each) for each in document.model.predict]
+        if dict(point) not in scenarios:
+            scenarios.append(dict(point))
+            document.set_option("Keep a scenario", predict=scenarios)
+        document.confirmed.emit(f"Kept as scenario {scenarios.index(dict(point)) + 1}")
 
     def _search(self) -> None:
         """It waits its turn, since a limit typed just before the click is still being taken in."""
-        self.search.setFocus()
         document, locked = self._document, self._locked()
         if document.analysis is None:
             document.analysis_changed.connect(self._search_if_fitted, Qt.ConnectionType.SingleShotConnection)
@@ -172,7 +175,7 @@ class WhatIfPanel(QFrame):
 
     def _take_best(self, point: Point) -> None:
         self._move(point)
-        self._keep()
+        self._keep(point)
 
     def _search_if_fitted(self) -> None:
         if self._document.analysis:

@@ -58,7 +58,7 @@ class Finder:
         lines = (
             name,
             "" if repeats_name else across,
-            _stated(self.y, y, self.panel.title or "y"),
+            _stated(self.y, y if points.true_y is None else float(points.true_y[index]), self.panel.title or "y"),
             points.remarks.get(index, ""),
         )
         yield distances.min(), Hit(lines, _around(self.frame.point(x, y), RING), RING, position)

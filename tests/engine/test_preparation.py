@@ -184,3 +184,14 @@ def test_the_record_of_an_analysis_lists_the_edits():
         f"Correct a cell of g to “z”, in row 1, from “{synthetic().g[0]}”",
         "Rename 1 level of h: “u” to “U”",
     ]
+
+
+def test_names_in_another_case_are_matched_with_a_note(tmp_path):
+    study = study_of(synthetic(), tmp_path / "a.csv")
+    shouted = synthetic().rename(columns=str.upper)
+    shouted.to_csv(tmp_path / "b.csv", index=False)
+    following, lost = study.on_new_file(tmp_path / "b.csv")
+    assert (following.model, lost) == (study.model, [])
+    analysis = mvlr.analyze(shouted, study.model)
+    assert "The column “Y1” was taken for “y1”." in analysis.notes
+    assert_allclose(analysis.fit.coefficients, mvlr.analyze(synthetic(), study.model).fit.coefficients)

@@ -210,3 +210,13 @@ def test_an_interaction_has_its_own_follow_up(user, sheet, frame):
     assert_allclose(
         user.card("interaction_plot").result.body.panels[0].layers[0].y, frame[frame.h == "u"].groupby("g").y1.mean()
     )
+
+
+def test_a_button_acts_on_what_has_just_been_typed(fitted):
+    fitted.go("Predict")
+    fitted.type("b", "2.5", then=None)
+    fitted.click("Keep as a scenario")
+    fitted.type("The upper limit of y1", "12", then=None)
+    fitted.click("Find best settings")
+    assert fitted.document.model.predict[0]["b"] == 2.5
+    assert fitted.table("what_if").fit[0] < 12

@@ -36,6 +36,7 @@ def test_a_point_clicked_in_one_plot_lights_up_everywhere_and_is_excluded(user, 
     user.click("Exclude")
     layers = user.card("residual_order").result.body.panels[0].layers
     assert [list(layer.positions) for layer in layers if isinstance(layer, Points) and layer.hollow] == [[40]]
+    assert layers[-1].y[0] < 8 < 12 < layers[-1].true_y[0]  # at the edge, so that it does not squash the rest
     rest = frame.drop(40)
     assert user.document.analysis.fit.coefficients[1, 0] == pytest.approx(np.polyfit(rest.a, rest.y1, 1)[0])
     user.press("Ctrl+Z")

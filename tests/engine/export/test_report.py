@@ -42,7 +42,14 @@ def test_html_is_self_contained_and_has_every_picture(analysis, pictures):
     page = lxml.html.fromstring(report_html(analysis, list(Section), pictures))
     assert not page.xpath("//script | //link | //@href")
     assert [source[:22] for source in page.xpath("//@src")] == ["data:image/png;base64,"] * len(pictures)
-    assert [heading.text for heading in page.iter("h2")][2:] == list(Section)[1:]
+    assert [heading.text for heading in page.iter("h2")][2:] == [
+        "Coefficients",
+        "Tests",
+        "Predict",
+        "Covariance",
+        "Residuals",
+        "Working",
+    ]
 
 
 def test_word_has_the_pictures_and_repeats_table_headings(analysis, pictures, tmp_path):
