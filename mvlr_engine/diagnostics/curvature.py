@@ -9,7 +9,7 @@ from mvlr_engine.diagnostics.outcome import Outcome
 from mvlr_engine.diagnostics.residuals import scaled, summed, times_root_weights, unit_columns
 from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
-from mvlr_engine.fitting.rows import project
+from mvlr_engine.fitting.rows import project_design
 from mvlr_engine.memo import kept
 
 STAGE = "Checking linearity"
@@ -28,7 +28,7 @@ class Curves:
 
     def on(self, fit: Fit, span: slice) -> tuple[Floats, Floats]:
         """Qᵀ and the weighted curves, for some rows."""
-        basis = project(fit, span)[0]
+        basis = project_design(fit, span)
         straight = self.directions.T @ basis[fit.design.intercept :]
         curves = np.empty((len(straight) + fit.m, basis.shape[1]))
         np.multiply(straight, times_root_weights(fit, straight, span), out=curves[: -fit.m])
@@ -42,7 +42,7 @@ class Curves:
         def tally(span: slice) -> list[Floats]:
             basis, curves = self.on(fit, span)
             mixed = np.vecdot(curves[: fit.m], curves[-fit.m :])
-            return [basis @ curves.T, np.vecdot(curves, curves), mixed, curves @ scaled(fit, span).T]
+            return [basis @ curves.T, np.vecdot(curves, curves), mixed, np.dot(curves, scaled(fit, span).T)]
 
         return summed(fit, tally, 3 * fit.source.width, STAGE)
 

@@ -38,7 +38,7 @@ def shape_tests(fit: Fit) -> Shape:
         squares, white = centred * centred, whiten @ centred
         distances = sum_of_squares(white)
         # Third moments are symmetric, so each is summed only with its lowest index first.
-        thirds = [(white[i:] * white[i]) @ white[i:].T for i in range(len(white))]
+        thirds = [np.dot(white[i:] * white[i], white[i:].T) for i in range(len(white))]
         powers = [squares.sum(axis=1), np.vecdot(squares, centred), np.vecdot(squares, squares)]
         return [np.array(powers), distances @ distances, *thirds]
 

@@ -8,7 +8,7 @@ from mvlr_engine.arrays import Floats
 from mvlr_engine.blocks import for_each, row_blocks, totals
 from mvlr_engine.diagnostics.outcome import why_not_joint
 from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.fitting.rows import project, row_values
+from mvlr_engine.fitting.rows import project_design, row_values
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.memo import kept
 
@@ -45,7 +45,7 @@ def weighted(fit: Fit, response: int | slice = EVERY, among: Rows = EVERY) -> Fl
 
 def orthonormal(fit: Fit, among: Rows) -> Floats:
     """Qᵀ for some rows."""
-    return times_root_weights(fit, project(fit, among)[0], among)
+    return times_root_weights(fit, project_design(fit, among), among)
 
 
 @kept

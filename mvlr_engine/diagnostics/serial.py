@@ -56,9 +56,9 @@ def serial_tests(fit: Fit) -> Serial:
         return [
             np.vecdot(centred[0], centred).T,
             np.vecdot(basis[0], basis).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
-            centred[0] @ centred[1].T,
+            np.dot(centred[0], centred[1].T),
             np.vecdot(moves[0], moves[0]),
-            steps[0] @ steps[0].T,
+            np.dot(steps[0], steps[0].T),
             np.vecdot(steps[0], steps[1]).sum(),
             white[0] @ white[1 : 1 + max(pooled_lags, fitted_lags)].mT,
             np.hstack(list(basis[0] @ white[1 : 1 + fitted_lags, :-1].mT)),

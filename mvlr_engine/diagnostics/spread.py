@@ -9,7 +9,7 @@ from mvlr_engine.arrays import Floats
 from mvlr_engine.diagnostics.outcome import Outcome, why_not_joint
 from mvlr_engine.diagnostics.residuals import scaled, summed, unit_columns, whitening
 from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.fitting.rows import project
+from mvlr_engine.fitting.rows import project_design
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.fitting.triangle import Source, factorise
 from mvlr_engine.memo import kept
@@ -53,7 +53,7 @@ def spread_tests(fit: Fit) -> Spread:
         extremes = np.abs(fitted.T @ basis)
         return [
             np.vecdot(squares, squares),
-            basis @ squares.T,
+            np.dot(basis, squares.T),
             squares @ (np.arange(span.start, span.stop) - (n - 1) / 2),
             np.array([np.vecdot(extremes, squares), extremes.sum(axis=1)]),
             products @ products.T,
@@ -85,10 +85,10 @@ def _unweighted_basis(fit: Fit) -> tuple[Callable[[Rows], Floats], Floats]:
     """Centred, orthonormal rows that span the unweighted design, and the coordinates of the fit's basis in them."""
     first = int(fit.design.intercept)
     if first and fit.model.weights is None:
-        return lambda rows: project(fit, rows)[0][1:], np.eye(fit.rank - 1)
+        return lambda rows: project_design(fit, rows)[1:], np.eye(fit.rank - 1)
 
     def block(rows: Rows) -> Floats:
-        basis = project(fit, rows)[0][first:]
+        basis = project_design(fit, rows)[first:]
         return np.vstack([np.ones(basis.shape[1]), basis])
 
     triangle = factorise(Source(fit.n, fit.rank - first + 1, block, intercept=True), 1e-7, STAGE)

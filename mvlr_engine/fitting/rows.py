@@ -31,6 +31,11 @@ def project(fit: Fit, among: Rows) -> tuple[Floats, Floats]:
     return _project(fit, fit.source.block(among))
 
 
+def project_design(fit: Fit, among: Rows) -> Floats:
+    """(X·root)ᵀ alone."""
+    return _projector(fit)[: fit.rank] @ fit.triangle.basis.apply(fit.source.block(among))
+
+
 def _project(fit: Fit, block: Floats) -> tuple[Floats, Floats]:
     both = _projector(fit) @ fit.triangle.basis.apply(block)
     return both[: fit.rank], both[fit.rank :]

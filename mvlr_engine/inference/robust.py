@@ -9,7 +9,7 @@ from mvlr_engine.arrays import Floats, Mask
 from mvlr_engine.blocks import totals
 from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.fitting.rows import project, row_values
+from mvlr_engine.fitting.rows import project, project_design, row_values
 from mvlr_engine.inference.linear_test import Departure
 from mvlr_engine.inference.terms import term_departures
 from mvlr_engine.memo import kept
@@ -124,7 +124,7 @@ def _rests_on_one_row(fit: Fit, directions: Floats) -> Mask:
     lone = np.flatnonzero(row_values(fit).leverage == 1)
     if not len(lone):
         return np.zeros(len(directions), bool)
-    basis = project(fit, lone)[0]
+    basis = project_design(fit, lone)
     cosines = ratio(directions @ basis, np.outer(np.linalg.norm(directions, axis=1), np.linalg.norm(basis, axis=0)))
     rests: Mask = np.any(np.abs(cosines) > 1e-7, axis=1)
     return rests

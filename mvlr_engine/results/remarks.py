@@ -163,6 +163,8 @@ def coded_groups(fit: Fit) -> Remarks:
 
 def _looks_like_codes(column: Column) -> bool:
     """Whether a number column holds a few small whole numbers, as groups are often coded."""
+    if column.values[0] % 1 > 0:  # settles most columns at once
+        return False
     distinct = np.unique(column.values[:2000])
     distinct = distinct[~np.isnan(distinct)]
     few = 2 < len(distinct) <= min(MOST_CODES, len(column.values) / 3)

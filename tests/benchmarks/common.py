@@ -47,7 +47,13 @@ def seconds(work):
 
 def in_turn(*works, repeats=5):
     """The least time of each, taking turns so that all meet the same load on the machine."""
-    return np.min([[seconds(work) for work in works] for _ in range(repeats)], axis=0)
+
+    def timed(work):
+        taken = seconds(work)
+        time.sleep(min(taken, 0.3))  # BLAS's threads spin for a while, which would count against the next in turn
+        return taken
+
+    return np.min([[timed(work) for work in works] for _ in range(repeats)], axis=0)
 
 
 def run(command):

@@ -9,7 +9,7 @@ import pandas as pd
 
 import mvlr_engine as mvlr
 from tests.benchmarks import peer
-from tests.benchmarks.common import CORE, compare, in_turn, names, numeric_file, numeric_frame, run
+from tests.benchmarks.common import CORE, compare, in_turn, names, numeric_file, numeric_frame, report, run
 
 R_PEER = ["Rscript", Path(__file__).with_name("peer.R")]
 
@@ -22,7 +22,7 @@ def our_tables(frame, model, ids=CORE):
 def core(folder):
     for rows, predictors, responses, target, repeats in (
         (1_000_000, 20, 10, 10, 5),
-        (20_000, 300, 100, 40, 2),
+        (20_000, 300, 100, 40, 7),
         (200, 5, 3, 3, 200),
     ):
         frame, model = (
@@ -32,6 +32,8 @@ def core(folder):
         our_tables(frame, model)
         times = in_turn(partial(our_tables, frame, model), partial(peer.core, *peer.arrays(frame)), repeats=repeats)
         compare(f"Core, {rows:,} × {predictors} × {responses}", *times, "statsmodels", target)
+    wide = np.random.default_rng(0).standard_normal((401, 20_000))
+    report("The cross-products of 20,000 × 401 alone, in one BLAS call", *in_turn(partial(np.dot, wide, wide.T)))
     _factors()
 
 
@@ -59,6 +61,6 @@ def everything(folder):
         return
     path = numeric_file(folder, 1_000_000, ".csv")
     frame, model = pd.read_csv(path), mvlr.Model(names("y", 10), names("x", 20))
-    (ours,) = in_turn(partial(our_tables, frame, model, None), repeats=3)
+    (ours,) = in_turn(partial(our_tables, frame, model, None), repeats=4)
     theirs = min(float(run([*R_PEER, path, "everything"])[2]) for _ in range(2))
     compare("Every table and check, 1,000,000 × 20 × 10", ours, theirs, "R", 5)
