@@ -1,14 +1,12 @@
 """A report as one HTML file, with no script and nothing to fetch."""
 
 from base64 import b64encode
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 
-from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.grid import PAGE_WIDTH, Grid, GridColumn, page_parts, rows_of
-from mvlr_engine.export.report import Heading, Part, Picture, Report, analysis_report
+from mvlr_engine.export.report import Heading, Part, Report
 from mvlr_engine.progress import checkpoint
-from mvlr_engine.results.entry import Section
 
 STYLE = """
 body { font-family: "Times New Roman", "Liberation Serif", serif; color: #111; background: #fff; }
@@ -23,12 +21,6 @@ img { display: block; max-width: 100%; }
 .caption { margin: 1.6em 0 .3em; } .lead { margin: .3em 0; } .note { font-size: .85em; margin: .3em 0; }
 h2, .caption, .lead { break-after: avoid; }
 """
-
-
-def report_html(
-    analysis: Analysis, sections: Collection[Section] | None = None, pictures: Sequence[Picture] = ()
-) -> str:
-    return "".join(render(analysis_report(analysis, sections, pictures)))
 
 
 def render(report: Report) -> Iterator[str]:

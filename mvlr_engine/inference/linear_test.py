@@ -10,7 +10,7 @@ from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, cross_products, ratio
 
 TESTS = ("pillai", "wilks", "hotelling_lawley", "roy")
-PILLAI, WILKS = 0, 1
+WILKS = TESTS.index("wilks")
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,8 @@ def without(model: Model, names: Sequence[str]) -> Model:
 
 def with_responses(model: Model, names: Sequence[str]) -> Model:
     model = without(model, [name for name in names if name not in model.responses])
-    return model.changed(responses=[*model.responses, *names])
+    categorical = [name for name in model.categorical if name not in names]
+    return model.changed(responses=[*model.responses, *names], categorical=categorical)
 
 
 def with_predictors(model: Model, names: Sequence[str]) -> Model:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QHideEvent, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
 from mvlr_engine.analysis import Analysis
@@ -14,16 +14,15 @@ from mvlr_engine.remedy import Remedy, Unavailable
 from mvlr_engine.results.figure import Figure, Panels, PathDiagram
 from mvlr_engine.results.table import Table
 from mvlr_gui import pictures, sharing
-from mvlr_gui.colours import colours
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
 from mvlr_gui.layouts import STRETCH, Flow, across, down
+from mvlr_gui.pages.veil import Veil
 from mvlr_gui.plots.view import FigureView
 from mvlr_gui.tables.results import TableView
 from mvlr_gui.widgets import Name, Text, button, icon_button, set_role
 
 Work = Callable[[], Table | Figure]
-VEIL_DELAY_MS = 150
 SHORTEST_FIGURE = 230
 UNSEEN_HEIGHT = 420
 
@@ -58,7 +57,6 @@ class Card(QFrame):
         self.table_view: TableView | None = None
         self.figure_view: FigureView | None = None
         self._data: Dataset | None = None
-        self._remedies: Sequence[Remedy] = ()
 
         self.title = Name(title, bold=True)
         self.copy_button = icon_button("copy", "Copy, to paste into Word or Excel", self.copy)
@@ -77,7 +75,7 @@ class Card(QFrame):
         self._say("", (), ())
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
-        self._veil = _Veil(self)
+        self._veil = Veil(self)
         document.selection_changed.connect(self._follow_selection)
         document.cancelled.connect(self._note_cancelled)
 
@@ -246,30 +244,3 @@ class Card(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self.rect().adjusted(4, self.copy_button.sizeHint().height() + 8, -4, -4))
-
-
-class _Veil(QWidget):
-    """Fades a result that is out of date, unless its successor comes at once."""
-
-    def __init__(self, card: Card) -> None:
-        super().__init__(card)
-        self._timer = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)
-        self._timer.timeout.connect(self.show)
-        self._timer.timeout.connect(self.raise_)
-        self.hide()
-
-    def lower_soon(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def lift(self) -> None:
-        self._timer.stop()
-        self.hide()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        wash = QColor(colours().surface)
-        wash.setAlphaF(0.75)
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), wash)
-            painter.setPen(QColor(colours().text))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Working…")

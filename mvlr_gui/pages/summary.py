@@ -14,10 +14,11 @@ from mvlr_engine.results.summary import headline
 from mvlr_gui.document import Document
 from mvlr_gui.jobs import Lane
 from mvlr_gui.layouts import Flow, across, down
-from mvlr_gui.pages.card import VEIL_DELAY_MS, remedy_buttons
+from mvlr_gui.pages.card import remedy_buttons
 from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.report_card import SIGNS, WORDS
+from mvlr_gui.pages.veil import VEIL_DELAY_MS
 from mvlr_gui.widgets import Text, button, set_role, tip
 
 

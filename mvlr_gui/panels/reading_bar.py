@@ -52,8 +52,12 @@ class ReadingBar(QFrame):
         self._pause.timeout.connect(self._preview)
         self.form.edited.connect(self._pause.start)
         document.data_changed.connect(self._follow)
-        document.opened.connect(self._pause.stop)
+        document.opened.connect(self._forget_previews)
         self._follow()
+
+    def _forget_previews(self) -> None:
+        self._pause.stop()
+        self._previewed = None
 
     def _settings(self) -> ImportSettings:
         return self._document.study.origin.settings

@@ -26,7 +26,6 @@ SHADES = 256 // INKS
 NO_POINT = -1
 
 Size = tuple[int, int]
-Counts = NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)

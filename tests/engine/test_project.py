@@ -27,7 +27,7 @@ def full_study(folder):
     """One of everything that a project holds."""
     frame = synthetic(60).astype({"b": object})
     frame.loc[3, "b"], frame.loc[4, "a"] = "4x", -999
-    frame["day"] = np.datetime64("2024-01-01") + np.arange(60)
+    frame["day"] = np.datetime64("2024-01-01") + np.arange(60).astype("timedelta64[D]")
     (folder / "plant.csv").write_text("A title\n\n" + frame.to_csv(index=False, lineterminator="\n"), encoding="utf-8")
     study = Study.of(Origin(folder / "plant.csv", settings=ImportSettings(missing_codes=("-999",)))).edited(
         edits.Rename("y1", "Größe"),

@@ -11,11 +11,15 @@ from mvlr_engine import Model, analyze, export
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.diagnostics.card import Verdict, report_card
 from mvlr_engine.export.grid import PAGE_WIDTH, grid_of, page_parts
-from mvlr_engine.export.html import report_html
+from mvlr_engine.export.html import render
 from mvlr_engine.export.methods import methods_and_results
-from mvlr_engine.export.report import Picture, report_figures
+from mvlr_engine.export.report import Picture, analysis_report, report_figures
 from mvlr_engine.results.entry import Section
 from mvlr_engine.results.summary import whole_model_test
+
+
+def report_html(*arguments):
+    return "".join(render(analysis_report(*arguments)))
 
 
 def one_pixel():
