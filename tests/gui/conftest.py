@@ -33,6 +33,7 @@ def user(qtbot, qapp, tmp_path, monkeypatch):
         window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qapp.setStyleSheet("")
+    qapp.clipboard().clear()  # the offscreen platform frees its clipboard only after Python has gone
 
 
 @pytest.fixture
