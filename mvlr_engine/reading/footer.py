@@ -72,7 +72,7 @@ def second_table(profile: Profile, body: Indices) -> Indices:
         for row, after in pairwise(rows):
             if row.fitting:
                 break
-            names = row.misfits >= min(2, valued) and row.misfits and len(row.filled) > 1
+            names = row.words >= min(2, valued) and row.words > 0 and len(row.filled) > 1
             if names and Shape.NUMBER in after.shapes and not _resembles_data(profile, row):
                 return body[gap:]
     return body[:0]

@@ -91,7 +91,7 @@ def _from_values(profile: Profile, head: list[Row]) -> Top | None:
         at -= 1
     top = Top(above[at], start=above[at].index)
     # One word among the numbers of a row is a slip in the data, and does not make it a second header.
-    top.below = [row for row in above[at + 1 : last + 1] if row.misfits > 1 or is_units(row)]
+    top.below = [row for row in above[at + 1 : last + 1] if row.words > 1 or is_units(row)]
     top.below += [row for row in head[last + 1 : last + 2] if is_units(row)]
     if at and _are_groups(above[at - 1], above[at]):
         top.groups, top.start = above[at - 1], above[at - 1].index

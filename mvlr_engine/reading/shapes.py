@@ -1,5 +1,6 @@
 """What the rows of a grid look like beside the columns that they are in."""
 
+import re
 from collections import Counter
 from enum import Enum, auto
 from functools import lru_cache
@@ -13,6 +14,8 @@ from mvlr_engine.reading.numbers import is_currency, is_marker, parse_number
 
 ROWS_STUDIED = 100
 CELLS_STUDIED = 6_000
+
+_UNDETECTED = re.compile(r"[<>≤≥]=? ?[0-9.,]+|n\.?d\.?|bdl|<? ?lo[dq]", re.IGNORECASE)
 
 
 class Shape(Enum):
@@ -58,6 +61,11 @@ class Row:
         self.fitting = sum(judged)
         """How many cells in the number and date columns are numbers and dates."""
         self.misfits = len(judged) - self.fitting
+
+    @property
+    def words(self) -> int:
+        """The misfits, other than a laboratory's “<0.1” or “ND”."""
+        return self.misfits - sum(bool(_UNDETECTED.fullmatch(text)) for text in self.filled)
 
     @property
     def is_data(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from mvlr_engine.reading.grid import Cells
 from mvlr_engine.reading.numbers import parse_number
 from mvlr_engine.reading.shapes import Profile, Row, Shape
 from mvlr_engine.reading.tally import Tally
+
+Labelled = list[tuple[Row, str]]
 
 MOST_LABELLED = 1_000
 MOST_SEARCHED = 10_000
@@ -30,23 +33,24 @@ _STATISTICS: list[tuple[str, Callable[[Floats], Any]]] = [
     (r"s\.?d|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?|st\.? ?dev", lambda values: [values.std(ddof=1), values.std()]),
     (r"sem?|st(?:an)?d(?:ard)?\.? ?err\w*", lambda values: values.std(ddof=1) / np.sqrt(len(values))),
     (r"var|variance", lambda values: [values.var(ddof=1), values.var()]),
+    (r"%? ?(?:c\.?v|rsd) ?%?", lambda values: np.multiply([1, 100], values.std(ddof=1) / values.mean())),
+    (r"range", np.ptp),
     (r"min|minimum", np.min),
     (r"max|maximum", np.max),
     (r"count|n", len),
 ]
 _SUM_LABEL = re.compile(rf"(?<!\w)(?:{_SUMS})(?!\w)", re.IGNORECASE)
+_STATISTIC_LABEL = re.compile(rf"(?:^|\s)({'|'.join(words for words, _ in _STATISTICS)}):?$", re.IGNORECASE)
 _OVERALL = re.compile(r"all|overall|all \w+|σ", re.IGNORECASE)
 
 
-def find_totals(profile: Profile, body: Indices) -> tuple[list[tuple[Row, str]], list[tuple[Row, str]]]:
+def find_totals(profile: Profile, body: Indices) -> tuple[Labelled, Labelled]:
     """The rows that sum up others, and those that only say that they do; each with its label."""
-    last = []
-    for index in body[:-12:-1] if len(body) > 2 else []:
-        row = profile.row(index)
-        if not (label := _label(row)) or _is_level(profile, row, label):
-            break
-        last.append((row, label))
-    labelled = dict(_labelled_sums(profile, body)) | {row.index: label for row, label in last}
+    of_groups, stale = _group_statistics(profile, body)
+    if of_groups:
+        body = body[~np.isin(body, [row.index for row, _ in of_groups + stale])]
+    last = _closing_rows(profile, body)
+    labelled = dict(_labelled(profile, body, _SUM_LABEL)) | {row.index: label for row, label in last}
     plain = body[~np.isin(body, list(labelled))] if labelled else body
     totals, doubted = [], []
     previous = -1
@@ -65,7 +69,38 @@ def find_totals(profile: Profile, body: Indices) -> tuple[list[tuple[Row, str]],
         totals = [total for total in totals if total in last]
     if not last and len(plain) > 3 and _is_bare_sum(profile, row := profile.row(plain[-1]), plain[:-1]):
         totals.append((row, "Total"))
-    return totals, doubted
+    return of_groups + totals, stale + doubted
+
+
+def _closing_rows(profile: Profile, body: Indices) -> Labelled:
+    """The run of labelled rows at the end. After two labels that we know, a few that we don't are suspect too."""
+    rows = [profile.row(index) for index in body[:-12:-1]] if len(body) > 2 else []
+    labels = [label if (label := _label(row)) and not _is_level(profile, row, label) else "" for row in rows]
+    unknown = next((at for at, (a, b) in enumerate(pairwise(labels[:5])) if a and b), 0)
+    run = rows[: [*labels, ""].index("", unknown)]
+    return [(row, label or row.filled[0]) for row, label in zip(run, labels, strict=False) if row.filled]
+
+
+def _group_statistics(profile: Profile, body: Indices) -> tuple[Labelled, Labelled]:
+    """A Mean row or the like under each group. Such words are often levels, so every number must agree."""
+    labelled = dict(_labelled(profile, body, _STATISTIC_LABEL))
+    if len(labelled) < 2:
+        return [], []
+    plain = body[~np.isin(body, [*labelled, *dict(_labelled(profile, body, _SUM_LABEL))])]
+    agreeing: Labelled = []
+    others: Labelled = []
+    start = end = 0
+    for index, label in sorted(labelled.items()):
+        if (above := int(plain.searchsorted(index))) > end:
+            start, end = end, above
+        row, statistic = profile.row(index), _statistic(_STATISTIC_LABEL.findall(label[:50])[0]) or np.mean
+        groups = [plain[start:end], plain] if end == len(plain) else [plain[start:end]]
+        agrees = any(set(_agreements(profile, row, rows, statistic)) == {True} for rows in groups if len(rows) > 1)
+        (agreeing if agrees else others).append((row, label))
+        if len(others) > len(agreeing) + 2:
+            break
+    # The rows that close a single group are judged as the last rows are.
+    return (agreeing, others) if start and len(agreeing) > len(others) else ([], [])
 
 
 def _statistic(label: str) -> Callable[[Floats], Any] | None:
@@ -86,14 +121,14 @@ def _is_level(profile: Profile, row: Row, label: str) -> bool:
     return int(np.count_nonzero(cells.same_as(row.index))) > 1
 
 
-def _labelled_sums(profile: Profile, body: Indices) -> Iterator[tuple[int, str]]:
-    """Totals and subtotals may stand anywhere. Their labels are in the first columns."""
+def _labelled(profile: Profile, body: Indices, label: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """Summary rows may stand anywhere. Their labels are in the first columns."""
     for cells in list(profile.grid.columns.values())[:3]:
         # Among a million names, only the first and the last are looked at.
         every = range(len(cells.texts))
         searched = every if len(every) <= 2 * MOST_SEARCHED else [*every[:MOST_SEARCHED], *every[-MOST_SEARCHED:]]
-        codes = [code for code in paced(searched) if _SUM_LABEL.search(cells.texts[code][:50])]
-        if codes and len(rows := body[cells.holding(codes)[body]]) <= min(MOST_LABELLED, len(body) // 3):
+        codes = [code for code in paced(searched) if label.search(cells.texts[code][:50])]
+        if codes and len(rows := body[cells.holding(codes)[body]]) <= min(MOST_LABELLED, (len(body) - 1) // 2):
             yield from ((row, cells.text(row)) for row in rows.tolist())
 
 
@@ -134,8 +169,10 @@ def _agreements(
             continue
         decimals = re.search(r"[.,]([0-9]+)\D*$", text)
         rounding = 0.5001 * 10.0 ** -(len(decimals[1]) if decimals else 0) / (100 if number.unit == "%" else 1)
-        agrees = False
-        for value, values in zip(number[:2], _readings(cells.take(rows)), strict=True):
+        agrees, readings = False, list(_readings(cells.take(rows)))
+        if statistic is not np.sum and not strict and all(len(values) < 2 or not np.ptp(values) for values in readings):
+            continue  # any row of a constant column is its mean
+        for value, values in zip(number[:2], readings, strict=True):
             if len(values) > 1:
                 with np.errstate(all="ignore"):
                     distance = np.abs(np.subtract(statistic(values), value))

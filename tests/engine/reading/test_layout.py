@@ -133,3 +133,44 @@ def test_chosen_header_and_range(read):
 def test_no_data(read, text):
     with pytest.raises(Refusal, match="empty"):
         read(text)
+
+
+GROUPS = "g,x,y\nA,1,2\nA,2,7\n{}\nB,4,4\nB,7,8\n{}\n{}\n"
+
+
+@pytest.mark.parametrize(
+    "summaries",
+    [
+        ("Mean,1.5,4.5", "Mean,5.5,6", ""),
+        ("A Average,1.5,4.5", "B Average,5.5,6", "Grand Average,3.5,5.25"),
+        ("A Total,3,9", "B Total,11,12", "Grand Total,14,21"),
+        ("", "", "Mean,3.5,5.25\nSD,2.65,2.75\nCV,75.6,52.5"),
+    ],
+)
+def test_summaries_of_groups_are_set_aside(read, summaries):
+    assert table(read(GROUPS.format(*summaries))) == {"g": list("AABB"), "x": [1, 2, 4, 7], "y": [2, 7, 4, 8]}
+
+
+def test_a_stale_mean_among_true_ones_is_kept_with_a_warning(read):
+    data = read(GROUPS.format("Mean,1.5,4.5", "Mean,5.5,6", "C,1,1\nC,2,4\nMean,9,9\nD,3,3"))
+    assert cells(data["g"]) == [*"AABBCC", "Mean", "D"]
+    assert (6,) in [note.rows for note in data.notes]
+
+
+def test_an_unknown_label_after_summaries_does_not_hide_them(read):
+    data = read(GROUPS.format("", "", "Mean,3.5,5.25\nSD,2.65,2.75\nSkew,0.9,0.3"))
+    assert cells(data["g"]) == [*"AABB", "Skew"]
+    assert [note.rows for note in data.notes if "Skew" in note.text] == [(4,)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rating,x\nPoor,2\nGood,2\nAverage,2\n",
+        "rating,dose,y\nPoor,1,3\nGood,3,9\nAverage,2,4\nPoor,1,2\nGood,3,8\nAverage,2,7\n",
+        "x,y\n<0.1,<0.5\n1,2\n2,3\n3,5\n4,4\n5,7\n",
+        "g,x,y\nA,1,2\nA,2,3\nA,3,5\n\nB,ND,ND\nB,4,4\nB,5,7\n",
+    ],
+)
+def test_ratings_and_readings_below_a_limit_are_data(read, text):
+    assert len(read(text)) == len(text.split()) - 1
