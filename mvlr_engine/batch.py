@@ -177,7 +177,8 @@ def _model_changes(options: argparse.Namespace) -> dict[str, Any]:
     changes = {}
     if path := options.model:
         try:
-            changes = Model.from_json(json.loads(path.read_bytes())).to_json()
+            given = json.loads(path.read_bytes())
+            changes = {key: value for key, value in Model.from_json(given).to_json().items() if key in given}
         except OSError as error:
             raise Refusal(f"“{path.name}” could not be opened: {str(error.strerror).lower()}.") from error
         except (ValueError, RecursionError) as error:

@@ -126,7 +126,7 @@ class Model:
         _only_known(entry, [field.name for field in fields(cls)], "the model")
         try:
             return cls(**entry)
-        except (TypeError, AttributeError, ValueError) as error:
+        except (TypeError, AttributeError, ValueError, OverflowError) as error:
             raise Refusal(f"A part of the model has the wrong form: {error}.") from error
 
     def to_json(self) -> dict[str, Any]:

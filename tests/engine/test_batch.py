@@ -161,3 +161,16 @@ def test_the_manual_lists_every_model_key_and_table():
     assert set(re.findall(r"^\| `(\w+)`", keys, re.MULTILINE)) == {field.name for field in fields(Model)}
     listed = re.findall(r"`(\w+)`(?=,| \|)", ids.split("\n\n")[1])
     assert set(listed) == {entry.id for entry in catalogue() if entry.kind is Table}
+
+
+def test_a_model_file_changes_only_its_own_keys_of_a_project():
+    assert main([*shlex.split(MODEL), "--out", "work.mvlr"]) == 0
+    Path("level.json").write_text('{"confidence": 0.9}')
+    changed, direct = (saved(f"{source} --model level.json --tables coefficients") for source in ("work.mvlr", MODEL))
+    assert changed["tables"] == direct["tables"]
+
+
+def test_a_number_too_large_for_a_model_is_refused(capsys):
+    Path("huge.json").write_text(json.dumps({"predict": [{"x": 10**400}]}))
+    assert main([*shlex.split(MODEL), "--model", "huge.json"]) != 0
+    assert "too large" in capsys.readouterr().err
