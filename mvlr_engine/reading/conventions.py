@@ -32,6 +32,7 @@ class Attempt:
 class Conventions:
     def __init__(self, tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> None:
         self.settings = settings
+        self.guessed: set[str] = set()
         self._tallies = tallies
         self._parsed_with = parsed_with
         self._marks = Counter(filter(None, map(self._own_mark, tallies)))
@@ -65,6 +66,7 @@ class Conventions:
         if differing.any():
             attempt.convention = mark
             if not own and len(self._marks) != 1:
+                self.guessed.add("decimal")
                 code = int(differing.argmax())
                 text = (
                     f"Nothing in “{tally.name}” settles its decimal mark: {quoted(tally.texts[code])} was read as "
@@ -85,6 +87,7 @@ class Conventions:
         others = table[:, [DATE_ORDERS.index(other) for other in possible]]
         differing = (others != attempt.values[:, None]).any(1) & ~np.isnan(attempt.values)
         if differing.any() and not self.settings.date_order:
+            self.guessed.add("date_order")
             code = int(differing.argmax())
             text = (
                 f"No date in “{tally.name}” settles the order of day and month, so they were read "

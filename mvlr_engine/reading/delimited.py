@@ -14,9 +14,10 @@ from mvlr_engine.reading.background import paced, steps, streamed
 from mvlr_engine.reading.conventions import Conventions
 from mvlr_engine.reading.dialect import DELIMITER_NAMES, choose_splitter, declared_delimiter
 from mvlr_engine.reading.grid import Cells, Grid, GridBuilder, cells_from
+from mvlr_engine.reading.kinds import spelt_as_codes
 from mvlr_engine.reading.layout import lay_out
 from mvlr_engine.reading.limits import check_size, no_data
-from mvlr_engine.reading.settings import ALIGNED, DECIMAL_MARKS, ImportSettings, Reading
+from mvlr_engine.reading.settings import ALIGNED, CODES, DECIMAL_MARKS, ImportSettings, Reading
 from mvlr_engine.reading.splitting import Record, Splitter, lines_of
 from mvlr_engine.reading.tables import tabulate, within
 from mvlr_engine.reading.tally import Tally
@@ -130,8 +131,11 @@ class _Gathering:
         conventions = Conventions(list(tallies.values()), self._settings)
         self._mark = conventions.settled_mark or ("." if self._splitter.delimiter == "," else None)
         mark = DECIMAL_MARKS.index(self._mark or ".")
+        keeps_codes = any(key.startswith(CODES) for key in self._settings.keep)
         numeric = set()
         for at, tally in tallies.items():
+            if keeps_codes and spelt_as_codes(Tally.of("", self._first[at])).any():
+                continue
             values, units = tally.numbers()
             readable = ~np.isnan(values)
             plain = tally.count(readable[:, mark] & (units == ""))

@@ -16,14 +16,17 @@ from mvlr_engine.reading.conventions import Attempt, Conventions
 from mvlr_engine.reading.levels import category
 from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.numbers import parse_number
-from mvlr_engine.reading.settings import DECIMAL_MARKS, ImportSettings
+from mvlr_engine.reading.settings import DECIMAL_MARKS, ImportSettings, codes_key
 from mvlr_engine.reading.tally import Tally
 
 MOST_UNREADABLE = 0.2
 FEW_VALUES = 8
+MOST_CODES = 40
+CODES_STUDIED = 300
 LIKELY_CODES = (-99, -999, -9999, -99999, 999, 9999, 99999)
 SERIAL_DATES = (20_000, 60_000)  # 1954 to 2064, as a spreadsheet counts days
 
+_TENTH_SECTION = re.compile(r"[0-9]+\.[1-9]0")
 _INFINITY = re.compile(r"-?inf")
 _DETECTION_LIMIT = re.compile(r"[<>≤≥]=? ?-?[0-9]*[.,][0-9]+")
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
@@ -34,6 +37,7 @@ class Typed:
     columns: list[Column] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     conventions: Counter[str] = field(default_factory=Counter)
+    guessed: frozenset[str] = frozenset()
 
     def commonest(self, choices: Sequence[str]) -> str | None:
         """Which of these decimal marks or date orders most columns were read with."""
@@ -49,13 +53,14 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
         if kind is not Kind.CATEGORY
         for code in np.flatnonzero(tally.markers() & (tally.counts() > 0)).tolist()
     }
-    typed = Typed()
+    typed = Typed(guessed=frozenset(conventions.guessed))
     for done, (tally, (kind, attempt)) in enumerate(zip(tallies, chosen, strict=True)):
         checkpoint(CHECKING, done / len(tallies))
         if kind is Kind.CATEGORY:
             column, notes = _text_column(tally.as_texts(), settings, markers_in_use)
         else:
             column, notes = value_column(tally, kind, attempt, settings)
+            notes += _code_notes(tally) if kind is Kind.NUMBER else []
         typed.columns.append(column)
         typed.notes += attempt.notes + notes
         typed.conventions.update(filter(None, [attempt.convention]))
@@ -74,6 +79,8 @@ def _coded_missing(tally: Tally, settings: ImportSettings) -> Mask:
 
 
 def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]:
+    if codes_key(tally.name) in conventions.settings.keep:
+        return Kind.CATEGORY, Attempt(np.empty(0))
     present = ~_absent(tally, conventions.settings)
     total = tally.count(present) + tally.parsed_count
     notes = []
@@ -140,6 +147,27 @@ def value_column(tally: Tally, kind: Kind, attempt: Attempt, settings: ImportSet
 def _missing_code_notes(name: str, rows: np.ndarray) -> list[Note]:
     text = f"In “{name}”, missing-value codes were found in {counted(len(rows), 'cell')}."
     return [Note(text, name, tuple(rows[:CELLS_SHOWN].tolist()))] if len(rows) else []
+
+
+def spelt_as_codes(tally: Tally) -> Mask:
+    """The texts whose zeros may matter: 007, or 1.10 beside 1.1 among a few values."""
+    used = np.flatnonzero(tally.counts())[:CODES_STUDIED].tolist()
+    texts = [tally.texts[code] for code in used]
+    few = set(texts) if len(used) <= MOST_CODES else set()
+    spelt = np.zeros(len(tally.texts), bool)
+    spelt[used] = [text.isdigit() and text != "0" and text[0] == "0" for text in texts]
+    spelt[used] |= np.array([text[:-1] in few and bool(_TENTH_SECTION.fullmatch(text)) for text in texts], bool)
+    return spelt
+
+
+def _code_notes(tally: Tally) -> list[Note]:
+    if not (spelt := spelt_as_codes(tally)).any():
+        return []
+    text = (
+        f"In “{tally.name}”, {tally.examples(spelt, 2)} lost a zero in being read as a number. "
+        "If the column holds codes, put it back as a category."
+    )
+    return [tally.note(text, spelt, codes_key(tally.name))]
 
 
 def _doubts(name: str, values: Floats) -> list[Note]:

@@ -10,6 +10,7 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.notes import Refusal
 
 ALIGNED = " "
+CODES = "codes:"
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 DECIMAL_MARKS = (".", ",")
 
@@ -101,6 +102,13 @@ class Reading:
     """The settings that were used; None where one does not apply."""
     sheets: tuple[str, ...]
     summary: str
+    guessed: frozenset[str] = frozenset()
+    """The names of the settings that nothing in the file settled."""
+
+
+def codes_key(column: str) -> str:
+    """In `keep`, this has a column of numbers read as a category, spelt as in the file."""
+    return f"{CODES}{column}"
 
 
 def column_position(letters: str) -> int:

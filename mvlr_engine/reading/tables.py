@@ -75,7 +75,7 @@ def tabulate(layout: Layout, settings: ImportSettings, name: str, description: l
     if found.decimal == ",":
         summary.insert(2, "decimal comma")
     data = Dataset(tuple(typed.columns), row_numbers, name, (*grid.notes, *layout.notes, *notes, *typed.notes))
-    return Reading(data, found, (), " · ".join(summary))
+    return Reading(data, found, (), " · ".join(summary), typed.guessed)
 
 
 def _places(ordered: np.ndarray, wanted: np.ndarray) -> tuple[int, ...]:

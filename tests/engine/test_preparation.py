@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
 from mvlr_engine.export.record import record_of
+from mvlr_engine.model import Model
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame
@@ -195,3 +196,13 @@ def test_names_in_another_case_are_matched_with_a_note(tmp_path):
     analysis = mvlr.analyze(shouted, study.model)
     assert "The column “Y1” was taken for “y1”." in analysis.notes
     assert_allclose(analysis.fit.coefficients, mvlr.analyze(synthetic(), study.model).fit.coefficients)
+
+
+def test_another_file_is_read_as_the_first_settled(tmp_path):
+    (tmp_path / "a.csv").write_text("site,day,y\n01,01/15/2024,1\nA1,02/15/2024,3\nB1,03/15/2024,2\n")
+    (tmp_path / "b.csv").write_text("site,day,y\n01,06/01/2024,1\n02,07/01/2024,4\n")
+    first = Origin(tmp_path / "a.csv")
+    study = Study(first, first.read(), model=Model(["y"], ["site"]))
+    for data in (study.rows_to_predict(tmp_path / "b.csv"), study.on_new_file(tmp_path / "b.csv")[0].prepared()):
+        assert (data["site"].levels, data["day"].text(0)) == (("01", "02"), "2024-06-01")
+    assert "slope" in study.on_new_data(Origin(tmp_path / "b.csv"))[1][0]

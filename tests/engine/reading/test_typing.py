@@ -151,3 +151,10 @@ def test_a_typed_cell():
     ]:
         with pytest.raises(Refusal, match=cause):
             parse_cell(text, kind)
+
+
+@pytest.mark.parametrize("codes", [["01", "1", "001"], ["1.1", "1.10", "1.2"], ["00501", "10001", "02134"]])
+def test_codes_that_look_like_numbers_can_be_put_back_as_spelt(opened, small_blocks, codes):
+    text = "site,y\n" + "".join(f"{code},{row}\n" for row, code in enumerate(codes * 200))
+    [note] = opened(text).data.notes
+    assert cells(opened(text, keep=[note.put_back]).data["site"]) == codes * 200
