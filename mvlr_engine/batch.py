@@ -20,7 +20,7 @@ from mvlr_engine.model import Model
 from mvlr_engine.notes import Note, Refusal
 from mvlr_engine.project import SUFFIX, is_project, open_project, save_project
 from mvlr_engine.reading import ImportSettings
-from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS
+from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, codes_key
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.describe import describe
 from mvlr_engine.results.predictions import predicted_rows
@@ -96,6 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--date-order", choices=DATE_ORDERS, type=str.upper)
     add("--encoding", metavar="NAME")
     add("--missing", dest="missing_codes", action="append", type=_text, metavar="CODE", help="repeat for more")
+    add("--codes", dest="keep", action="append", type=codes_key, metavar="NAME", help="read as a category: 007, not 7")
     return parser
 
 
@@ -196,6 +197,7 @@ def _study(options: argparse.Namespace) -> tuple[Study, list[str]]:
         return Study.of(Origin(options.file, None, ImportSettings(**settings))), []
     study = open_project(options.file)
     if options.data:
+        settings["keep"] = (*study.origin.settings.keep, *settings.get("keep", ()))
         origin = replace(study.origin, settings=replace(study.origin.settings, **settings))
         return replace(study, origin=origin).on_new_file(options.data)
     if settings:

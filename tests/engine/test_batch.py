@@ -174,3 +174,9 @@ def test_a_number_too_large_for_a_model_is_refused(capsys):
     Path("huge.json").write_text(json.dumps({"predict": [{"x": 10**400}]}))
     assert main([*shlex.split(MODEL), "--model", "huge.json"]) != 0
     assert "too large" in capsys.readouterr().err
+
+
+def test_a_column_of_codes_keeps_its_zeros(capsys):
+    Path("plots.csv").write_text("plot,y\n1.1,1\n1.10,7\n1.1,2\n1.10,9\n")
+    assert main(shlex.split("plots.csv --codes plot -y y -x plot --tables coefficients")) == 0
+    assert re.search(r"plot\[1\.10\] +6\.500", capsys.readouterr().out)
