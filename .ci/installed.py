@@ -5,7 +5,7 @@ import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +18,9 @@ def drive(window: MainWindow) -> None:
     QTest.qWaitForWindowExposed(window)
     QTest.mouseClick(window.welcome.examples[0], Qt.MouseButton.LeftButton)
     for _ in range(600):
-        QTest.qWait(100)
+        pause = QEventLoop()  # QTest.qWait keeps the interpreter lock, and would starve the worker
+        QTimer.singleShot(100, pause.quit)
+        pause.exec()
         if window.document.analysis and window.workspace.page("Summary").verdict.is_checked:
             break
     summary = window.workspace.page("Summary")
