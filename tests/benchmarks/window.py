@@ -132,7 +132,7 @@ def _wait_after_cancel(user, begin, after_ms):
     """Until every worker is free for the next job."""
     user.document.mark_saved(user.document.study, Path("saved.mvlr"))
     begin()
-    QTest.qWait(after_ms)
+    user.pause(after_ms)
     start, freed = time.perf_counter(), []
     user.document.jobs.cancel_lanes(Lane.ANALYSIS, Lane.CHECKS)
     for lane in (Lane.ANALYSIS, Lane.CHECKS):

@@ -67,7 +67,7 @@ def test_rapid_marks_during_a_long_fit_end_on_the_right_result(user, long_sheet)
     for name, role in clicks:
         user.click_column(name, role, wait=False)
         assert user.document.analysis is None
-        QTest.qWait(5)
+        user.pause(5)
     user.rest()
     b, _ = least_squares(long_sheet[1], ["y2", "y3"], ["a", "b"])
     assert_allclose(user.table("coefficient_grid")[["y2", "y3"]][:3], b, rtol=1e-7)

@@ -56,6 +56,11 @@ class User:
             assert time.monotonic() < deadline, "the window never got there"
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
+    def pause(self, milliseconds):
+        """QTest.qWait keeps the interpreter lock, so the workers would stand still."""
+        end = time.monotonic() + milliseconds / 1000
+        self.until(lambda: time.monotonic() >= end)
+
     def rest(self):
         """Wait until nothing is left to compute or draw."""
         for _ in range(4):
