@@ -16,6 +16,7 @@ from mvlr_engine.notes import Note, Refusal, listed
 
 EPOCH = datetime(1970, 1, 1)
 SECONDS_PER_DAY = 86_400
+EPOCH_SERIAL = 25_569  # a spreadsheet's number for 1 January 1970
 NO_LEVEL = -1
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.remedies import MOST_OF_A_KIND
 from mvlr_engine.diagnostics.verdicts import MOST_NAMED, Finding, Verdict
-from mvlr_engine.fitting.aliasing import null_space
+from mvlr_engine.fitting.aliasing import aliased_terms, null_space
 from mvlr_engine.fitting.design import Block
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.collinearity import inflation_factors
@@ -21,7 +21,7 @@ def judge_collinearity(fit: Fit) -> Finding:
     blocks = fit.design.blocks
     if not fit.df and fit.rank < fit.design.width:
         raise Unavailable("There are too few rows to tell whether predictors repeat each other.")
-    if repeats := [b for b in blocks if b.columns.stop > b.columns.start and not fit.kept_columns[b.columns].any()]:
+    if repeats := aliased_terms(fit):
         return _exact(fit, repeats)
     gvif, df = inflation_factors(fit)
     # A column overlaps with its own square or product, which does no harm and which centring would remove.

@@ -12,7 +12,7 @@ from mvlr_engine.inference.robust import hac_lags, term_wald_tests
 from mvlr_engine.inference.terms import term_labels, term_statistics
 from mvlr_engine.notes import counted, listed
 from mvlr_engine.results import remarks
-from mvlr_engine.results.formatting import Style, format_number, p_phrase
+from mvlr_engine.results.formatting import Style, alpha_text, format_number, p_phrase
 from mvlr_engine.results.summary import whole_model_test
 
 MOST_NAMED = 8
@@ -45,9 +45,8 @@ def _methods(fit: Fit) -> list[str]:
         "HAC": f"Standard errors allow for autocorrelation (Newey-West, {counted(hac_lags(fit.n), 'lag')}).",
     }[model.standard_errors]
     test = "robust Wald tests" if errors else "Wilks' Λ" if fit.m > 1 else "F tests"
-    level = f"{model.alpha:.6g}".removeprefix("0")
     testing = (
-        f"Terms were tested with {test} (Type {model.sum_of_squares}) at α = {level}, "
+        f"Terms were tested with {test} (Type {model.sum_of_squares}) at α = {alpha_text(model.alpha)}, "
         "with no adjustment for the number of terms."
     )
     return [*sentences, *[errors] * bool(errors), *[testing] * bool(terms), *remarks.aliasing(fit).sentences]

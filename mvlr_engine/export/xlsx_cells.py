@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvlr_engine.arrays import Floats
+from mvlr_engine.dataset import EPOCH_SERIAL
 from mvlr_engine.export import bulk
 from mvlr_engine.export.grid import printed_width
 from mvlr_engine.export.text import writable
@@ -17,7 +18,6 @@ from mvlr_engine.reading.settings import column_letters
 from mvlr_engine.results.formatting import SIGNIFICANT_DIGITS, SMALLEST_P, Style, decimals, format_number
 from mvlr_engine.results.table import Field, Table
 
-EPOCH_SERIAL = 25_569  # Excel's number for 1 January 1970
 FIRST_SOUND_SERIAL = 61  # Excel has no dates before 1900, and takes that for a leap year
 LONGEST_TEXT = 32_767
 WIDEST_COLUMN = 80

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.arrays import Floats, Indices, Mask
+from mvlr_engine.fitting.design import Block
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.memo import kept
 
@@ -22,6 +23,11 @@ def _dependences(fit: Fit, columns: Indices) -> Floats:
 def null_space(fit: Fit) -> Floats:
     """p × (p − k): each column is a combination of the design's columns that is zero in every row."""
     return _dependences(fit, np.flatnonzero(~fit.kept_columns))[: fit.design.width]
+
+
+def aliased_terms(fit: Fit) -> list[Block]:
+    """Those that have columns, none of which is kept."""
+    return [b for b in fit.design.blocks if b.columns.stop > b.columns.start and not fit.kept_columns[b.columns].any()]
 
 
 def dependent_responses(fit: Fit) -> list[list[str]]:

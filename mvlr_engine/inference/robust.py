@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.arrays import Floats, Mask
 from mvlr_engine.blocks import totals
 from mvlr_engine.distributions import f_tail
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
 from mvlr_engine.fitting.rows import project, project_design, row_values
 from mvlr_engine.inference.linear_test import Departure
 from mvlr_engine.inference.terms import term_departures
@@ -99,7 +99,7 @@ def _summed(fit: Fit, of_block: Callable[[Floats, Floats, slice], list[Floats]],
         if hac:
             scale = np.sqrt(ratio(fit.n, fit.df * (lags + 1)))
         else:
-            scale = np.nan_to_num(ratio(1.0, 1 - np.einsum("ij,ij->j", basis, basis) * weights))
+            scale = np.nan_to_num(ratio(1.0, 1 - sum_of_squares(basis) * weights))
             scale[scale > 1e10] = 0
         # The last block also owns the windows that run off the end.
         own = slice(span.start - first, None if span.stop == fit.n else span.stop - first)

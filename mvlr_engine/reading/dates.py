@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.dataset import to_days
+from mvlr_engine.dataset import SECONDS_PER_DAY, to_days
 
 ORDER_WORDS = {"DMY": "day first", "MDY": "month first", "YMD": "year first"}
 FIRST_SHORT_YEAR = 1950
@@ -136,4 +136,4 @@ def _part_of_day(clock: re.Match[str]) -> float:
     if clock[4]:
         hours = hours % 12 + (12 if clock[4] == "p" else 0)
     offset = (zone_hours * 60 + zone_minutes) * (-1 if clock[5] == "-" else 1)
-    return ((hours * 60 + minutes - offset) * 60 + seconds) / 86_400
+    return ((hours * 60 + minutes - offset) * 60 + seconds) / SECONDS_PER_DAY

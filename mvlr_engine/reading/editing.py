@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.arrays import Floats
-from mvlr_engine.dataset import NO_LEVEL, Column, Kind, date_text, number_text
+from mvlr_engine.dataset import EPOCH_SERIAL, NO_LEVEL, Column, Kind, date_text, number_text
 from mvlr_engine.notes import Refusal
 from mvlr_engine.reading.background import paced
 from mvlr_engine.reading.conventions import Conventions
@@ -17,7 +17,6 @@ from mvlr_engine.reading.numbers import is_currency, is_marker, parse_number
 from mvlr_engine.reading.settings import AUTOMATIC
 from mvlr_engine.reading.tally import Tally, quoted
 
-SERIAL_OF_1970 = 25_569
 LAST_SERIAL = 401_768  # the end of the year 2999
 
 
@@ -67,7 +66,7 @@ def _dates_from(numbers: Floats) -> Floats:
         dates = (parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}") for text in paced(digits))
         return np.array([date.year_first if date else np.nan for date in dates])
     # Spreadsheets disagree about the serials of the first two months of 1900.
-    return np.where((numbers > 60) & (numbers <= LAST_SERIAL), numbers - SERIAL_OF_1970, np.nan)
+    return np.where((numbers > 60) & (numbers <= LAST_SERIAL), numbers - EPOCH_SERIAL, np.nan)
 
 
 def typed_value(text: str, kind: Kind) -> float:

@@ -13,7 +13,7 @@ from mvlr_engine.results import remarks
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
 from mvlr_engine.results.fields import cycled, evidence, f_fields, interval_fields, matrix_fields, p_field, repeated
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
-from mvlr_engine.results.formatting import MINUS, Style, format_number, level_text
+from mvlr_engine.results.formatting import MINUS, Style, alpha_text, format_number, level_text
 from mvlr_engine.results.options import Pages, fixed, response_pages
 from mvlr_engine.results.table import Table, numbers, texts
 
@@ -58,7 +58,7 @@ def coefficient_grid(fit: Fit, show: str) -> Table:
         rows, values = [*rows, "R²"], np.vstack([values, goodness(fit).r2])
         shade, bold = np.pad(shade, ((0, 1), (0, 0))), np.pad(bold, ((0, 1), (0, 0)))
     corner, *cells = matrix_fields("Coefficient", rows, fit.responses, values, style, shade, bold)
-    footnote = f"Bold: p < {f'{fit.model.alpha:.6g}'.removeprefix('0')}, not adjusted for the number of tests."
+    footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
     fields = (corner, *(replace(column, help=VIEWS[show]) for column in cells))
     return _with_remarks(fit, Table(fields, (footnote,), title="" if show == "Estimate" else f"Coefficients: {show}"))
 

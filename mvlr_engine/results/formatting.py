@@ -78,6 +78,11 @@ def p_phrase(p: float) -> str:
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
+def alpha_text(alpha: float) -> str:
+    """'.05'."""
+    return f"{alpha:.6g}".removeprefix("0")
+
+
 def level_text(confidence: float) -> str:
     """'95%', '99.9%'."""
     return f"{confidence * 100:.6g}%"

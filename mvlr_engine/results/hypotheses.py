@@ -6,6 +6,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.hypotheses import Posed, pose
 from mvlr_engine.inference.linear_test import TESTS, Departure, eigenvalues, four_statistics
 from mvlr_engine.inference.robust import wald_tests
+from mvlr_engine.memo import kept
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.notes import Refusal
 from mvlr_engine.results import remarks
@@ -15,6 +16,7 @@ from mvlr_engine.results.table import Table, texts
 from mvlr_engine.results.term_tests import is_robust, wald_fields, wald_footnotes
 
 
+@kept
 def _posed(fit: Fit) -> tuple[list[Posed], list[str]]:
     """One that cannot be tested keeps its place, with no degrees of freedom, and gets a sentence."""
     posed, sentences = [], []

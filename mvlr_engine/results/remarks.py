@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvlr_engine.dataset import Column, Kind
-from mvlr_engine.fitting.aliasing import dependent_responses, null_space
+from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.robust import hac_lags
@@ -96,10 +96,9 @@ def aliasing(fit: Fit) -> Remarks:
         sentences.append(f"{names[j]} is left out, because {cause}.")
     if len(dropped) > MOST_REMARKS:
         sentences.append(f"So are {listed([names[j] for j in dropped[MOST_REMARKS:]])}.")
-    useless = [b for b in design.blocks if b.columns.stop > b.columns.start and not fit.kept_columns[b.columns].any()]
     remedies = (
         Remedy(f"Drop {block.label}", fit.model.changed(terms=[t for t in fit.model.terms if t != block.term]))
-        for block in useless[:MOST_REMEDIES]
+        for block in aliased_terms(fit)[:MOST_REMEDIES]
     )
     return Remarks(tuple(sentences), tuple(remedies))
 
