@@ -9,3 +9,5 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 Codes = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+
+NO_ROWS: Indices = np.empty(0, np.intp)

@@ -79,3 +79,9 @@ DARK = Colours(
 def colours() -> Colours:
     """Those of the theme in use. A widget that holds any takes them again on a PaletteChange event."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result

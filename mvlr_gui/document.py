@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from mvlr_engine.analysis import Analysis, analyze
-from mvlr_engine.arrays import Indices
+from mvlr_engine.arrays import NO_ROWS, Indices
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model, Point
 from mvlr_engine.notes import Refusal
@@ -18,7 +17,6 @@ from mvlr_engine.study import Study
 from mvlr_gui.history import History
 from mvlr_gui.jobs import Jobs, Lane
 
-NO_ROWS: Indices = np.empty(0, np.intp)
 LOADING = "loading"
 """The key of any job that reads the data, so that the latest wins."""
 MOST_CELLS_KEPT_FOR_UNDO = 2_000_000

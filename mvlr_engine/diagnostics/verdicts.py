@@ -25,6 +25,9 @@ class Verdict(StrEnum):
     NOT_CHECKED = "not_checked"
 
 
+VERDICT_NAMES = {verdict.value: verdict.replace("_", " ").capitalize() for verdict in Verdict} | {"ok": "OK"}
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     verdict: Verdict

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from mvlr_engine.diagnostics.card import Verdict, qualification, report_card
+from mvlr_engine.diagnostics.card import qualification, report_card
+from mvlr_engine.diagnostics.verdicts import VERDICT_NAMES
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.results import assumption_tests, order_plots, row_tables, scatter_plots, shape_plots
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
@@ -10,8 +11,6 @@ from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.options import RESPONSE_PAIR, fixed, has_several_responses
 from mvlr_engine.results.row_plots import COLOUR, RESPONSE_PAGES
 from mvlr_engine.results.table import Table, texts
-
-VERDICT_NAMES = {verdict.value: verdict.replace("_", " ").capitalize() for verdict in Verdict} | {"ok": "OK"}
 
 
 def checks(fit: Fit) -> Table:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mvlr_engine.diagnostics.card import Check, report_card
+from mvlr_engine.diagnostics.verdicts import VERDICT_NAMES
 from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
@@ -17,7 +18,6 @@ from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.widgets import Text, button
 
 SIGNS = {"ok": "✓", "caution": "!", "problem": "✕", "not_checked": "–"}
-WORDS = {"ok": "OK", "caution": "Caution", "problem": "Problem", "not_checked": "Not checked"}
 
 
 def show_evidence(document: Document, check: Check) -> None:
@@ -41,7 +41,9 @@ class ReportCard(EntryCard):
         assert self.analysis is not None
         self.clear_body()
         for row, check in enumerate(report_card(self.analysis.fit)):  # kept from making the table
-            verdict = Text(f"{SIGNS[check.verdict]}  {WORDS[check.verdict]}", check.verdict, bold=True, wrap=False)
+            verdict = Text(
+                f"{SIGNS[check.verdict]}  {VERDICT_NAMES[check.verdict]}", check.verdict, bold=True, wrap=False
+            )
             sentence = down(Text(check.message), gap=4)
             if check.remedies:
                 sentence.addWidget(Flow(*remedy_buttons(self.document, check.remedies)))

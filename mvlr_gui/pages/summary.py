@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.diagnostics.card import TITLES, Check, qualification, report_card
+from mvlr_engine.diagnostics.verdicts import VERDICT_NAMES
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.remarks import Remarks, aliasing, coded_groups
 from mvlr_engine.results.summary import headline
@@ -17,7 +18,7 @@ from mvlr_gui.layouts import Flow, across, down
 from mvlr_gui.pages.card import remedy_buttons
 from mvlr_gui.pages.entry_card import EntryCard
 from mvlr_gui.pages.page import Page
-from mvlr_gui.pages.report_card import SIGNS, WORDS
+from mvlr_gui.pages.report_card import SIGNS
 from mvlr_gui.pages.veil import VEIL_DELAY_MS
 from mvlr_gui.widgets import Text, button, set_role, tip
 
@@ -85,7 +86,7 @@ class _Verdict(QWidget):
         for chip, check in zip(self.chips, checks, strict=True):
             chip.setText(f"{SIGNS[check.verdict]}  {check.title}")
             chip.setToolTip(tip(check.message))
-            chip.setAccessibleName(f"{check.title}: {WORDS[check.verdict]}")
+            chip.setAccessibleName(f"{check.title}: {VERDICT_NAMES[check.verdict]}")
             set_role(chip, check.verdict)
 
     def showEvent(self, event: QShowEvent) -> None:

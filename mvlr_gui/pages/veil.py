@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mvlr_gui.colours import colours
+from mvlr_gui.colours import colours, faded
 
 VEIL_DELAY_MS = 150
 
@@ -28,9 +28,7 @@ class Veil(QWidget):
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        wash = QColor(colours().surface)
-        wash.setAlphaF(0.75)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), wash)
+            painter.fillRect(self.rect(), faded(colours().surface, 0.75))
             painter.setPen(QColor(colours().text))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Working…")

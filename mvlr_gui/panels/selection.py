@@ -3,9 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from mvlr_engine.arrays import NO_ROWS
 from mvlr_engine.notes import counted
 from mvlr_engine.preparation.edits import ExcludeRows, IncludeRows
-from mvlr_gui.document import NO_ROWS, Document, Offer
+from mvlr_gui.document import Document, Offer
 from mvlr_gui.layouts import across
 from mvlr_gui.widgets import Name, button, entry, icon_button
 

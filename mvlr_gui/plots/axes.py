@@ -8,7 +8,8 @@ from pyqtgraph import AxisItem
 from PySide6.QtCore import QRectF
 
 from mvlr_engine.results.figure import Guide, Panel, Panels
-from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, faded, pen
+from mvlr_gui.colours import faded
+from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.plots.extents import X, Y, linked
 from mvlr_gui.plots.scene import Scene
 from mvlr_gui.plots.spans import Frame, Window

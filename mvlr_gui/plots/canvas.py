@@ -12,12 +12,6 @@ from mvlr_gui.plots.spans import Span
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 
-def faded(colour: QColor | str, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result
-
-
 def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
     result = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
     if dashed:

@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QPainterPath
 from mvlr_engine.arrays import Floats
 from mvlr_engine.results.figure import PathDiagram
 from mvlr_engine.results.formatting import Style, format_number
-from mvlr_gui.plots.canvas import CENTRE, Canvas, faded, pen
+from mvlr_gui.colours import faded
+from mvlr_gui.plots.canvas import CENTRE, Canvas, pen
 from mvlr_gui.plots.drawing import Drawing, Hit
 
 MOST_ARROW_LABELS = 12

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from shiboken6 import isValid
 
-from mvlr_engine.arrays import Indices
+from mvlr_engine.arrays import NO_ROWS, Indices
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Figure, Panels
 from mvlr_gui.colours import colours
@@ -20,7 +20,6 @@ from mvlr_gui.plots.extents import has_rows, point_count
 from mvlr_gui.plots.grid import Grid, Sketches
 from mvlr_gui.plots.kinds import AnyDrawing, Heights, drawing_of, heights
 from mvlr_gui.plots.scene import Scene
-from mvlr_gui.plots.sketch import NO_ROWS
 from mvlr_gui.plots.spans import Span
 
 Result = TypeVar("Result")

@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage, QLinearGradient, QPainter
 
 from mvlr_engine.results.figure import Heatmap
 from mvlr_engine.results.formatting import MINUS, Style, format_number
-from mvlr_gui.colours import Colours
-from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, faded, pen
+from mvlr_gui.colours import Colours, faded
+from mvlr_gui.plots.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.plots.drawing import Drawing, Hit
 from mvlr_gui.plots.spans import UNZOOMED, Frame, Span, Window
 

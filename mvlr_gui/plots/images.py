@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
+from mvlr_engine.arrays import NO_ROWS
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Figure
 from mvlr_gui.colours import LIGHT
@@ -26,7 +27,6 @@ from mvlr_gui.plots.canvas import Canvas
 from mvlr_gui.plots.grid import Grid
 from mvlr_gui.plots.kinds import drawing_of, heights
 from mvlr_gui.plots.scene import Scene
-from mvlr_gui.plots.sketch import NO_ROWS
 
 ImageKind = Literal["png", "svg", "pdf"]
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QBrush, QColor, QPen
 
 from mvlr_engine.arrays import Floats, Indices
 from mvlr_engine.results.figure import ALERT, Band, Bars, Guide, Intervals, Line, Panel, Points
-from mvlr_gui.colours import Colours
-from mvlr_gui.plots.canvas import Canvas, faded, pen
+from mvlr_gui.colours import Colours, faded
+from mvlr_gui.plots.canvas import Canvas, pen
 from mvlr_gui.plots.scene import Box, Scene
 from mvlr_gui.plots.sketch import Sketch
 from mvlr_gui.plots.spans import Frame, Window

@@ -9,8 +9,6 @@ from mvlr_engine.results.figure import Band, Layer, Line, Panel, Points
 from mvlr_gui.plots.spans import Window
 from mvlr_gui.plots.thinning import Cloud, Size, cloud, edge, envelope, inside
 
-NO_ROWS: Indices = np.empty(0, np.intp)
-
 
 @dataclass(frozen=True, eq=False)
 class Sketch:

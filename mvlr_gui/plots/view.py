@@ -9,14 +9,15 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from mvlr_engine.arrays import Indices
+from mvlr_engine.arrays import NO_ROWS, Indices
+from mvlr_gui.colours import faded
 from mvlr_gui.jobs import Jobs
-from mvlr_gui.plots.canvas import Canvas, faded, pen
+from mvlr_gui.plots.canvas import Canvas, pen
 from mvlr_gui.plots.display import FigureDisplay
 from mvlr_gui.plots.drawing import Hit
 from mvlr_gui.plots.grid import Grid
 from mvlr_gui.plots.heatmap import HeatmapDrawing
-from mvlr_gui.plots.sketch import NO_ROWS, rows_within
+from mvlr_gui.plots.sketch import rows_within
 
 Button, Key, Modifier = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
 

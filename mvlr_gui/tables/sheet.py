@@ -13,17 +13,11 @@ from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.preparation.edits import SetCell
 from mvlr_engine.results.fields import data_field, row_fields
 from mvlr_engine.results.table import Table
-from mvlr_gui.colours import colours
+from mvlr_gui.colours import colours, faded
 from mvlr_gui.document import Document
 from mvlr_gui.tables.grid import PADDING, Cell, GridModel, GridView, Index, Role
 
 MEASURED_COLUMNS = 40
-
-
-def _wash(colour: str, strength: float) -> QColor:
-    washed = QColor(colour)
-    washed.setAlphaF(strength)
-    return washed
 
 
 class SheetModel(GridModel):
@@ -80,11 +74,11 @@ class SheetModel(GridModel):
         if self.unused_because(row):
             cell.colour, cell.background = theme.muted, QColor(theme.window)
         if self.selected is not None and self.selected[row]:
-            cell.background = _wash(theme.highlight, 0.14)
+            cell.background = faded(theme.highlight, 0.14)
         if row in source.unreadable:
-            cell.colour, cell.background = theme.problem, _wash(theme.problem, 0.18)
+            cell.colour, cell.background = theme.problem, faded(theme.problem, 0.18)
         elif _is_missing(source, row):
-            cell.text, cell.colour, cell.background = "–", theme.caution, _wash(theme.caution, 0.16)
+            cell.text, cell.colour, cell.background = "–", theme.caution, faded(theme.caution, 0.16)
         return cell
 
     def heading(self, column: int) -> Cell:
