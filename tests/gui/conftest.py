@@ -2,8 +2,10 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from mvlr_gui.colours import DARK
 from mvlr_gui.preferences import remember
 from mvlr_gui.theme import apply_theme
 from mvlr_gui.window import MainWindow
@@ -53,3 +55,10 @@ def fitted(user, sheet):
     user.open(sheet)
     user.mark(Y=["y1", "y2", "y3"], X=["a", "b", "g"])
     return user
+
+
+@pytest.fixture
+def go_dark(qapp):
+    before = qapp.palette()
+    yield lambda: qapp.setPalette(QPalette(QColor(DARK.window)))
+    qapp.setPalette(before)

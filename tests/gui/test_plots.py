@@ -1,75 +1,36 @@
-"""Figures on screen and exported, driven by real clicks and real jobs."""
+"""Figures on screen, driven by real clicks and real jobs."""
 
 import gc
 import subprocess
 import sys
 import threading
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPalette, QTextDocumentFragment, QWheelEvent
+from PySide6.QtGui import QColor, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsView, QScrollArea, QToolTip, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
-from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import (
     Axis,
     Band,
     Bars,
-    Figure,
     Guide,
-    Heatmap,
     Intervals,
     Line,
-    Panel,
-    Panels,
-    PathDiagram,
     Points,
 )
 from mvlr_gui.colours import DARK, LIGHT
 from mvlr_gui.jobs import Jobs, Lane
-from mvlr_gui.plots.images import figure_bytes, figure_image
 from mvlr_gui.plots.view import FigureView
+from tests.gui.figures import MANY, dataset, diagram, heatmap, single, strips
 
 Button, Key, Modifier = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
-AWKWARD = ("<b>x</b>", "a&b", "50%_\\x")
-MANY = 300_001
-
-
-def dataset(rows):
-    return Dataset((), np.arange(rows) + 2)
-
-
-def strips(rows=30, outlier=-1):
-    x, y = np.arange(rows) + 2.0, np.random.default_rng(1).normal(size=rows)
-    y[outlier] = 12
-    points = Points(x, y, np.arange(rows), joined=True, remarks={7: "odd <one>"})
-    panels = (Panel((Guide(0), Guide(2, "+2σ"), points), Axis("Order"), Axis("Residual"), name) for name in AWKWARD)
-    return Figure(Panels(tuple(panels), share_x=True), id="strips", title="Residuals in order")
-
-
-def single(*layers, **axes):
-    return Figure(Panels((Panel(layers, **axes),)), id="single")
-
-
-def heatmap(size):
-    names = (*AWKWARD, *(f"y{index}" for index in range(size)))[:size]
-    shade = np.linspace(-1, 1, size * size).reshape(size, size)
-    return Figure(Heatmap(names, names, shade * 40, shade, "Correlation", marked=shade > 0.6), id="heatmap")
-
-
-def diagram(predictors, responses):
-    random = np.random.default_rng(2)
-    strength, correlations = random.uniform(-1, 1, (predictors, responses)), random.uniform(-1, 1, (responses,) * 2)
-    names = [(*AWKWARD, *"defghijkl")[:count] for count in (predictors, responses)]
-    return Figure(PathDiagram(*names, strength * 9, strength, np.ones(responses), correlations), id="diagram")
 
 
 class Page(QWidget):
@@ -137,13 +98,6 @@ def page(qtbot):
     yield page
     QToolTip.hideText()
     page.jobs.close()
-
-
-@pytest.fixture
-def go_dark(qapp):
-    before = qapp.palette()
-    yield lambda: qapp.setPalette(QPalette(QColor(DARK.window)))
-    qapp.setPalette(before)
 
 
 def test_clicks_pick_add_and_clear(page):
@@ -422,39 +376,6 @@ def test_degenerate_values_draw_at_any_size_and_zoom(page, values, dates):
     view.setFixedSize(30, 20)
     page.settle()
     assert all(0 < span.length < np.inf for span in view.drawing.frames[0].window)
-
-
-@pytest.mark.parametrize("figure", [strips(), heatmap(3), diagram(3, 2)], ids=lambda figure: figure.id)
-def test_exports_are_vectors_on_white_with_literal_text(qtbot, go_dark, figure):
-    go_dark()
-    with ThreadPoolExecutor(1) as worker:
-        made = worker.submit(lambda: [figure_bytes(figure, dataset(30), kind) for kind in ("png", "svg", "pdf")])
-        qtbot.waitUntil(made.done)
-    png, svg, pdf = made.result()
-    image = QImage.fromData(png)
-    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (1950, 300)
-    assert image.pixelColor(0, 0) == image.pixelColor(1949, image.height() - 1) == QColor("white")
-    assert set(AWKWARD) <= {element.text for element in ElementTree.fromstring(svg).iter()}
-    assert b"<image" not in svg
-    assert b"non-scaling-stroke" not in svg
-    assert pdf.startswith(b"%PDF")
-    assert b"/Subtype /Image" not in pdf
-
-
-def test_an_export_of_many_rows_stays_small_and_keeps_the_outlier(qapp):
-    figure = strips(MANY)
-    svg = figure_bytes(figure, dataset(MANY), "svg")
-    markers = [group for group in ElementTree.fromstring(svg).iter() if group.get("fill") == LIGHT.series[0]]
-    places = [group.get("transform").rstrip(")").split(",")[-2:] for group in markers if len(group)]
-    highest = min(places, key=lambda place: float(place[1]))
-    assert float(highest[0]) > 550
-    assert len(svg) < 1_000_000
-
-
-def test_a_figure_with_more_panels_is_exported_taller(qapp):
-    figure = strips()
-    doubled = replace(figure, body=replace(figure.body, panels=figure.body.panels * 2))
-    assert figure_image(doubled, dataset(30)).height() > 1.5 * figure_image(figure, dataset(30)).height()
 
 
 def test_the_package_alone_does_not_import_pyqtgraph():
