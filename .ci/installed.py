@@ -9,8 +9,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mvlr_gui import app, examples, theme
+from mvlr_gui import app
 from mvlr_gui.dialogs import manual
+from mvlr_gui.state import examples
+from mvlr_gui.widgets import theme
 from mvlr_gui.window import MainWindow
 
 

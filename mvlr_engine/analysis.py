@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mvlr_engine.blocks import single_threaded_blas
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.fit import Fit, fit_model
-from mvlr_engine.memo import kept
 from mvlr_engine.model import Model, Point
-from mvlr_engine.notes import Refusal
 from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import catalogue, find_entry
+from mvlr_engine.results.common.remarks import model_notes
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.remarks import model_notes
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.blocks import single_threaded_blas
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ class Analysis:
         once = entry.kind is Figure or entry.per_row or at is not None
         return entry.compute(self.fit, choices, at) if once else self._kept_table(id, choices)
 
-    @kept
+    @cached
     def _kept_table(self, id: str, choices: tuple[str, ...]) -> Table | Figure:
         return find_entry(id).compute(self.fit, choices)
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.arrays import Indices, Mask
-from mvlr_engine.memo import kept
-from mvlr_engine.notes import Note, Refusal, listed
+from mvlr_engine.support.arrays import Indices, Mask
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Note, Refusal, listed
 
 EPOCH = datetime(1970, 1, 1)
 SECONDS_PER_DAY = 86_400
@@ -50,7 +50,7 @@ class Column:
     """The text of each cell that is missing because it does not fit the column's kind, by position."""
     derivation: Derivation | None = None
 
-    @kept
+    @cached
     def missing(self) -> Mask | None:
         """Which cells are missing, or None if none is."""
         if not len(self.values):
@@ -60,7 +60,7 @@ class Column:
         missing = None if self.is_surely_finite() else np.isnan(self.values)
         return missing if missing is not None and missing.any() else None
 
-    @kept
+    @cached
     def is_surely_finite(self) -> bool:
         """By the quickest pass over the numbers that there is. Only enormous ones raise a false doubt."""
         with np.errstate(all="ignore"):
@@ -83,7 +83,7 @@ class Column:
         """The same cells, with each distinct value as a level."""
         return self if self.kind is Kind.CATEGORY else self._values_as_levels()
 
-    @kept
+    @cached
     def _values_as_levels(self) -> "Column":
         distinct = np.unique(self.values)
         distinct = distinct[~np.isnan(distinct)]
@@ -136,7 +136,7 @@ class Dataset:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @kept
+    @cached
     def excluded(self) -> Mask | None:
         """Which rows the user has excluded, or None if none."""
         if not self.exclusions:

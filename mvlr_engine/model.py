@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, NoReturn, TypeVar
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.support.notes import Refusal, listed
 
 Value = TypeVar("Value")
 Term = tuple[str, ...]

@@ -9,15 +9,15 @@ from typing import IO, Any, get_args
 
 import numpy as np
 
-from mvlr_engine.blocks import row_blocks
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
-from mvlr_engine.files import protect, replacing
 from mvlr_engine.model import Model
-from mvlr_engine.notes import Note, Refusal
 from mvlr_engine.preparation.edits import Edit
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.reading import ImportSettings, Reading
 from mvlr_engine.study import Origin, Study
+from mvlr_engine.support.blocks import row_blocks
+from mvlr_engine.support.files import protect, replacing
+from mvlr_engine.support.notes import Note, Refusal
+from mvlr_engine.support.progress import checkpoint
 from mvlr_engine.version import VERSION
 
 FORMAT = 1

@@ -12,11 +12,11 @@ from types import TracebackType
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from mvlr_engine.distributions import special
+from mvlr_engine.support.distributions import special
 from mvlr_engine.version import VERSION
-from mvlr_gui.jobs import Lane
-from mvlr_gui.preferences import own_folder, recall
-from mvlr_gui.theme import THEMES, apply_theme, icon
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.state.preferences import own_folder, recall
+from mvlr_gui.widgets.theme import THEMES, apply_theme, icon
 from mvlr_gui.window import MainWindow, new_window
 
 SWITCH_INTERVAL_S = 0.0005

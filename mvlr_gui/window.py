@@ -8,17 +8,17 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from mvlr_gui.actions import Actions, WindowCommands
+from mvlr_gui.commands.files import Files
+from mvlr_gui.commands.menus import Actions, WindowCommands
 from mvlr_gui.dialogs.manual import Manual
-from mvlr_gui.document import Document, Message
-from mvlr_gui.files import Files
-from mvlr_gui.jobs import Lane
-from mvlr_gui.layouts import down
 from mvlr_gui.pages.welcome import WelcomePage
-from mvlr_gui.panels.banner import Banner
-from mvlr_gui.panels.status import StatusBar
-from mvlr_gui.preferences import recall, remember
-from mvlr_gui.recovery import Copy, Recovery, abandoned
+from mvlr_gui.state.document import Document, Message
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.state.preferences import recall, remember
+from mvlr_gui.state.recovery import Copy, Recovery, abandoned
+from mvlr_gui.status_bar import StatusBar
+from mvlr_gui.widgets.banner import Banner
+from mvlr_gui.widgets.layouts import down
 
 if TYPE_CHECKING:
     from mvlr_gui.workspace import Workspace

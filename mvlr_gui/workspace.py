@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.entry import Section
 from mvlr_gui.dialogs.rows import RowsDialog
-from mvlr_gui.document import Document
-from mvlr_gui.layouts import down
-from mvlr_gui.pages.data import DataPage
-from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.pages.data.page import DataPage
 from mvlr_gui.pages.page import Page
-from mvlr_gui.pages.predict import PredictPage
+from mvlr_gui.pages.predict.page import PredictPage
 from mvlr_gui.pages.section import SectionPage
 from mvlr_gui.pages.summary import SummaryPage
-from mvlr_gui.panels.hypotheses import HypothesisBuilder
-from mvlr_gui.panels.options import order_control
-from mvlr_gui.panels.pin import PinControl
-from mvlr_gui.panels.side import SidePanel
+from mvlr_gui.pages.tests.hypotheses import HypothesisBuilder
+from mvlr_gui.pages.tests.pin import PinControl
+from mvlr_gui.side_panel.options import order_control
+from mvlr_gui.side_panel.panel import SidePanel
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.layouts import down
 
 PAGES: dict[str, Callable[[Document], DataPage | Page]] = {
     "Data": DataPage,

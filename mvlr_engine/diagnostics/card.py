@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mvlr_engine.diagnostics.collinearity import judge_collinearity
-from mvlr_engine.diagnostics.equal_covariance import judge_equal_covariance
-from mvlr_engine.diagnostics.independence import judge_independence
-from mvlr_engine.diagnostics.linearity import judge_linearity
-from mvlr_engine.diagnostics.normality import judge_normality
-from mvlr_engine.diagnostics.sample_size import judge_sample_size
-from mvlr_engine.diagnostics.unusual import judge_unusual_rows
-from mvlr_engine.diagnostics.verdicts import Finding, Verdict
+from mvlr_engine.diagnostics.checks.collinearity import judge_collinearity
+from mvlr_engine.diagnostics.checks.equal_covariance import judge_equal_covariance
+from mvlr_engine.diagnostics.checks.independence import judge_independence
+from mvlr_engine.diagnostics.checks.linearity import judge_linearity
+from mvlr_engine.diagnostics.checks.normality import judge_normality
+from mvlr_engine.diagnostics.checks.sample_size import judge_sample_size
+from mvlr_engine.diagnostics.checks.unusual import judge_unusual_rows
+from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.memo import kept
-from mvlr_engine.notes import Refusal, listed
-from mvlr_engine.remedy import Remedy
+from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal, listed
 
 __all__ = ["TITLES", "Check", "Verdict", "qualification", "report_card"]
 
@@ -62,7 +62,7 @@ _QUESTIONS = (
 TITLES = tuple(question.title for question in _QUESTIONS)
 
 
-@kept
+@cached
 def report_card(fit: Fit) -> tuple[Check, ...]:
     return tuple(question.put_to(fit) for question in _QUESTIONS)
 

@@ -7,11 +7,11 @@ from typing import BinaryIO
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
-from mvlr_engine.export.report import Picture, Report, analysis_report, table_report
-from mvlr_engine.files import cause_of, protect, replacing
-from mvlr_engine.notes import Refusal
+from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
 from mvlr_engine.results.entry import Section
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.files import cause_of, protect, replacing
+from mvlr_engine.support.notes import Refusal
 
 __all__ = ["Picture", "save_analysis", "save_data", "save_folder", "save_table"]
 
@@ -75,7 +75,7 @@ def save_folder(
     protected: Protected = (),
 ) -> None:
     """One CSV for each table, named by its id and headed by its keys. No file is replaced until all are written."""
-    from mvlr_engine.export.csv import write_csv
+    from mvlr_engine.export.writers.csv import write_csv
 
     bundle, protected = analysis_bundle(analysis, tables, sections), list(protected)
     files = {folder / f"{table.id}.csv": table for table in (bundle.about(), *bundle.tables)}
@@ -94,7 +94,7 @@ def save_folder(
 
 def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, protected: Protected = ()) -> None:
     """The user's data, with each row's fitted values, residuals and influence."""
-    from mvlr_engine.export.augmented import augmented_bundle
+    from mvlr_engine.results.residuals.augmented import augmented_bundle
 
     suffix = suffix_among(path, DATA_SUFFIXES)
     protect(path, protected)
@@ -111,24 +111,24 @@ def suffix_among(path: Path, suffixes: Sequence[str]) -> str:
 
 def _write_bundle(bundle: Bundle, suffix: str, stream: BinaryIO, decimal_comma: bool) -> None:
     if suffix == ".csv":
-        from mvlr_engine.export.csv import write_csv
+        from mvlr_engine.export.writers.csv import write_csv
 
         write_csv(bundle.tables[0], stream, decimal_comma)
     elif suffix == ".json":
-        from mvlr_engine.export.json import write_json
+        from mvlr_engine.export.writers.json import write_json
 
         write_json(bundle, stream)
     else:
-        from mvlr_engine.export.xlsx import write_xlsx
+        from mvlr_engine.export.writers.xlsx import write_xlsx
 
         write_xlsx(bundle, stream)
 
 
 def _write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
-    from mvlr_engine.export import html, latex, markdown
+    from mvlr_engine.export.writers import html, latex, markdown
 
     if suffix == ".docx":
-        from mvlr_engine.export.docx import write_docx
+        from mvlr_engine.export.writers.docx import write_docx
 
         write_docx(report, stream)
     elif suffix == ".html":
@@ -138,8 +138,8 @@ def _write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
 
 
 def _save_script(analysis: Analysis, path: Path, protected: Sequence[Path | None]) -> None:
-    from mvlr_engine.export.csv import write_csv
-    from mvlr_engine.export.r_script import prepared_data, r_script
+    from mvlr_engine.export.writers.csv import write_csv
+    from mvlr_engine.results.script.r_script import prepared_data, r_script
 
     data_path = path.with_name(f"{path.stem}-data-for-R.csv")
     for each in (path, data_path):

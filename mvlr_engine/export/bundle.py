@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.record import Record, excluded_rows, record_of
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.summary.record import Record, excluded_rows, record_of
 from mvlr_engine.results.table import Table, texts
 
 MOST_UNASKED_ROWS = 100_000

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.notes import Refusal
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.entry import AnyEntry, Section
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.row_tables import MOST_LINES
+from mvlr_engine.results.residuals.row_tables import MOST_LINES
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.progress import checkpoint
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Indices, Mask
 from mvlr_engine.fitting.design import Block
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.caching import cached
 
 CANCELLED = 1e-7  # a sum this small beside its terms is zero
 
@@ -19,7 +19,7 @@ def _dependences(fit: Fit, columns: Indices) -> Floats:
     return np.where(matters, combinations, 0.0)
 
 
-@kept
+@cached
 def null_space(fit: Fit) -> Floats:
     """p × (p − k): each column is a combination of the design's columns that is zero in every row."""
     return _dependences(fit, np.flatnonzero(~fit.kept_columns))[: fit.design.width]

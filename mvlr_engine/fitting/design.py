@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.arrays import Codes, Floats, Indices
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.sample import Rows, Sample
-from mvlr_engine.memo import kept
 from mvlr_engine.model import MOST_COLUMNS, Term, columns_of, parts_of, power_label, term_label
-from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.support.arrays import Codes, Floats, Indices
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal, listed
 
 INTERCEPT = "(Intercept)"
 MOST_LEVELS = 1000
@@ -65,7 +65,7 @@ class Design:
     predictors: tuple[str, ...]
     width: int
 
-    @kept
+    @cached
     def names(self) -> list[str]:
         """'(Intercept)', 'g[b]', 'x × g[b]'."""
         names = [INTERCEPT] if self.intercept else []

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Mask
 from mvlr_engine.dataset import Dataset, Kind
+from mvlr_engine.fitting.cholesky import Source, Triangle, factorise
 from mvlr_engine.fitting.design import Design, build_design
 from mvlr_engine.fitting.precise import precise_product
 from mvlr_engine.fitting.sample import Rows, Sample, choose_sample
-from mvlr_engine.fitting.triangle import Source, Triangle, factorise
-from mvlr_engine.memo import kept
 from mvlr_engine.model import Model
-from mvlr_engine.notes import Refusal
+from mvlr_engine.support.arrays import Floats, Mask
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal
 
 MOST_RESPONSES = 500
 
@@ -76,25 +76,25 @@ class Fit:
         """The effects of all terms together, beyond the intercept."""
         return self.effects[int(self.design.intercept) :]
 
-    @kept
+    @cached
     def sscp(self) -> Floats:
         return cross_products(self.error_root, self.error_root)
 
-    @kept
+    @cached
     def covariance(self) -> Floats:
         """Σ̂, which is undefined with no residual degrees of freedom."""
         return self.sscp() / (self.df or np.nan)
 
-    @kept
+    @cached
     def sigma(self) -> Floats:
         return np.sqrt(self.covariance().diagonal())
 
-    @kept
+    @cached
     def correlation(self) -> Floats:
         norms = np.sqrt(self.sscp().diagonal())
         return np.clip(ratio(self.sscp(), np.outer(norms, norms)), -1, 1)
 
-    @kept
+    @cached
     def whitener(self) -> Floats | None:
         """U with U·Uᵀ = E⁻¹, or None if E is singular."""
         return np.linalg.inv(self.error_root) if len(self.error_root) == self.m else None

@@ -6,7 +6,7 @@ Each factor is split into a head of few bits and a tail. The product of the head
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
+from mvlr_engine.support.arrays import Floats
 
 
 def precise_product(left: Floats, right: Floats, splits: int = 1) -> tuple[Floats, Floats]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Indices
-from mvlr_engine.blocks import for_each, row_blocks
 from mvlr_engine.dataset import NO_LEVEL
 from mvlr_engine.fitting.fit import Fit, design_block, sum_of_squares
 from mvlr_engine.fitting.sample import Rows
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.blocks import for_each, row_blocks
+from mvlr_engine.support.caching import cached
 
 FULL_LEVERAGE = 1 - 1e-10
 
@@ -41,7 +41,7 @@ def _project(fit: Fit, block: Floats) -> tuple[Floats, Floats]:
     return both[: fit.rank], both[fit.rank :]
 
 
-@kept
+@cached
 def _projector(fit: Fit) -> Floats:
     """Works on the triangle's well-conditioned columns, so that an offset or a near-repeat costs no digits."""
     p, triangle = fit.design.width, fit.triangle
@@ -50,7 +50,7 @@ def _projector(fit: Fit) -> Floats:
     return np.hstack([to_basis, to_residuals @ fit.unmix]).T.copy()
 
 
-@kept
+@cached
 def row_values(fit: Fit) -> RowValues:
     values = RowValues(np.empty((fit.m, fit.n)), np.empty(fit.n), np.empty(fit.n))
     root_weights, whitener = fit.sample.root_weights(), fit.whitener()
@@ -88,7 +88,7 @@ def fitted_values(fit: Fit, response: int) -> Floats:
     return fitted
 
 
-@kept
+@cached
 def prediction_errors(fit: Fit) -> Floats:
     """PRESS for each response: the squared errors of predicting each row from all the others."""
     leverage = row_values(fit).leverage
@@ -99,7 +99,7 @@ def prediction_errors(fit: Fit) -> Floats:
     return np.array([np.einsum("i,i,i", residuals, residuals, inflation) for residuals in row_values(fit).residuals])
 
 
-@kept
+@cached
 def excluded_residuals(fit: Fit) -> tuple[Indices, Floats]:
     """The positions of excluded rows that the model can be evaluated at, and their residuals (m × rows)."""
     excluded = fit.data.excluded()

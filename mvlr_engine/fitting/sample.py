@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Indices, Mask
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.memo import kept
 from mvlr_engine.model import Model
-from mvlr_engine.notes import Refusal, counted
+from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal, counted
 
 Rows = slice | Indices
 
@@ -43,18 +43,18 @@ class Sample:
         """The dataset's rows for some of the sample's."""
         return among if self.subset is None else self.subset[among]
 
-    @kept
+    @cached
     def positions(self) -> Indices:
         return np.arange(self.size) if self.subset is None else self.subset
 
     def values(self, column: str) -> Floats:
         return self.data[column].values[self.rows()]
 
-    @kept
+    @cached
     def root_weights(self) -> Floats | None:
         return None if self.model.weights is None else np.sqrt(self.values(self.model.weights))
 
-    @kept
+    @cached
     def time_order(self) -> Indices | None:
         """The sample's rows in time order, or None if they are in it already."""
         if self.model.order_by is None:

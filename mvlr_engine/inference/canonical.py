@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.inference.linear_test import Statistics, four_statistics
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Canonical:
     """Design columns × dimensions."""
 
 
-@kept
+@cached
 def canonical(fit: Fit) -> Canonical:
     """With a singular E there are no eigenvalues, and every value is NaN."""
     effects, whitener = fit.model_effects, fit.whitener()

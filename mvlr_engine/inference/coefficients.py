@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.distributions import f_tail, t_multiplier, t_two_sided
 from mvlr_engine.fitting.fit import Fit, cross_products, ratio, sum_of_squares, without_rounding
 from mvlr_engine.inference.robust import robust_variances
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import f_tail, t_multiplier, t_two_sided
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def classical_errors(fit: Fit, rows: Floats) -> Floats:
     return np.outer(np.sqrt(sum_of_squares((rows @ fit.root).T)), fit.sigma())
 
 
-@kept
+@cached
 def coefficients(fit: Fit) -> Coefficients:
     reach, spread = np.sqrt(sum_of_squares(fit.root.T)), np.sqrt(total_sum_of_squares(fit))
     if fit.model.standard_errors == "classical" or not fit.df:
@@ -62,7 +62,7 @@ class Goodness:
     p: Floats
 
 
-@kept
+@cached
 def goodness(fit: Fit) -> Goodness:
     explained, total = sum_of_squares(fit.model_effects), total_sum_of_squares(fit)
     variance, df_model = fit.covariance().diagonal(), len(fit.model_effects)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
 
 
-@kept
+@cached
 def inflation_factors(fit: Fit) -> tuple[Floats, Floats]:
     """The GVIF of each term, and the count of its kept columns.
 

@@ -8,12 +8,12 @@ from mvlr_engine.fitting.design import Design, build_design
 from mvlr_engine.fitting.fit import Fit, fit_design
 from mvlr_engine.fitting.sample import choose_sample
 from mvlr_engine.inference.linear_test import Statistics, added_by, joint_tests
-from mvlr_engine.memo import kept
 from mvlr_engine.model import columns_of
-from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal, listed
 
 
-@kept
+@cached
 def _refits(fit: Fit) -> tuple[Fit, Fit | None]:
     terms = fit.model.compare_with or ()
     if clash := [name for name in columns_of(terms) if name in fit.responses]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import number_text
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.inference.linear_test import Departure, departure
 from mvlr_engine.model import Frozen, Hypothesis
-from mvlr_engine.notes import Refusal, listed
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import Refusal, listed
 
 
 def no_effect(fit: Fit, predictors: Sequence[str]) -> Hypothesis:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.memo import kept
 from mvlr_engine.model import Point, level_label
-from mvlr_engine.notes import Refusal, listed
 from mvlr_engine.preparation.derive import FUNCTIONS, rebuild
 from mvlr_engine.reading import convert, parse_cell
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Refusal, listed
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Input:
         return Column(self.name, self.kind, numbers.astype(np.int32) if self.levels else numbers, self.levels)
 
 
-@kept
+@cached
 def input_names(fit: Fit) -> list[str]:
     return list(dict.fromkeys(_origin(fit, name) for name in fit.design.predictors))
 
@@ -60,12 +60,12 @@ def _origin(fit: Fit, name: str) -> str:
     return name if source is None or {name, source} & set(fit.design.factors) else _origin(fit, source)
 
 
-@kept
+@cached
 def inputs(fit: Fit) -> list[Input]:
     return [_input(fit, name) for name in input_names(fit)]
 
 
-@kept
+@cached
 def weight_input(fit: Fit) -> Input | None:
     """A new observation's own weight widens or narrows its prediction interval."""
     name = fit.model.weights

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.distributions import special
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.inputs import all_inputs, as_dataset, inputs
 from mvlr_engine.inference.prediction import Predictions, predict
 from mvlr_engine.model import Point
-from mvlr_engine.notes import Refusal
-from mvlr_engine.progress import checkpoint
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.distributions import special
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.progress import checkpoint
 
 SHOWN_NODES = 4096
 SEARCH_NODES = 256

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, cross_products, ratio
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.distributions import f_tail
 
 TESTS = ("pillai", "wilks", "hotelling_lawley", "roy")
 WILKS = TESTS.index("wilks")

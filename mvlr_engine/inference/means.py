@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Indices
-from mvlr_engine.distributions import t_multiplier
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.design import multiply_powers
 from mvlr_engine.fitting.fit import Fit, ratio
 from mvlr_engine.inference.coefficients import classical_errors
 from mvlr_engine.inference.studentized_range import range_quantile, range_tail
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import t_multiplier
 
 Within = tuple[str, int] | None
 """Another factor, and the index of the level at which it is held instead of being averaged over."""
@@ -32,7 +32,7 @@ def estimates(fit: Fit, rows: Floats, multiplier: float) -> Estimates:
     return Estimates(rows @ fit.coefficients * known, errors, errors * multiplier)
 
 
-@kept
+@cached
 def covariate_means(fit: Fit) -> dict[str, Floats]:
     numeric = (name for name in fit.design.predictors if name not in fit.design.factors)
     return {name: fit.sample.values(name).mean(keepdims=True) for name in numeric}
@@ -54,7 +54,7 @@ def _level_rows(fit: Fit, name: str, within: Within) -> Floats:
     return rows
 
 
-@kept
+@cached
 def marginal_means(fit: Fit, name: str, within: Within) -> Estimates:
     return estimates(fit, _level_rows(fit, name, within), t_multiplier(fit.model.confidence, fit.df))
 

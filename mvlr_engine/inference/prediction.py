@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.arrays import Floats, Indices, Mask
-from mvlr_engine.blocks import for_each, row_blocks
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
-from mvlr_engine.distributions import f_quantile, t_multiplier
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit, sum_of_squares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.inference.inputs import inputs, predictor_columns
-from mvlr_engine.memo import kept
 from mvlr_engine.reading import convert
+from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.blocks import for_each, row_blocks
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import f_quantile, t_multiplier
 
 NOT_ESTIMABLE = "Not predicted: the data hold nothing like this combination, so the model cannot estimate it."
 HIDDEN_EXTRAPOLATION = "Extrapolation: each value is ordinary, but the data never held them in this combination."
@@ -108,13 +108,13 @@ def _weights(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Floa
     return np.where(weights > 0, weights, np.nan)
 
 
-@kept
+@cached
 def _largest_leverage(fit: Fit) -> float:
     leverage, root_weights = row_values(fit).leverage, fit.sample.root_weights()
     return float((leverage if root_weights is None else leverage / root_weights**2).max())
 
 
-@kept
+@cached
 def rows_without_responses(fit: Fit) -> Indices:
     """The sheet's rows that lack a response but have every predictor."""
     lacking = np.zeros(len(fit.data), bool)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats, Mask
-from mvlr_engine.blocks import totals
-from mvlr_engine.distributions import f_tail
 from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
 from mvlr_engine.fitting.rows import project, project_design, row_values
 from mvlr_engine.inference.linear_test import Departure
 from mvlr_engine.inference.terms import term_departures
-from mvlr_engine.memo import kept
+from mvlr_engine.support.arrays import Floats, Mask
+from mvlr_engine.support.blocks import totals
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import f_tail
 
 MOST_RESTRICTIONS = 1000  # a Wald test inverts a matrix of this side
 
@@ -76,7 +76,7 @@ def wald_tests(fit: Fit, departures: Sequence[Departure], combinations: Sequence
     return WaldTests(chi2, f, df1, df2, f_tail(f, df1, df2))
 
 
-@kept
+@cached
 def term_wald_tests(fit: Fit) -> WaldTests:
     """In the order of `term_labels`."""
     whitener = fit.whitener()

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
-from mvlr_engine.blocks import in_parallel, row_blocks
-from mvlr_engine.distributions import special
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.blocks import in_parallel, row_blocks
+from mvlr_engine.support.distributions import special
 
 WIDEST = 50.0  # no range of normal values exceeds this with a chance that a double can hold
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.fitting.aliasing import estimable_part
 from mvlr_engine.fitting.design import Block, Design
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.linear_test import Departure, Statistics, added_by, departure, joint_tests
-from mvlr_engine.memo import kept
 from mvlr_engine.model import Term
-from mvlr_engine.progress import checkpoint
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.progress import checkpoint
 
 WHOLE_MODEL = "(Model)"
 
@@ -19,7 +19,7 @@ def term_labels(fit: Fit) -> list[str]:
     return [WHOLE_MODEL, *(block.label for block in fit.design.blocks)]
 
 
-@kept
+@cached
 def term_departures(fit: Fit) -> list[Departure]:
     """In the order of `term_labels`."""
     design, kind = fit.design, fit.model.sum_of_squares
@@ -42,7 +42,7 @@ def term_departures(fit: Fit) -> list[Departure]:
     return departures
 
 
-@kept
+@cached
 def term_statistics(fit: Fit) -> Statistics:
     return joint_tests(fit, term_departures(fit))
 

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.arrays import Indices
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.notes import Refusal, counted
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, IncludeRows, SetCell
-from mvlr_engine.progress import checkpoint
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.notes import Refusal, counted
+from mvlr_engine.support.progress import checkpoint
 
 GONE = -1
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mvlr_engine.arrays import Mask
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
-from mvlr_engine.notes import Refusal, listed
 from mvlr_engine.reading import parse_cell
+from mvlr_engine.support.arrays import Mask
+from mvlr_engine.support.notes import Refusal, listed
 
 FOR_CATEGORIES = ("is", "is not", "is missing")
 FOR_NUMBERS = ("is between", "is below", "is at most", "is above", "is at least", *FOR_CATEGORIES)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Derivation, Kind
-from mvlr_engine.notes import Note, Refusal, counted
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import Note, Refusal, counted
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")

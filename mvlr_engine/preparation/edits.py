@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mvlr_engine.arrays import Indices
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
-from mvlr_engine.notes import Note, Refusal, counted
 from mvlr_engine.preparation.conditions import rows_where
 from mvlr_engine.preparation.derive import FUNCTIONS, derive
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.reading import convert, parse_cell
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.notes import Note, Refusal, counted
+from mvlr_engine.support.progress import checkpoint
 
 
 @dataclass(frozen=True)

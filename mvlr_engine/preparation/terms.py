@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterable, Sequence
 
 from mvlr_engine.model import MOST_COLUMNS, Model, Term, columns_of
-from mvlr_engine.notes import Refusal
+from mvlr_engine.support.notes import Refusal
 
 MOST_FACTORS_IN_A_PRODUCT = 6
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mvlr_engine.dataset import Column, Dataset, Kind
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading.settings import AUTOMATIC, ImportSettings, Reading
+from mvlr_engine.support.notes import Refusal
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,7 +39,7 @@ FILE_PATTERNS = (
 
 def load(path: Path, settings: ImportSettings = AUTOMATIC) -> Reading:
     """Read a file, and say how it was read."""
-    from mvlr_engine.reading.formats import read_file
+    from mvlr_engine.reading.formats.recognition import read_file
 
     if path.is_dir():
         raise Refusal(f"“{path.name}” is a folder, not a file.")
@@ -56,7 +56,7 @@ def load(path: Path, settings: ImportSettings = AUTOMATIC) -> Reading:
 
 def load_text(text: str, settings: ImportSettings = AUTOMATIC) -> Reading:
     """Read cells that were pasted from a spreadsheet or a page."""
-    from mvlr_engine.reading.delimited import read_text
+    from mvlr_engine.reading.formats.text.delimited import read_text
 
     with _refusing_exhaustion():
         return read_text(io.BytesIO(text.encode(errors="replace")), settings, "Pasted cells", pasted=True)
@@ -70,21 +70,21 @@ def read(source: "str | PathLike[str] | DataFrame", sheet: str | None = None, **
 
 def from_frame(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -> Dataset:
     """A frame's columns, without its index. Later changes to the frame do not reach the dataset."""
-    from mvlr_engine.reading.frames import frame_to_dataset
+    from mvlr_engine.reading.formats.frames import frame_to_dataset
 
     return frame_to_dataset(frame, settings)
 
 
 def convert(column: Column, kind: Kind) -> Column:
     """The same cells as another kind, by the rules that type a file's columns."""
-    from mvlr_engine.reading.editing import change_kind
+    from mvlr_engine.reading.typing.editing import change_kind
 
     return change_kind(column, kind)
 
 
 def parse_cell(text: str, kind: Kind) -> float:
     """The value of a number or date that the user has typed; NaN for a blank."""
-    from mvlr_engine.reading.editing import typed_value
+    from mvlr_engine.reading.typing.editing import typed_value
 
     return typed_value(text, kind)
 

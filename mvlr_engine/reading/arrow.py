@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from mvlr_engine.arrays import Codes, Floats, Indices
 from mvlr_engine.reading.background import steps
-from mvlr_engine.reading.grid import Cells, coded
+from mvlr_engine.reading.cells import Cells, coded
+from mvlr_engine.support.arrays import Codes, Floats, Indices
 
 
 def _values(array: Any, dtype: DTypeLike, null: float) -> NDArray[Any]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from mvlr_engine.blocks import THREADS
-from mvlr_engine.progress import checkpoint
+from mvlr_engine.support.blocks import THREADS
+from mvlr_engine.support.progress import checkpoint
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mvlr_engine.notes import Refusal
+from mvlr_engine.support.notes import Refusal
 
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 16_384

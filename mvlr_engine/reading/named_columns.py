@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_engine.dataset import Column, Dataset
-from mvlr_engine.notes import Note
-from mvlr_engine.reading.kinds import type_columns
-from mvlr_engine.reading.levels import category
 from mvlr_engine.reading.limits import no_data
 from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings, Reading
-from mvlr_engine.reading.tally import Tally
+from mvlr_engine.reading.typing.kinds import type_columns
+from mvlr_engine.reading.typing.levels import category
+from mvlr_engine.reading.typing.tally import Tally
+from mvlr_engine.support.notes import Note
 
 
 def declared_category(tally: Tally, settings: ImportSettings) -> Column:

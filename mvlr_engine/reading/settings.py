@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.notes import Refusal
+from mvlr_engine.support.notes import Refusal
 
 ALIGNED = " "
 CODES = "codes:"

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.arrays import Indices
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.notes import Note, counted
-from mvlr_engine.progress import checkpoint
 from mvlr_engine.reading.background import CHECKING
-from mvlr_engine.reading.grid import Cells, Grid
-from mvlr_engine.reading.kinds import type_columns
-from mvlr_engine.reading.layout import Layout
+from mvlr_engine.reading.cells import Cells, Grid
+from mvlr_engine.reading.layout.body import Layout
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.names import distinct_names
 from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings, Reading, column_letters
-from mvlr_engine.reading.tally import Tally
+from mvlr_engine.reading.typing.kinds import type_columns
+from mvlr_engine.reading.typing.names import distinct_names
+from mvlr_engine.reading.typing.tally import Tally
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.notes import Note, counted
+from mvlr_engine.support.progress import checkpoint
 
 
 def within(grid: Grid, settings: ImportSettings) -> Grid:

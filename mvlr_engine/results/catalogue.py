@@ -2,28 +2,21 @@
 
 from functools import cache
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.support.notes import Refusal
 
 
 @cache
 def catalogue() -> tuple[AnyEntry, ...]:
     """Loaded on first use, so that the window need not wait for every statistic before it appears."""
-    from mvlr_engine.results import (
-        assumptions,
-        canonical,
-        coefficients,
-        comparison,
-        covariance,
-        hypotheses,
-        interactions,
-        means,
-        predictions,
-        profiler,
-        summary,
-        term_tests,
-        working,
-    )
+    from mvlr_engine.results.coefficients import estimates as coefficients
+    from mvlr_engine.results.covariance import sigma as covariance
+    from mvlr_engine.results.predict import predictions, profiler
+    from mvlr_engine.results.residuals import entries as assumptions
+    from mvlr_engine.results.summary import headline as summary
+    from mvlr_engine.results.tests import canonical, comparison, hypotheses, interactions, means
+    from mvlr_engine.results.tests import terms as term_tests
+    from mvlr_engine.results.working import steps as working
 
     tests = (term_tests, means, interactions, canonical, hypotheses, comparison)
     modules = (summary, coefficients, covariance, assumptions, *tests, profiler, predictions, working)

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import Point
-from mvlr_engine.notes import Refusal, listed
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.notes import Refusal, listed
 
 Result = TypeVar("Result", Table, Figure)
 

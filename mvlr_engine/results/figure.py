@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.arrays import Floats, Indices, Mask
-from mvlr_engine.remedy import Remedy
+from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.results.formatting import Style
+from mvlr_engine.support.arrays import Floats, Indices, Mask
 
 Colour = int
 """An index into the theme's series colours, or one of the two below."""

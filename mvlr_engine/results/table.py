@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mvlr_engine.arrays import Floats, Indices, Mask
 from mvlr_engine.dataset import SECONDS_PER_DAY
-from mvlr_engine.remedy import Remedy
+from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.support.arrays import Floats, Indices, Mask
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mvlr_gui.preferences import recall, remember
+from mvlr_gui.state.preferences import recall, remember
 
 
 def file_to_open(parent: QWidget, title: str, patterns: Sequence[str]) -> Path | None:

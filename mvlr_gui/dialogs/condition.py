@@ -4,15 +4,15 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.notes import Refusal, counted
 from mvlr_engine.preparation.conditions import operand_count, operators_for, rows_where
 from mvlr_engine.preparation.edits import ExcludeWhere
+from mvlr_engine.support.notes import Refusal, counted
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.document import Document
-from mvlr_gui.jobs import Lane
-from mvlr_gui.layouts import across
-from mvlr_gui.panels.selection import announce_exclusion
-from mvlr_gui.widgets import Choice, Text, entry
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.state.selection import announce_exclusion
+from mvlr_gui.widgets.controls import Choice, Text, entry
+from mvlr_gui.widgets.layouts import across
 
 MOST_LEVELS = 5000
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
-from mvlr_engine.notes import Refusal
-from mvlr_gui.layouts import down
-from mvlr_gui.widgets import Text, set_role
+from mvlr_engine.support.notes import Refusal
+from mvlr_gui.widgets.controls import Text, set_role
+from mvlr_gui.widgets.layouts import down
 
 
 class Form(QDialog):

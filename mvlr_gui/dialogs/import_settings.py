@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.study import Origin
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.panels.import_form import ImportForm
-from mvlr_gui.widgets import Text
+from mvlr_gui.widgets.controls import Text
+from mvlr_gui.widgets.import_form import ImportForm
 
 
 class ImportDialog(Form):

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from mvlr_engine.dataset import Column
-from mvlr_engine.notes import Refusal
 from mvlr_engine.preparation.edits import RenameLevels
+from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.document import Document
-from mvlr_gui.widgets import Text
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Text
 
 MOST_LEVELS = 5000
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from mvlr_gui.layouts import across
+from mvlr_gui.widgets.layouts import across
 
 FOLDER = Path(str(files("mvlr_manual")))
 PAGES = {

@@ -8,13 +8,13 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.model import Frozen, Hypothesis
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import parse_cell
+from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.document import Document
-from mvlr_gui.layouts import STRETCH, across
-from mvlr_gui.panels.hypothesis_list import add_hypothesis
-from mvlr_gui.widgets import Text, entry
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.hypothesis_list import add_hypothesis
+from mvlr_gui.widgets.controls import Text, entry
+from mvlr_gui.widgets.layouts import STRETCH, across
 
 MOST_ROWS = 50
 

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mvlr_engine.preparation.edits import Rename
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.document import Document
-from mvlr_gui.widgets import Text
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Text
 
 
 class RenameDialog(Form):

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.results.entry import Section
+from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
-from mvlr_gui.layouts import STRETCH, across
-from mvlr_gui.preferences import recall, remember
-from mvlr_gui.widgets import Choice, Text
+from mvlr_gui.state.preferences import recall, remember
+from mvlr_gui.widgets.controls import Choice, Text
+from mvlr_gui.widgets.layouts import STRETCH, across
 
 KINDS = ("Word (*.docx)", "PDF (*.pdf)", "Web page (*.html)")
 ABOUT = {

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from mvlr_gui.layouts import STRETCH, across, down, scrolling
-from mvlr_gui.widgets import button
+from mvlr_gui.widgets.controls import button
+from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
 
 
 class RowsDialog(QDialog):

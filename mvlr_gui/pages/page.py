@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from mvlr_gui.document import Document
-from mvlr_gui.layouts import STRETCH, across, down
-from mvlr_gui.widgets import Text, button
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Text, button
+from mvlr_gui.widgets.layouts import STRETCH, across, down
 
 MARGINS = (10, 8, 10, 8)
 

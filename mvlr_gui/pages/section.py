@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.results.entry import AnyEntry, Section
-from mvlr_gui.document import Document
-from mvlr_gui.layouts import across
-from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.pages.cards.report_card import ReportCard
+from mvlr_gui.pages.cards.stack import CardStack
 from mvlr_gui.pages.page import Page
-from mvlr_gui.pages.report_card import ReportCard
-from mvlr_gui.pages.stack import CardStack
 from mvlr_gui.pages.topics import Topics
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.layouts import across
 
 Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""

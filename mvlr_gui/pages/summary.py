@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.diagnostics.card import TITLES, Check, qualification, report_card
-from mvlr_engine.diagnostics.verdicts import VERDICT_NAMES
+from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
 from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.remarks import Remarks, aliasing, coded_groups
-from mvlr_engine.results.summary import headline
-from mvlr_gui.document import Document
-from mvlr_gui.jobs import Lane
-from mvlr_gui.layouts import Flow, across, down
-from mvlr_gui.pages.card import remedy_buttons
-from mvlr_gui.pages.entry_card import EntryCard
+from mvlr_engine.results.common.remarks import Remarks, aliasing, coded_groups
+from mvlr_engine.results.summary.headline import headline
+from mvlr_gui.pages.cards.card import remedy_buttons
+from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.pages.cards.report_card import SIGNS
+from mvlr_gui.pages.cards.veil import VEIL_DELAY_MS
 from mvlr_gui.pages.page import Page
-from mvlr_gui.pages.report_card import SIGNS
-from mvlr_gui.pages.veil import VEIL_DELAY_MS
-from mvlr_gui.widgets import Text, button, set_role, tip
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.widgets.controls import Text, button, set_role, tip
+from mvlr_gui.widgets.layouts import Flow, across, down
 
 
 class _Verdict(QWidget):

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from mvlr_gui.layouts import Flow, down
-from mvlr_gui.widgets import button
+from mvlr_gui.widgets.controls import button
+from mvlr_gui.widgets.layouts import Flow, down
 
 
 class Topics(QWidget):

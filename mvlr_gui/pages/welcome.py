@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from mvlr_gui.examples import Example, examples
-from mvlr_gui.files import Files
-from mvlr_gui.layouts import STRETCH, Flow, across, down, scrolling
-from mvlr_gui.preferences import recent_files
-from mvlr_gui.theme import icon
-from mvlr_gui.widgets import Text, button, frame
+from mvlr_gui.commands.files import Files
+from mvlr_gui.state.examples import Example, examples
+from mvlr_gui.state.preferences import recent_files
+from mvlr_gui.widgets.controls import Text, button, frame
+from mvlr_gui.widgets.layouts import STRETCH, Flow, across, down, scrolling
+from mvlr_gui.widgets.theme import icon
 
 WIDTH = 760
 

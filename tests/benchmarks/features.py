@@ -14,7 +14,7 @@ from mvlr_engine.inference.inputs import usual_point
 from mvlr_engine.inference.limits import best_settings
 from mvlr_engine.preparation import edits
 from mvlr_engine.project import open_project, save_project
-from mvlr_engine.results.predictions import predicted_rows
+from mvlr_engine.results.predict.predictions import predicted_rows
 from mvlr_engine.study import Origin, Study
 from tests.benchmarks.common import run, seconds
 from tests.benchmarks.processes import BATCH

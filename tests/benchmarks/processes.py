@@ -10,7 +10,7 @@ import numpy as np
 from tests.benchmarks.common import CORE, compare, names, numeric_file, run
 from tests.benchmarks.in_memory import R_PEER
 
-BATCH = [sys.executable, "-c", "import sys; from mvlr_engine.batch import main; sys.exit(main())"]
+BATCH = [sys.executable, "-c", "import sys; from mvlr_gui.batch import main; sys.exit(main())"]
 MARKS = [f"-{name[0]}{name}" for name in names("y", 10) + names("x", 20)]
 # Each prints the time of its first paint.
 AT_FIRST_PAINT = """

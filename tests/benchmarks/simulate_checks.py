@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.arrays import Floats
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.diagnostics.card import Verdict, report_card
 from mvlr_engine.fitting.fit import fit_model
 from mvlr_engine.model import Model
+from mvlr_engine.support.arrays import Floats
 
 CHECKS = ("independence", "normality", "equal_covariance", "linearity", "unusual_rows")
 SIZES, RESPONSES, PREDICTORS = (30, 200, 5000), (2, 3, 4, 5, 6), 3

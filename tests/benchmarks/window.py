@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QSlider
 from mvlr_engine import export
 from mvlr_engine.project import save_project
 from mvlr_gui.app import start_application, warm_up
-from mvlr_gui.jobs import Lane
-from mvlr_gui.sharing import write_in_background
+from mvlr_gui.commands.sharing import write_in_background
+from mvlr_gui.state.jobs import Lane
 from mvlr_gui.workspace import PAGES
 from tests.benchmarks.common import compare, in_turn, names, numeric_file, numeric_frame, report, seconds
 from tests.gui.user import User

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 from mvlr_engine import Model, Table, __version__, analyze, read
-from mvlr_engine.batch import main
 from mvlr_engine.preparation.edits import ExcludeRows, Rename
 from mvlr_engine.project import save_project
 from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.study import Origin, Study
+from mvlr_gui.batch import main
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "batch-and-api.md").read_text("utf-8")
@@ -36,7 +36,7 @@ def saved(command):
 
 
 def process(command, then="", **options):
-    code = f"import sys; from mvlr_engine.batch import main; status = main(); {then or 'sys.exit(status)'}"
+    code = f"import sys; from mvlr_gui.batch import main; status = main(); {then or 'sys.exit(status)'}"
     arguments = [sys.executable, "-c", code, *shlex.split(command)]
     return subprocess.run(arguments, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
 

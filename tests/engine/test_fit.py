@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
-from mvlr_engine.fitting import triangle
+from mvlr_engine.fitting import cholesky as triangle
 from mvlr_engine.fitting.precise import precise_product
 from mvlr_engine.fitting.rows import row_values
 from tests.samples import RESPONSES, analyse, rows_of, synthetic

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 import mvlr_engine as mvlr
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
 from mvlr_engine.reading import from_frame
-from mvlr_engine.results.summary import headline
+from mvlr_engine.results.summary.headline import headline
 from tests.samples import RESPONSES, analyse, rows_of, synthetic
 
 FRAME = synthetic()

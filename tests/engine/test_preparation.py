@@ -5,12 +5,12 @@ from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
-from mvlr_engine.export.record import record_of
 from mvlr_engine.model import Model
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame
-from mvlr_engine.results.overview import column_summary, correlations
+from mvlr_engine.results.data.overview import column_summary, correlations
+from mvlr_engine.results.summary.record import record_of
 from mvlr_engine.study import Origin, Study
 from tests.samples import RESPONSES, synthetic
 

@@ -5,9 +5,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from mvlr_gui.colours import DARK
-from mvlr_gui.preferences import remember
-from mvlr_gui.theme import apply_theme
+from mvlr_gui.drawing.colours import DARK
+from mvlr_gui.state.preferences import remember
+from mvlr_gui.widgets.theme import apply_theme
 from mvlr_gui.window import MainWindow
 from tests.gui.user import User
 from tests.samples import synthetic

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 from mvlr_gui.app import start_application
-from mvlr_gui.examples import FOLDER
+from mvlr_gui.state.examples import FOLDER
 from tests.gui.user import User
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from mvlr_engine.results.figure import Points
 from mvlr_gui.app import show_unexpected
 from mvlr_gui.dialogs.manual import Manual
-from mvlr_gui.examples import examples
+from mvlr_gui.state.examples import examples
 from mvlr_gui.workspace import PAGES
 from tests.gui.screenshots import IMAGES, follow_the_tutorial
 from tests.gui.user import LEFT, User, cells_of, click_cell, numbers_of

@@ -9,10 +9,10 @@ import pytest
 
 from mvlr_engine import Cancelled, Model, Refusal, analyze, reporting_to
 from mvlr_engine.dataset import Column, Dataset, Exclusion, Kind
-from mvlr_engine.export.report import Picture, report_figures
+from mvlr_engine.export.report.contents import Picture, report_figures
 from mvlr_engine.results.entry import Section
-from mvlr_gui.pdf import save_pdf
-from mvlr_gui.plots.images import figure_bytes
+from mvlr_gui.drawing.images import figure_bytes
+from mvlr_gui.drawing.pdf import save_pdf
 
 pytestmark = pytest.mark.usefixtures("qapp")
 reads_pdf = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")

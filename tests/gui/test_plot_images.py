@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from mvlr_gui.colours import LIGHT
-from mvlr_gui.plots.images import figure_bytes, figure_image
+from mvlr_gui.drawing.colours import LIGHT
+from mvlr_gui.drawing.images import figure_bytes, figure_image
 from tests.gui.figures import AWKWARD, MANY, dataset, diagram, heatmap, strips
 
 

@@ -25,9 +25,9 @@ from mvlr_engine.results.figure import (
     Line,
     Points,
 )
-from mvlr_gui.colours import DARK, LIGHT
-from mvlr_gui.jobs import Jobs, Lane
-from mvlr_gui.plots.view import FigureView
+from mvlr_gui.drawing.colours import DARK, LIGHT
+from mvlr_gui.state.jobs import Jobs, Lane
+from mvlr_gui.widgets.figure_view import FigureView
 from tests.gui.figures import MANY, dataset, diagram, heatmap, single, strips
 
 Button, Key, Modifier = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
@@ -379,5 +379,5 @@ def test_degenerate_values_draw_at_any_size_and_zoom(page, values, dates):
 
 
 def test_the_package_alone_does_not_import_pyqtgraph():
-    code = "import sys, mvlr_gui.plots; sys.exit('pyqtgraph' in sys.modules)"
+    code = "import sys, mvlr_gui.drawing; sys.exit('pyqtgraph' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from mvlr_engine.results.figure import Axis, Points
-from mvlr_gui.colours import LIGHT
-from mvlr_gui.plots.canvas import Canvas
-from mvlr_gui.plots.spans import Span, Window
-from mvlr_gui.plots.thinning import SHADES, cloud, edge, envelope
-from mvlr_gui.plots.ticks import axis_item, ticks
+from mvlr_gui.drawing.canvas import Canvas
+from mvlr_gui.drawing.colours import LIGHT
+from mvlr_gui.drawing.panels.thinning import SHADES, cloud, edge, envelope
+from mvlr_gui.drawing.spans import Span, Window
+from mvlr_gui.drawing.ticks import axis_item, ticks
 
 
 @pytest.fixture

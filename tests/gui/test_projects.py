@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from PySide6.QtWidgets import QApplication, QMenu
 
-from mvlr_gui.colours import DARK, colours
-from mvlr_gui.preferences import recall
+from mvlr_gui.drawing.colours import DARK, colours
+from mvlr_gui.state.preferences import recall
 from mvlr_gui.window import MainWindow
 from tests.gui.user import User, click_cell
 from tests.samples import synthetic
@@ -66,7 +66,7 @@ import sys
 from pathlib import Path
 from PySide6.QtTest import QTest
 from mvlr_gui.app import start_application
-from mvlr_gui.recovery import DELAY_MS
+from mvlr_gui.state.recovery import DELAY_MS
 from tests.gui.user import User
 app = start_application()
 users = {"y1": User(), "y2": User()}
@@ -114,7 +114,7 @@ if moment != "reading":
     user.click_column("g", "X", wait=moment == "exporting")
 if moment == "exporting":
     from mvlr_engine.export import save_data
-    from mvlr_gui.sharing import write_in_background
+    from mvlr_gui.commands.sharing import write_in_background
     out, analysis = sheet.with_suffix(".csv"), user.document.analysis
     write_in_background(user.document, out, lambda: save_data(analysis, out))
 if user.document.history:

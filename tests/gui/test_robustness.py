@@ -17,9 +17,9 @@ from mvlr_engine.export import save_analysis
 from mvlr_engine.inference.inputs import completed
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
-from mvlr_gui.jobs import Lane
-from mvlr_gui.pages.entry_card import EntryCard
-from mvlr_gui.sharing import write_in_background
+from mvlr_gui.commands.sharing import write_in_background
+from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.state.jobs import Lane
 from mvlr_gui.workspace import PAGES
 from tests.gui.user import LEFT
 from tests.samples import synthetic

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mvlr_gui.jobs import Lane
-from mvlr_gui.pages.entry_card import EntryCard
-from mvlr_gui.panels.columns import part_rect
+from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.side_panel.columns import part_rect
+from mvlr_gui.state.jobs import Lane
 from mvlr_gui.window import MainWindow
 from mvlr_gui.workspace import PAGES
 

@@ -7,7 +7,7 @@ import mvlr_engine as mvlr
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.diagnostics.card import Check, report_card
 from mvlr_engine.preparation.edits import prepare
-from mvlr_engine.remedy import Remedy
+from mvlr_engine.preparation.remedy import Remedy
 
 RESPONSES = ["a", "b", "c"]
 

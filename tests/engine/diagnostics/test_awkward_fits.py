@@ -6,11 +6,11 @@ import pytest
 
 import mvlr_engine as mvlr
 from mvlr_engine.diagnostics.card import Verdict, report_card
-from mvlr_engine.notes import Refusal
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
-from mvlr_engine.remedy import Unavailable
-from mvlr_engine.results.assumptions import ENTRIES
+from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.figure import Figure, Panels, Points
+from mvlr_engine.results.residuals.entries import ENTRIES
+from mvlr_engine.support.notes import Refusal
 from tests.engine.diagnostics.samples import analysed, applied, check, sound_frame
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -7,11 +7,11 @@ from scipy import stats
 from statsmodels.tsa.stattools import acf
 
 import mvlr_engine as mvlr
-from mvlr_engine.diagnostics.smoother import smooth
+from mvlr_engine.diagnostics.statistics.smoother import smooth
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
-from mvlr_engine.results import shape_plots
-from mvlr_engine.results.assumptions import ENTRIES
 from mvlr_engine.results.figure import Bars, Figure, Guide, Line, Points
+from mvlr_engine.results.residuals import shape_plots
+from mvlr_engine.results.residuals.entries import ENTRIES
 from tests.engine.diagnostics.samples import RESPONSES, analysed, sound_frame
 
 FRAME = sound_frame()

@@ -7,7 +7,7 @@ from scipy import linalg, stats
 from statsmodels.stats import diagnostic
 from statsmodels.stats.multivariate import test_cov_oneway as box_in_statsmodels
 
-from mvlr_engine import blocks
+from mvlr_engine.support import blocks
 from tests.engine.diagnostics.samples import RESPONSES, analysed, sound_frame
 
 

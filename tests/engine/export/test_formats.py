@@ -14,9 +14,9 @@ import openpyxl
 import pytest
 
 from mvlr_engine import Refusal, export
-from mvlr_engine.export.clipboard import MOST_CELLS, clipboard_forms
-from mvlr_engine.export.latex import latex
-from mvlr_engine.export.markdown import markdown
+from mvlr_engine.export.writers.clipboard import MOST_CELLS, clipboard_forms
+from mvlr_engine.export.writers.latex import latex
+from mvlr_engine.export.writers.markdown import markdown
 from mvlr_engine.results.catalogue import catalogue
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts

@@ -10,12 +10,12 @@ import pytest
 from mvlr_engine import Model, analyze, export
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.diagnostics.card import Verdict, report_card
-from mvlr_engine.export.grid import PAGE_WIDTH, grid_of, page_parts
-from mvlr_engine.export.html import render
-from mvlr_engine.export.methods import methods_and_results
-from mvlr_engine.export.report import Picture, analysis_report, report_figures
+from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
+from mvlr_engine.export.report.printed_table import PAGE_WIDTH, grid_of, page_parts
+from mvlr_engine.export.writers.html import render
 from mvlr_engine.results.entry import Section
-from mvlr_engine.results.summary import whole_model_test
+from mvlr_engine.results.summary.draft import methods_and_results
+from mvlr_engine.results.summary.headline import whole_model_test
 
 
 def report_html(*arguments):

@@ -39,7 +39,7 @@ def workbook(tmp_path):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Send small files down the path that large ones take."""
-    monkeypatch.setattr("mvlr_engine.reading.text_source.HEAD_BYTES", 256)
-    monkeypatch.setattr("mvlr_engine.reading.text_source.BLOCK_BYTES", 2048)
-    monkeypatch.setattr("mvlr_engine.reading.xlsx.RUN_BYTES", 2048)
-    monkeypatch.setattr("mvlr_engine.reading.archive.CHUNK_BYTES", 1024)
+    monkeypatch.setattr("mvlr_engine.reading.formats.text.decoding.HEAD_BYTES", 256)
+    monkeypatch.setattr("mvlr_engine.reading.formats.text.decoding.BLOCK_BYTES", 2048)
+    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.xlsx.RUN_BYTES", 2048)
+    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.archive.CHUNK_BYTES", 1024)

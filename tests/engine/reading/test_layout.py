@@ -1,7 +1,7 @@
 import pytest
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import ImportSettings, load, load_text
+from mvlr_engine.support.notes import Refusal
 from tests.engine.reading.cells import cells, said, table
 
 HEADER = "site,x,y\n"

@@ -9,8 +9,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import load_text, read
+from mvlr_engine.support.notes import Refusal
 from tests.engine.reading.cells import table
 
 WORDS = ["North", "Süd", "New York", 'a 3" pipe', "one, two", "p;q", "None", "it's", "Average", "x|y"]

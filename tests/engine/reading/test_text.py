@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from mvlr_engine.notes import Refusal
-from mvlr_engine.progress import Cancelled, reporting_to
 from mvlr_engine.reading import ImportSettings, load, load_text
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.progress import Cancelled, reporting_to
 from tests.engine.reading.cells import cells, said, table
 
 XY = {"x": [1.5, 3.5], "y": [2, 4]}

@@ -7,8 +7,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import ImportSettings, from_frame, read
+from mvlr_engine.support.notes import Refusal
 from tests.engine.reading.cells import cells, said, table
 
 EXPECTED = {

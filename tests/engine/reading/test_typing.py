@@ -3,8 +3,8 @@ import math
 import pytest
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import ImportSettings, convert, load_text, parse_cell
+from mvlr_engine.support.notes import Refusal
 from tests.engine.reading.cells import cells, said
 
 

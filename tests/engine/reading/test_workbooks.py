@@ -5,8 +5,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import openpyxl
 import pytest
 
-from mvlr_engine.notes import Refusal
 from mvlr_engine.reading import ImportSettings, load, read
+from mvlr_engine.support.notes import Refusal
 from tests.engine.reading.cells import cells, said, table
 
 ROWS = [["x", "y"], [1.5, 10], [2.5, 30], [4.5, 20]]
@@ -112,7 +112,7 @@ def test_other_programs_xml(workbook, small_blocks, change):
 
 
 def test_a_small_workbook_that_unpacks_to_an_enormous_one(workbook, monkeypatch):
-    monkeypatch.setattr("mvlr_engine.reading.archive.FREELY_PACKED_BYTES", 1000)
+    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.archive.FREELY_PACKED_BYTES", 1000)
     with pytest.raises(Refusal, match="too large"):
         read(rewrite(workbook(ROWS), SHEET, lambda xml: xml + b" " * 2_000_000))
 

@@ -1,0 +1,74 @@
+"""Whether every row's errors have the same covariance."""
+
+import numpy as np
+
+from mvlr_engine.diagnostics.checks.remedies import logs, robust_errors
+from mvlr_engine.diagnostics.checks.verdicts import (
+    Finding,
+    Sign,
+    Verdict,
+    all_clear,
+    allowed_for,
+    distinct,
+    named,
+    weigh,
+)
+from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals
+from mvlr_engine.diagnostics.statistics.spread import Spread, spread_tests
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.support.arrays import Floats
+
+# How much the variance differs among rows, over its mean. For two equal groups, these are ratios of 1.7 and 3.
+NOTICEABLE, SERIOUS = 0.25, 0.5
+
+
+def judge_equal_covariance(fit: Fit) -> Finding:
+    require_residuals(fit)
+    found = spread_tests(fit)
+
+    def sign(test: Outcome, variation: Floats) -> Sign:
+        # ν·R² for n·R²: the residuals of a small group mirror each other, and so count for fewer rows.
+        modest = Outcome.chi2(test.statistic * fit.df / fit.n, float(test.df1))
+        return Sign(modest.p, np.sqrt(modest.excess() / fit.df) * variation)
+
+    each = (found.breusch_pagan, found.with_fitted, found.with_extremes, found.with_order)
+    joint = sign(found.breusch_pagan_multivariate, np.sqrt(2 / fit.m))
+    weighing = weigh([*(sign(test, found.variation) for test in each), joint], NOTICEABLE, SERIOUS)
+    if weighing.verdict is Verdict.OK:
+        return all_clear(fit, "unequal spread in the residuals", weighing.detected)
+
+    responses = distinct(*weighing.flagged[:-1])
+    if responses:
+        patterns = [_pattern(fit, found, j) for j in responses]
+        alike = [j for j, pattern in zip(responses, patterns, strict=True) if pattern == patterns[0]]
+        others = [j for j in responses if j not in alike]
+        statement = f"The residuals of {named(fit, alike)} {patterns[0]}"
+        statement += f" (those of {named(fit, others)} are uneven too)" if others else ""
+    else:
+        statement = f"How the residuals of {named(fit, range(fit.m))} vary together changes with the predictors"
+    remedies = logs(fit, [fit.responses[j] for j in responses if np.asarray(found.with_fitted.raw)[j] > 0])
+    if fit.model.standard_errors != "classical":
+        return allowed_for(fit, statement, remedies)
+    message = f"{statement}, so standard errors may be wrong."
+    return Finding(weighing.verdict, message, (robust_errors(fit, "HC3"), *remedies))
+
+
+def _pattern(fit: Fit, found: Spread, response: int) -> str:
+    """Whatever the spread follows most closely."""
+
+    def wider(r: float) -> str:
+        return f"spread {'more' if r > 0 else 'less'} widely"
+
+    fitted, extremes, order = (
+        np.asarray(test.raw)[response] for test in (found.with_fitted, found.with_extremes, found.with_order)
+    )
+    strengths = {
+        f"{wider(fitted)} at higher fitted values": abs(fitted),
+        f"{wider(extremes)} at both ends of the fitted values": abs(extremes),
+        f"{wider(order)} in later rows": abs(order),
+    }
+    for block in fit.design.blocks:
+        if len(r := found.by_column[block.columns, response]):
+            how = f"differ in spread by {block.label}" if block.levels else f"{wider(r[0])} as {block.label} rises"
+            strengths[how] = 1.05 * np.abs(r).max()  # in a near tie, a column is the plainer thing to name
+    return max(strengths, key=lambda pattern: np.nan_to_num(strengths[pattern]))

@@ -1,0 +1,21 @@
+"""Whether there are enough rows for the coefficients and for Σ."""
+
+from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.support.notes import counted
+
+FEWEST_DF = 5
+ROWS_PER_COEFFICIENT = 5
+
+
+def judge_sample_size(fit: Fit) -> Finding:
+    k = fit.rank if fit.df else fit.design.width
+    least = k + max(fit.m, FEWEST_DF)
+    enough = max(k + max(2 * fit.m, FEW_DF), ROWS_PER_COEFFICIENT * k)
+    rows = f"{counted(fit.n, 'row')} {'is' if fit.n == 1 else 'are'}"
+    task = f"{counted(k, 'coefficient')} and {counted(fit.m, 'response')}"
+    if fit.n < least:
+        return Finding(Verdict.PROBLEM, f"{rows} too few for {task}: use at least {least:,}, and better {enough:,}.")
+    if fit.n < enough:
+        return Finding(Verdict.CAUTION, f"{rows} few for {task}, so estimates are rough: {enough:,} would be safer.")
+    return Finding(Verdict.OK, f"{rows} enough for {task}.")

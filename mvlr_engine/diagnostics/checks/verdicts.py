@@ -1,0 +1,92 @@
+"""How evidence becomes a verdict: a departure must be both beyond chance and large enough to matter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.notes import listed
+
+CAUTION_LEVEL = 0.04  # the chance of a false caution, shared among all the tests behind one check
+PROBLEM_LEVEL = 0.004
+FEW_DF = 20  # under this, even a gross departure is missed more often than not
+MODEST_DF = 60
+MOST_NAMED = 4
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    CAUTION = "caution"
+    PROBLEM = "problem"
+    NOT_CHECKED = "not_checked"
+
+
+VERDICT_NAMES = {verdict.value: verdict.replace("_", " ").capitalize() for verdict in Verdict} | {"ok": "OK"}
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    verdict: Verdict
+    message: str
+    remedies: tuple[Remedy, ...] = ()
+    allowed_for: bool = False
+    """The departure is real, but the test in the headline holds in spite of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sign:
+    """A family of like tests. Each has a p, NaN if it does not apply, and the size of the departure that it saw."""
+
+    p: Floats | float
+    size: Floats | float
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    verdict: Verdict
+    flagged: tuple[Indices, ...]
+    """For each sign, the flat indices of its tests that count against the model, largest departure first."""
+    detected: bool
+    """Some departure is beyond chance, however small it is."""
+
+
+def weigh(signs: Sequence[Sign], noticeable: float, serious: float) -> Weighing:
+    """Bonferroni's rule: the families that apply share the level equally, as do the tests within each."""
+    counts = [np.count_nonzero(~np.isnan(sign.p)) for sign in signs]
+    flagged, detected, problem = [], False, False
+    for sign, count in zip(signs, counts, strict=True):
+        p, size = np.ravel(sign.p) * count * np.count_nonzero(counts), np.abs(np.ravel(sign.size))
+        found = np.flatnonzero((p < CAUTION_LEVEL) & (size >= noticeable))
+        flagged.append(found[np.argsort(-size[found], kind="stable")])
+        detected |= bool((p < CAUTION_LEVEL).any())
+        problem |= bool(((p < PROBLEM_LEVEL) & (size >= serious)).any())
+    verdict = Verdict.PROBLEM if problem else Verdict.CAUTION if any(map(len, flagged)) else Verdict.OK
+    return Weighing(verdict, tuple(flagged), detected)
+
+
+def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:
+    """Finding nothing says only as much as the number of rows allows."""
+    if detected:
+        return Finding(Verdict.OK, f"There is a trace of {departure}, too slight to matter.")
+    if fit.df < FEW_DF:
+        return Finding(Verdict.NOT_CHECKED, f"{fit.n:,} rows are too few for this model to reveal {departure}.")
+    hedge = f", though with {fit.n:,} rows only a strong case would show" if fit.df < MODEST_DF else ""
+    return Finding(Verdict.OK, f"There is no sign of {departure}{hedge}.")
+
+
+def allowed_for(fit: Fit, statement: str, remedies: tuple[Remedy, ...]) -> Finding:
+    """Robust errors mend the coefficients' tests, but neither the classical tests nor prediction intervals."""
+    message = f"{statement}; the {fit.model.standard_errors} errors allow for this, but the classical tests do not."
+    return Finding(Verdict.CAUTION, message, remedies, allowed_for=True)
+
+
+def distinct(*groups: Indices) -> list[int]:
+    return list(dict.fromkeys(np.concatenate(groups).tolist()))
+
+
+def named(fit: Fit, responses: Sequence[int]) -> str:
+    return listed([fit.responses[j] for j in responses], MOST_NAMED)

@@ -1,0 +1,1 @@
+"""The tests and measures of the residuals, which pass no verdict."""

@@ -1,0 +1,122 @@
+"""Tests of whether a row's errors depend on those of the rows before it. One pass in time order serves them all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from mvlr_engine.diagnostics.statistics import durbin_watson
+from mvlr_engine.diagnostics.statistics.outcome import Outcome, why_not_joint
+from mvlr_engine.diagnostics.statistics.residuals import (
+    centred_whitening,
+    orthonormal,
+    scaled,
+    scaled_means,
+    summed,
+    whitening,
+)
+from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.inference.linear_test import WILKS, four_statistics
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached
+
+MOST_RESPONSES = 100
+MOST_LAGS = 24  # two years of months, or a day of hours
+SLIGHT_DESIGN = 0.002  # with fewer coefficients for each row, fitting cannot itself correlate the residuals visibly
+
+
+@dataclass(frozen=True, eq=False)
+class Serial:
+    autocorrelations: Floats
+    """m × lags, from lag 1."""
+    expected: Floats
+    """At each lag, the autocorrelation that fitting alone gives the residuals of independent errors."""
+    cross_correlations: Floats
+    """m × m: of each response (down) with each in the row before (across)."""
+    durbin_watson: Outcome
+    ljung_box: Outcome
+    breusch_godfrey: Outcome
+    hosking: Outcome
+
+
+@cached
+def serial_tests(fit: Fit) -> Serial:
+    n, means, whiten = fit.n, scaled_means(fit), whitening(fit, MOST_RESPONSES)
+    pooled_lags, fitted_lags = max(1, min(10, n // 5)), max(1, min(4, fit.df // (4 * fit.m)))
+    lags = max(2, min(MOST_LAGS, n // 4))
+
+    def tally(span: slice) -> list[Floats]:
+        """Each array starts `lags` rows early, with zeros before the first row of all."""
+        rows = fit.sample.in_time(slice(max(span.start - lags, 0), span.stop))
+        basis, residuals = orthonormal(fit, rows), scaled(fit, rows)
+        # The row of ones collects the sums by which the lagged products can be centred afterwards.
+        white = np.vstack([whiten @ residuals, np.ones(residuals.shape[1])])
+        centred: Floats = residuals - means
+        if not span.start:
+            basis, white, centred = (np.hstack([np.zeros((len(a), lags)), a]) for a in (basis, white, centred))
+        steps, moves = np.diff(basis), np.diff(centred)
+        if not span.start:
+            steps[:, lags - 1] = moves[:, lags - 1] = 0
+
+        # All the lags go into one product, since numpy lets other threads run only during a large one.
+        basis, white, centred, steps, moves = (_by_lag(a, span) for a in (basis, white, centred, steps, moves))
+        return [
+            np.vecdot(centred[0], centred).T,
+            np.vecdot(basis[0], basis).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
+            np.dot(centred[0], centred[1].T),
+            np.vecdot(moves[0], moves[0]),
+            np.dot(steps[0], steps[0].T),
+            np.vecdot(steps[0], steps[1]).sum(),
+            white[0] @ white[1 : 1 + max(pooled_lags, fitted_lags)].mT,
+            np.hstack(list(basis[0] @ white[1 : 1 + fitted_lags, :-1].mT)),
+        ]
+
+    own, design, crossed, moves, step_products, step_lag, lagged, along = summed(
+        fit, tally, 3 * fit.source.width, "Checking independence"
+    )
+    norms = np.sqrt(own[:, :1] * (own[:, :1] > 1e-20 * n))
+    autocorrelations = ratio(own[:, 1:], norms**2)
+    d = np.where(fit.sigma() > 0, moves / n, np.nan)
+    exact = n < durbin_watson.EXACT_BELOW
+    p = durbin_watson.exact_p(fit, d) if exact else durbin_watson.approximate_p(fit, d, step_products, float(step_lag))
+    lag_weights = ratio(1.0, n - np.arange(1.0, pooled_lags + 1))
+    ljung_box = n * (n + 2) * autocorrelations[:, :pooled_lags] ** 2 @ lag_weights
+    reason = why_not_joint(fit, MOST_RESPONSES)
+    return Serial(
+        autocorrelations,
+        ratio(-design[1:], fit.df),
+        ratio(crossed, norms * norms.T),
+        Outcome(d, p),
+        Outcome.chi2(ljung_box, pooled_lags, pooled_lags),
+        Outcome(reason=reason) if reason else _breusch_godfrey(fit, whiten, lagged[:fitted_lags, :-1, :-1], along),
+        Outcome(reason=reason) if reason else _hosking(fit, whiten, lagged[:pooled_lags], lag_weights),
+    )
+
+
+def _by_lag(values: Floats, span: slice) -> Floats:
+    """A view whose first index is the lag, from 0, of values that end with the span's rows."""
+    return sliding_window_view(values, span.stop - span.start, axis=1).swapaxes(0, 1)[::-1]
+
+
+def _hosking(fit: Fit, whiten: Floats, lagged: Floats, lag_weights: Floats) -> Outcome:
+    change = centred_whitening(fit, MOST_RESPONSES) @ np.hstack([np.linalg.inv(whiten), -scaled_means(fit)])
+    squares = np.square(change @ lagged @ change.T).sum(axis=(1, 2))
+    return Outcome.chi2(squares @ lag_weights, fit.m**2 * len(lagged), len(lagged))
+
+
+def _breusch_godfrey(fit: Fit, whiten: Floats, lagged: Floats, along: Floats) -> Outcome:
+    """The lags' own cross-products are those already summed, less the rows that lagging pushes off the end."""
+    lags, m, n = len(lagged), fit.m, fit.n
+    if fit.df - m * lags < m:
+        return Outcome(reason="there are too few rows")
+    by_gap = [n * np.eye(m), *lagged]
+    products = np.block([[by_gap[b - a] if a <= b else by_gap[a - b].T for b in range(lags)] for a in range(lags)])
+    last = np.hstack([whiten @ scaled(fit, fit.sample.in_time(slice(n - lags, n))), np.zeros((m, lags))])
+    overhang = np.vstack([last[:, lags - lag : 2 * lags - lag] for lag in range(1, lags + 1)])
+    variances, axes = np.linalg.eigh(products - overhang @ overhang.T - along.T @ along)
+    usable = variances > 1e-12 * n
+    effects = np.hstack(list(lagged)) @ axes[:, usable] / np.sqrt(n * variances[usable])
+    shares = np.minimum(np.linalg.svd(effects, compute_uv=False) ** 2, 1 - 1e-15)
+    test = four_statistics([shares / (1 - shares)], m, [m * lags], fit.df - m * lags)
+    f, p, df1, df2, wilks = (each[0, WILKS] for each in (test.f, test.p, test.df1, test.df2, test.value))
+    return Outcome(f, p, df1, df2, lags, wilks)

@@ -1,0 +1,168 @@
+"""A table as it stands on a page: cells as text, aligned on the point, and cut into parts that fit the width."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import takewhile
+
+from mvlr_engine.export.text import one_line
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.table import Field, Table
+from mvlr_engine.support.progress import checkpoint
+
+DIGIT_SPACE, POINT_SPACE, UNBROKEN_SPACE = "\u2007", "\u2008", "\u00a0"
+PAGE_WIDTH = 104  # in digits: 6.5 inches of Times at 9 points
+GUTTER = 2.2
+WRAP_WIDTH = 24
+MOST_UNBROKEN_ROWS = 16
+SYMBOLS = {"p", "t", "F", "r", "z", "n", "df", "df₁", "df₂", "R²"}
+
+
+@dataclass(frozen=True)
+class GridColumn:
+    heading: str
+    cells: list[str]
+    bold: list[bool]
+    numeric: bool
+    spare: float = 0
+    """Its share of the room that the page has left over."""
+
+    @property
+    def italic(self) -> bool:
+        """APA style sets statistical symbols in italics."""
+        return self.heading in SYMBOLS
+
+    @cached_property
+    def widest_cell(self) -> float:
+        return max(map(printed_width, set(self.cells)), default=0)
+
+    @cached_property
+    def width(self) -> float:
+        """In digits, with its gutter. A heading, or long text, wraps to keep to it."""
+        longest_word = min(max(map(printed_width, self.heading.split()), default=0), WRAP_WIDTH)
+        cells = self.widest_cell if self.numeric else min(self.widest_cell, WRAP_WIDTH)
+        return max(cells, longest_word) + GUTTER + self.spare
+
+
+Grid = list[GridColumn]
+
+
+def printed_width(text: str) -> float:
+    """An estimate, in digits, for a book face."""
+    return sum(map(_letter_width, text))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    if letter in f" .,:;'|()[]-fijlrt{POINT_SPACE}{UNBROKEN_SPACE}":
+        return 0.6
+    if letter in "mwMW%@" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.9
+    return 1.45 if letter.isupper() else 1.15 if letter in "−×<>=+" else 1.0
+
+
+def grid_of(table: Table, rows: int | None = None, columns: int | None = None) -> Grid:
+    """The first rows and columns. A column of remarks that has none is left out."""
+    fields, shown = table.shown_fields[:columns], range(len(table))[:rows]
+    grid = []
+    for place, field in enumerate(fields):
+        checkpoint(f"Laying out {table.title}", place / len(fields))
+        column = _column(field, shown)
+        if not place or column.numeric or any(column.cells):
+            grid.append(column)
+    return grid
+
+
+def page_parts(grid: Grid) -> list[Grid]:
+    """Parts that each fill the page's width, and each start with the columns that name the rows."""
+    if len(grid) > 2 and not (grid[0].numeric or grid[1].numeric):
+        grid = [_without_repeats(grid[0]), *grid[1:]]
+        if _total(grid) > PAGE_WIDTH and "" in grid[0].cells:
+            grid = _under_group_headings(grid)
+    stub = [grid[0], *takewhile(lambda column: not column.numeric, grid[1:])]
+    while len(stub) > 1 and _total(stub) > 0.65 * PAGE_WIDTH:
+        stub.pop()
+    return [_stretched(stub + part) for part in _fitting(grid[len(stub) :], PAGE_WIDTH - _total(stub))]
+
+
+def rows_of(grid: Grid) -> Iterator[list[tuple[GridColumn, str, bool]]]:
+    for row in range(len(grid[0].cells)):
+        checkpoint("Writing a table", row / len(grid[0].cells))
+        yield [(column, column.cells[row], column.bold[row]) for column in grid]
+
+
+def keeps_with_next(grid: Grid, row: int) -> bool:
+    """A page does not end inside a short table, near either end of a long one, or where it would strand a group."""
+    names = grid[0].cells
+    if len(names) <= MOST_UNBROKEN_ROWS or not 2 <= row < len(names) - 3:
+        return True
+    is_group_heading = not any(column.cells[row] for column in grid[1:] or grid)
+    return is_group_heading or (not names[row + 1] and any(names[row + 2 : row + 6]))
+
+
+def _column(field: Field, rows: range) -> GridColumn:
+    numeric = field.style not in (Style.TEXT, Style.DATE)
+    cells = [one_line(field.text(row)) for row in rows]
+    bold = [False] * len(rows) if field.bold is None else field.bold[: len(rows)].tolist()
+    return GridColumn(one_line(field.label), _on_the_point(cells) if numeric else cells, bold, numeric)
+
+
+def _on_the_point(cells: Sequence[str]) -> list[str]:
+    """Padded so that, set to the right, their decimal points line up."""
+    tails = [len(match[0]) if (match := re.search(r"\.\d+%?$", cell)) else 0 for cell in cells]
+    padding = POINT_SPACE + DIGIT_SPACE * (max(tails) - 1) if any(tails) else ""
+    return [
+        (cell + padding[tail:] if cell and "e" not in cell else cell).replace(" ", UNBROKEN_SPACE)
+        for cell, tail in zip(cells, tails, strict=True)
+    ]
+
+
+def _without_repeats(column: GridColumn) -> GridColumn:
+    """A group's name stands only on its first row."""
+    pairs = zip(column.cells, [None, *column.cells], strict=False)
+    return replace(column, cells=["" if cell == above else cell for cell, above in pairs])
+
+
+def _under_group_headings(grid: Grid) -> Grid:
+    """Saves the first column's width by giving each group's name a row of its own."""
+    groups, *rest = grid
+    rest[0] = replace(rest[0], cells=[2 * UNBROKEN_SPACE + cell for cell in rest[0].cells])
+    moved = [replace(column, cells=[], bold=[]) for column in rest]
+    for row, group in enumerate(groups.cells):
+        for place, (old, new) in enumerate(zip(rest, moved, strict=True)):
+            if group:
+                new.cells.append("" if place else group)
+                new.bold.append(not place)
+            new.cells.append(old.cells[row])
+            new.bold.append(old.bold[row])
+    return moved
+
+
+def _fitting(columns: Grid, room: float) -> list[Grid]:
+    """As few parts as fit, of even size, so that the last is not one stray column."""
+
+    def packed(most: int) -> list[Grid]:
+        parts: list[Grid] = [[]]
+        for column in columns:
+            if parts[-1] and (len(parts[-1]) == most or _total(parts[-1]) + column.width > room):
+                parts.append([])
+            parts[-1].append(column)
+        return parts
+
+    tight = packed(len(columns))
+    return min(packed(-(-len(columns) // len(tight))), tight, key=len)
+
+
+def _stretched(part: Grid) -> Grid:
+    """Spare room goes to each column's margin, then to text that would wrap, and then to all alike."""
+    spare = max(PAGE_WIDTH - _total(part) - len(part), 0)
+    wants = [max(max(c.widest_cell, printed_width(c.heading)) + GUTTER - c.width, 0) for c in part]
+    granted = min(1, spare / (sum(wants) or 1))
+    each = (PAGE_WIDTH - _total(part) - granted * sum(wants)) / len(part)
+    return [replace(column, spare=granted * want + each) for column, want in zip(part, wants, strict=True)]
+
+
+def _total(columns: Grid) -> float:
+    return sum(column.width for column in columns)

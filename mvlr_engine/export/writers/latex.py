@@ -1,0 +1,147 @@
+"""LaTeX, with booktabs tables. Our own symbols are spelled out, so pdfLaTeX needs no package for them."""
+
+import re
+import unicodedata
+from textwrap import wrap
+
+from mvlr_engine.export.report.contents import Exhibit, Heading, Part, Report, table_report
+from mvlr_engine.export.report.printed_table import (
+    DIGIT_SPACE,
+    GUTTER,
+    PAGE_WIDTH,
+    POINT_SPACE,
+    UNBROKEN_SPACE,
+    Grid,
+    GridColumn,
+    page_parts,
+    rows_of,
+)
+from mvlr_engine.results.table import Table
+
+MOST_FLOAT_ROWS = 40
+PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage[textwidth=6.5in,vmargin=1in]{geometry}
+\usepackage{booktabs,longtable}
+\setlength{\LTcapwidth}{\textwidth}
+\setlength{\LTpre}{2\bigskipamount}\setlength{\LTpost}{0pt}
+\begin{document}"""
+
+_GREEK = {
+    letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
+_MATHS = {
+    **_GREEK,
+    **{letter: "\\" + _GREEK[letter.lower()][1:].title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
+    **{mark: f"{{}}^{{{plain}}}" for mark, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789-T", strict=True)},
+    **{mark: f"{{}}_{{{plain}}}" for mark, plain in zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)},
+    "−": "-",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+    "×": r"\times",
+    "·": r"\cdot",
+    "±": r"\pm",
+    "√": r"\surd",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "≠": r"\neq",
+    "≈": r"\approx",
+    "→": r"\rightarrow",
+    "∞": r"\infty",
+}
+_SPELLINGS = str.maketrans(
+    {
+        **{mark: f"\\ensuremath{{{maths}}}" for mark, maths in _MATHS.items()},
+        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+        **{mark: f"{{{mark}}}" for mark in "[]*`"},  # after \\ or a rule, these would be read as its argument
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        '"': r"\texttt{\char34}",
+        DIGIT_SPACE: r"\phantom{0}",
+        POINT_SPACE: r"\phantom{.}",
+        UNBROKEN_SPACE: "~",
+        **dict.fromkeys([*range(0x2400, 0x2420), 0xFFFD], "?"),
+    }
+)
+
+
+def latex(table: Table) -> str:
+    return render(table_report(table))
+
+
+def render(report: Report) -> str:
+    body = "\n\n".join(filter(None, (_part(part, floats=not report.whole) for part in report.parts)))
+    if not report.whole:
+        return f"% Needs \\usepackage{{booktabs{',longtable' * ('{longtable}' in body)}}}\n{body}\n"
+    return f"{PREAMBLE}\n\n{{\\Large\\noindent {_escaped(report.title)}\\par}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _part(part: Part, floats: bool) -> str:
+    if isinstance(part, str):
+        return _escaped(part)
+    if isinstance(part, Heading):
+        return f"\\section*{{{part.text}}}"
+    if isinstance(part.body, bytes):
+        return ""
+    grids = page_parts(part.body)
+    if floats and len(grids) * (len(part.body[0].cells) + 2) <= MOST_FLOAT_ROWS:
+        tabulars = (f"\\begin{{tabular}}{_columns(g)}\n{_head(g)}\n{_rows(g)}\n\\end{{tabular}}" for g in grids)
+        body = "\n\\par\\medskip\n".join(tabulars)
+        return f"\\begin{{table}}[htbp]\n\\centering\n{_caption(part)}\n{_small(body, part)}\n\\end{{table}}"
+    # Each longtable takes a number, so the later parts of a wide table give theirs back.
+    openings = [f"{_caption(part)}\\\\\n", *[""] * (len(grids) - 1)]
+    tables = (
+        f"\\begin{{longtable}}{_columns(g)}\n{opening}{_head(g)}\n\\endfirsthead\n{_head(g)}\n\\endhead\n"
+        f"{_rows(g)}\n\\end{{longtable}}" + ("" if opening else "\\addtocounter{table}{-1}")
+        for g, opening in zip(grids, openings, strict=True)
+    )
+    return _small("\n".join(tables), part)
+
+
+def _caption(exhibit: Exhibit) -> str:
+    return f"\\caption{{{_escaped(exhibit.title)}}}"
+
+
+def _small(body: str, exhibit: Exhibit) -> str:
+    words = _escaped(f"{exhibit.lead} {exhibit.note}".strip())
+    note = f"\n\\par\\smallskip\\raggedright\\noindent\\textit{{Note.}} {words}\\par" if words else ""
+    return f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n{body}{note}}}"
+
+
+def _columns(grid: Grid) -> str:
+    def kind(column: GridColumn) -> str:
+        wraps = column.widest_cell + GUTTER > column.width
+        return (
+            "r" if column.numeric else f"p{{{(column.width - GUTTER) / PAGE_WIDTH:.2f}\\linewidth}}" if wraps else "l"
+        )
+
+    return f"{{{''.join(map(kind, grid))}}}"
+
+
+def _head(grid: Grid) -> str:
+    def heading(column: GridColumn) -> str:
+        lines = r"\\".join(
+            map(_escaped, wrap(column.heading, round(column.width - GUTTER / 2), break_long_words=False))
+        )
+        stacked = f"\\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}" if "\\\\" in lines else lines
+        return f"\\textit{{{stacked}}}" if column.italic else stacked
+
+    return f"\\toprule\n{{}}{' & '.join(map(heading, grid))} \\\\\n\\midrule"
+
+
+def _rows(grid: Grid) -> str:
+    rows = (
+        " & ".join(f"\\textbf{{{_escaped(text)}}}" if bold else _escaped(text) for _, text, bold in row)
+        for row in rows_of(grid)
+    )
+    return "".join(f"{row} \\\\\n" for row in rows) + "\\bottomrule"
+
+
+def _escaped(text: str) -> str:
+    spelled = text.translate(_SPELLINGS)
+    return re.sub(r"(?:\\ensuremath\{(\\\w+)\}|(\w))\u0302", r"\\ensuremath{\\hat{\1\2}}", spelled).replace(
+        "\u0302", ""
+    )

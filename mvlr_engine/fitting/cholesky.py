@@ -1,0 +1,202 @@
+"""Reducing a tall matrix to a small triangular factor, and deciding its rank.
+
+Cross-products and Cholesky are the fastest route, but lose digits in a column that nearly repeats earlier ones.
+So each such weak column is replaced by what remains of it once the earlier ones are subtracted in extended precision,
+and the cross-products are taken again. Well-conditioned data need one pass, and the worst need a few.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mvlr_engine.fitting.precise import precise_product
+from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.blocks import totals
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.progress import checkpoint
+
+ALIASED_SPREAD = 1e-10  # of a column's norm about its mean
+ALIASED_SIZE = 1e-14  # of its plain norm
+# Growth is the factor by which a column magnifies the rounding errors of the cross-products.
+SMALL_JOB_CELLS = 200_000
+SMALL_JOB_GROWTH = 1e2
+LARGE_JOB_GROWTH = 1e4
+UNRELIABLE_GROWTH = 1e10
+MOST_PASSES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A tall matrix A. `block` returns a new array of Aᵀ for some rows; with `intercept`, A starts with ones."""
+
+    rows: int
+    width: int
+    block: Callable[[Rows], Floats]
+    intercept: bool
+    root_weights: Floats | None = None
+
+    @property
+    def is_small(self) -> bool:
+        return self.rows * self.width <= SMALL_JOB_CELLS
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The change from A to the better conditioned A·T, where T is upper triangular with a unit diagonal."""
+
+    matrix: Floats
+    shift: Floats
+    replaced: Indices
+    """The columns that are more than shifted."""
+
+    def undone(self, transformed: Floats) -> Floats:
+        """`transformed`·T⁻¹. Where columns are only shifted, T⁻¹ is known without inverting."""
+        if len(self.replaced):
+            return transformed @ np.linalg.inv(self.matrix)
+        return transformed + np.outer(transformed[:, 0], self.shift)
+
+    def apply(self, block: Floats) -> Floats:
+        """Transform a block of Aᵀ in place."""
+        remains = precise_product(self.matrix.T[self.replaced], block)[0] if len(self.replaced) else None
+        block -= self.shift[:, None]
+        if remains is not None:
+            block[self.replaced] = remains
+        return block
+
+
+@dataclass(frozen=True, eq=False)
+class Triangle:
+    """√W·A·T = Q·upper, with Q orthonormal. Columns that are not kept have zero rows in `upper` and `inverse`."""
+
+    basis: Basis
+    upper: Floats
+    inverse: Floats
+    kept: Mask
+    spread: Floats
+    """Each column's norm about its mean; its plain norm if it is the ones, or if there are none."""
+    tolerance: Floats
+    """The norm under which what remains of a column counts as nothing."""
+
+    def dependence(self, columns: Indices) -> Floats:
+        """For each dropped column, the combination of A's columns that vanishes."""
+        matrix = self.basis.matrix
+        return matrix[:, columns] - matrix @ (self.inverse @ self.upper[:, columns])
+
+
+def factorise(source: Source, aliased_spread: float = ALIASED_SPREAD, stage: str = "Fitting") -> Triangle:
+    """Columns are taken from left to right, so of two that repeat each other the later one is dropped."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        basis = _centring(source)
+    products = _cross_products(source, basis, stage)
+    spread, size = _norms(products, basis.shift, source.intercept)
+    tolerance = np.maximum(aliased_spread * spread, ALIASED_SIZE * size)
+    allowed = SMALL_JOB_GROWTH if source.is_small else LARGE_JOB_GROWTH
+    for passes in range(1, MOST_PASSES + 1):
+        step = _cholesky(products, tolerance)
+        better = _improved(basis, step, step.growth > allowed)
+        if better is None or passes == MOST_PASSES:
+            break
+        basis = better
+        products = _cross_products(source, basis, stage)
+    return Triangle(basis, step.upper, step.inverse, step.kept, spread, tolerance)
+
+
+def _centring(source: Source) -> Basis:
+    """A rough mean will do: the column of ones takes up the rest exactly."""
+    matrix, shift = np.eye(source.width), np.zeros(source.width)
+    if source.intercept:
+        some = source.block(slice(0, source.rows, max(1, source.rows // 101) | 1))
+        shift[1:] = some[1:].sum(axis=1) / some.shape[1]
+        matrix[0] -= shift
+    return Basis(matrix, shift, np.empty(0, np.intp))
+
+
+def _cross_products(source: Source, basis: Basis, stage: str) -> Floats:
+    def of_block(span: slice) -> list[Floats]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            block = basis.apply(source.block(span))
+            if source.root_weights is not None:
+                block *= source.root_weights[span]
+            products = np.dot(block, block.T)  # unlike @, it lets other threads run however small the result
+            if not products.trace() < 1e300:
+                raise Refusal("Some numbers in this model are too large to square. Rescale them, or lower a power.")
+        return [products]
+
+    return totals(of_block, source.rows, source.width, stage)[0]
+
+
+def _norms(products: Floats, shift: Floats, intercept: bool) -> tuple[Floats, Floats]:
+    """Of each column, about its mean and about 0."""
+    offset = products[0] / np.sqrt(products[0, 0]) if intercept else np.zeros(len(products))
+    offset[0] = 0
+    spread = np.sqrt(np.maximum(products.diagonal() - offset**2, 0))
+    return spread, np.hypot(spread, offset + shift * np.sqrt(products[0, 0]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Cholesky:
+    upper: Floats
+    inverse: Floats
+    kept: Mask
+    aliased: Mask
+    """A column that is neither kept nor aliased is too weak to judge in this pass."""
+    growth: Floats
+
+
+def _cholesky(products: Floats, tolerance: Floats) -> _Cholesky:
+    norms = np.sqrt(products.diagonal())
+    scale = np.where(norms > 0, norms, 1.0)
+    unit = products / scale / scale[:, None]
+    step = _all_columns(unit, tolerance / scale) or _column_by_column(unit, tolerance / scale)
+    return replace(step, upper=step.upper * scale, inverse=step.inverse / scale[:, None])
+
+
+def _all_columns(unit: Floats, tolerance: Floats) -> _Cholesky | None:
+    """LAPACK's factor, if no column has to be skipped."""
+    try:
+        upper = np.linalg.cholesky(unit, upper=True)
+    except np.linalg.LinAlgError:
+        return None
+    if (upper.diagonal() <= np.maximum(tolerance, UNRELIABLE_GROWTH**-0.5)).any():
+        return None
+    inverse = np.linalg.inv(upper)
+    growth = np.einsum("ij,ij->j", inverse, inverse)
+    kept = np.ones(len(unit), bool)
+    return _Cholesky(upper, inverse, kept, ~kept, growth) if growth.max() < UNRELIABLE_GROWTH else None
+
+
+def _column_by_column(unit: Floats, tolerance: Floats) -> _Cholesky:
+    width = len(unit)
+    upper, inverse = np.zeros((width, width)), np.zeros((width, width))
+    kept, aliased, growth = np.zeros(width, bool), np.zeros(width, bool), np.zeros(width)
+    for j in range(width):
+        checkpoint("Finding repeated columns", j / width)
+        upper[:j, j] = along = unit[:j, j] @ inverse[:j, :j]
+        weights = inverse[:j, :j] @ along
+        noise = (1 + weights @ weights) * unit[j, j] / UNRELIABLE_GROWTH
+        remains = unit[j, j] - along @ along
+        if max(remains, noise) <= tolerance[j] ** 2:
+            aliased[j] = True
+        elif remains <= noise:
+            growth[j] = np.inf
+        else:
+            kept[j], upper[j, j] = True, np.sqrt(remains)
+            inverse[:j, j], inverse[j, j] = -weights / upper[j, j], 1 / upper[j, j]
+            growth[j] = inverse[:, j] @ inverse[:, j]
+    return _Cholesky(upper, inverse, kept, aliased, growth)
+
+
+def _improved(basis: Basis, step: _Cholesky, weak: Mask) -> Basis | None:
+    """The basis for another pass, or None if this one was good enough."""
+    if step.kept.all() and not weak.any():
+        return None
+    matrix, changed = basis.matrix.copy(), weak.copy()
+    matrix[:, weak] -= basis.matrix @ (step.inverse @ np.triu(step.upper, 1)[:, weak])
+    # A column that has proved to be aliased may have been subtracted from later ones in an earlier pass.
+    for j in np.flatnonzero(step.aliased)[::-1]:
+        users = j + 1 + np.flatnonzero(matrix[j, j + 1 :])
+        matrix[:, users] -= np.outer(matrix[:, j], matrix[j, users])
+        changed[users] = True
+    return Basis(matrix, basis.shift, np.union1d(basis.replaced, np.flatnonzero(changed))) if changed.any() else None

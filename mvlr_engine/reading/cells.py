@@ -1,0 +1,196 @@
+"""Raw cells, as every format hands them to the layout and typing rules.
+
+A cell is one double. It is a number that a library has already parsed, or else a NaN whose spare bits
+hold the cell's code in its column's list of distinct texts. The ordinary NaN has code 0, the blank cell.
+So a column of numbers with a few typing errors takes no more room than a clean one.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from itertools import compress, count, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvlr_engine.dataset import number_text
+from mvlr_engine.reading.background import READING, steps
+from mvlr_engine.reading.limits import MOST_CELLS, check_size
+from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
+from mvlr_engine.support.notes import Note
+from mvlr_engine.support.progress import checkpoint
+
+MOST_INDEXED_IDS = 20_000
+ID_SHARE = 0.9  # of the rows so far, that have brought a new text
+_NEW = -1
+_NAN_BITS = 0x7FF8 << 48
+_CODE_BITS = 0x7FFF_FFFF
+
+
+def coded(codes: NDArray[np.integer[Any]]) -> Floats:
+    """The cells that stand for these text codes."""
+    return (codes.astype(np.int64) | _NAN_BITS).view(np.float64)
+
+
+def codes_of(cells: Floats) -> Codes:
+    """The codes of cells that are all NaN."""
+    return cells.view(np.int64).astype(np.int32) & _CODE_BITS
+
+
+def plain_numbers(values: Floats) -> Floats:
+    """Cells from numbers made elsewhere, whose NaNs may have spare bits set for purposes of their own."""
+    missing = np.isnan(values)
+    return np.where(missing, np.nan, values) if missing.any() else values
+
+
+class Cells(NamedTuple):
+    """A column, or a run of rows of one."""
+
+    values: Floats
+    texts: Sequence[str] = ("",)
+
+    def at(self, row: int) -> float | str:
+        value = float(self.values[row])
+        return value if value == value else self.texts[int(self.values.view(np.int64)[row]) & _CODE_BITS]
+
+    def text(self, row: int) -> str:
+        cell = self.at(row)
+        return cell.strip() if isinstance(cell, str) else number_text(cell)
+
+    def holding(self, codes: Sequence[int]) -> Mask:
+        """Which cells have one of these texts."""
+        return np.isin(self.values.view(np.int64), np.array(codes, np.int64) | _NAN_BITS)
+
+    def blank(self) -> Mask:
+        blank: Mask = self.values.view(np.int64) == _NAN_BITS
+        return blank
+
+    def same_as(self, row: int) -> Mask:
+        bits = self.values.view(np.int64)
+        same: Mask = bits == bits[row]
+        return same
+
+    def is_empty(self) -> bool:
+        return bool(self.take(slice(100)).blank().all() and self.blank().all())
+
+    def take(self, rows: Indices | Mask | slice) -> "Cells":
+        return Cells(self.values[rows], self.texts)
+
+
+def cells_from(objects: Sequence[Any]) -> Cells:
+    """Cells from Python values, such as one column of a sheet."""
+    if set(map(type, objects)) <= {float, int}:
+        return Cells(plain_numbers(np.array(objects, np.float64)))
+    known = {"": 0}
+    numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in objects], np.float64)
+    where = np.flatnonzero(np.isnan(numbers))
+    codes = [known.setdefault(as_text(objects[row]), len(known)) for row in where.tolist()]
+    numbers[where] = coded(np.array(codes, np.int64))
+    return Cells(numbers, list(known))
+
+
+def as_text(cell: Any) -> str:
+    """A value as a spreadsheet would show it. Dates are ISO, which the typing rules read back exactly."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, float):
+        return number_text(cell)
+    if isinstance(cell, date):
+        return (cell.replace(tzinfo=None) if isinstance(cell, datetime) else cell).isoformat()
+    return str(getattr(cell, "value", cell) if type(cell).__name__ == "CellError" else cell)
+
+
+@dataclass
+class Grid:
+    """The cells of a sheet or a text file."""
+
+    columns: dict[int, Cells]
+    """By position in the sheet, left to right. Unused columns are absent."""
+    row_numbers: NDArray[np.int32]
+    notes: list[Note] = field(default_factory=list)
+    lengths: NDArray[np.uint16] | None = None
+    """In a text file, how many values each row has."""
+    marks_gaps: bool = True
+    """False if only spaces separate the values, so that a short row does not say which value it lacks."""
+    parsed_with: str | None = None
+    """The decimal mark of the numbers that were parsed from text."""
+    merged: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
+    """By column position, the first and last row numbers of the cells that are merged downwards."""
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)
+    """By column position, the numbers of the rows whose formulas were saved without results."""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def texts(self, row: int) -> tuple[str, ...]:
+        return tuple(cells.text(row) for cells in self.columns.values())
+
+
+class GridBuilder:
+    """Gathers blocks of rows into whole columns."""
+
+    def __init__(self, capacity: int = 0, most_cells: int = MOST_CELLS) -> None:
+        self._most_cells = most_cells
+        self._count = 0
+        self._row_numbers = np.empty(capacity, np.int32)
+        self._values: dict[int, Floats] = {}
+        self._known: dict[int, dict[str, int]] = {}
+        self._texts: dict[int, list[str]] = {}
+
+    def add(self, row_numbers: NDArray[np.integer[Any]], block: Mapping[int, Cells]) -> None:
+        rows = slice(self._count, self._count + len(row_numbers))
+        new = block.keys() - self._values.keys()
+        check_size(rows.stop, len(self._values) + len(new), self._most_cells)
+        if rows.stop > len(self._row_numbers):
+            self._grow(2 * rows.stop)
+        for position in new:
+            self._values[position] = np.empty(len(self._row_numbers))
+            self._values[position][: rows.start] = np.nan
+            self._known[position], self._texts[position] = {"": 0}, [""]
+        self._row_numbers[rows] = row_numbers
+        for position, values in self._values.items():
+            cells = block.get(position)
+            values[rows] = np.nan if cells is None else cells.values
+            if cells is not None and len(cells.texts) > 1:
+                where = np.isnan(cells.values)
+                values[rows][where] = coded(self._codes(position, cells.texts))[codes_of(cells.values[where])]
+        self._count = rows.stop
+
+    def _codes(self, position: int, texts: Sequence[str]) -> Indices:
+        known, listed = self._known[position], self._texts[position]
+        codes = []
+        for step in steps(texts, 20_000) if len(texts) > 20_000 else [texts]:
+            found = np.fromiter(map(known.get, step, repeat(_NEW)), np.intp, len(step))
+            found[np.fromiter(map(str.isspace, step), bool, len(step))] = 0
+            fresh = list(compress(step, (found == _NEW).tolist()))
+            if len(known) > MOST_INDEXED_IDS and len(listed) > ID_SHARE * self._count:
+                # IDs and timestamps seldom recur, and a text listed twice does no harm.
+                found[found == _NEW] = np.arange(len(listed), len(listed) + len(fresh))
+                listed += fresh
+            elif fresh:
+                known.update(zip(distinct := list(dict.fromkeys(fresh)), count(len(listed))))
+                found[found == _NEW] = list(map(known.__getitem__, fresh))
+                listed += distinct
+            codes.append(found)
+        return np.concatenate(codes)
+
+    def _grow(self, capacity: int) -> None:
+        def grown(old: NDArray[Any]) -> NDArray[Any]:
+            new = np.empty(capacity, old.dtype)
+            new[: self._count] = old[: self._count]
+            return new
+
+        self._row_numbers = grown(self._row_numbers)
+        for position, values in self._values.items():
+            checkpoint(READING)
+            self._values[position] = grown(values)
+
+    def grid(self) -> Grid:
+        rows = slice(self._count)
+        columns = {at: Cells(self._values[at][rows], self._texts[at]) for at in sorted(self._values)}
+        return Grid(columns, self._row_numbers[rows])

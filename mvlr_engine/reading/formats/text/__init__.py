@@ -1,0 +1,1 @@
+"""CSV, other text, and pasted cells."""

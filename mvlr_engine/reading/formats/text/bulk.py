@@ -1,0 +1,104 @@
+"""Parsing the long rest of a text file with Arrow, once its first rows have shown what to expect."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from mvlr_engine.reading.arrow import doubles, text_cells
+from mvlr_engine.reading.cells import Cells, plain_numbers
+from mvlr_engine.reading.formats.text.splitting import Record
+from mvlr_engine.reading.typing.numbers import is_marker
+
+Block = dict[int, Cells]
+
+NO_MARK = "\x01"  # while the decimal mark is unknown, only whole numbers may be parsed
+CACHED_BYTES = 1 << 18
+_SEPARATOR = "\x1f"
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+
+
+class BulkParser:
+    def __init__(self, width: int, numeric: Collection[int], mark: str | None) -> None:
+        """Plain numbers in the `numeric` columns are parsed; every other cell is left to the typing rules."""
+        self.width = width
+        self._numeric = numeric
+        self._mark = mark or NO_MARK
+        self._markers = frozenset({""})
+
+    def parse(self, block: bytes, delimiter: str) -> Block | None:
+        """None if the block has uneven rows or doubtful quotes, and so needs splitting with more care."""
+        quoted = b'"' in block
+        # Arrow knows neither a space before an opening quote nor a backslash before an inner one.
+        if quoted and any(form in block for form in (f'{delimiter} "'.encode(), b'\n "', b'\\"')):
+            return None
+        columns = self._columns(block, _options(delimiter, quoted))
+        if columns and quoted:
+            texts = (text for cells in columns.values() for text in cells.texts if "\n" in text)
+            if any(text.count(delimiter) >= self.width - 1 or text.endswith("\n") for text in texts):
+                return None
+        return columns
+
+    def parse_records(self, records: list[Record]) -> Block:
+        """Rows that are split already. Cells beyond the last column join it."""
+        lines = []
+        for cells, _ in records:
+            row = [*cells[: self.width - 1], " ".join(cells[self.width - 1 :]), *[""] * (self.width - len(cells))]
+            lines.append(_SEPARATOR.join([f'"{cell.replace(chr(34), 2 * chr(34))}"' for cell in row[: self.width]]))
+        columns = self._columns("\n".join([*lines, ""]).encode(), _options(_SEPARATOR, quoted=True))
+        assert columns is not None
+        return columns
+
+    def _columns(self, block: bytes, options: Any) -> Block | None:
+        try:
+            table = self._table(block, options, pa.float64())
+        except pa.ArrowInvalid:
+            try:
+                table = self._table(block, options, pa.string())
+            except pa.ArrowInvalid:
+                return None
+        arrays = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+        return {
+            at: self._number_cells(array) if at in self._numeric else text_cells(array, str.lstrip)
+            for at, array in enumerate(arrays)
+        }
+
+    def _table(self, block: bytes, options: Any, numbers: Any) -> Any:
+        names = [str(position) for position in range(self.width)]
+        conversion = csv.ConvertOptions(
+            column_types={name: numbers if at in self._numeric else _TEXT for at, name in enumerate(names)},
+            null_values=list(self._markers),
+            decimal_point=self._mark,
+            check_utf8=False,
+        )
+        # Short runs stay in the processor's cache, but each must be longer than any row.
+        size = len(block) + 1 if options.newlines_in_values else max(CACHED_BYTES, 1000 * self.width)
+        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
+        return csv.read_csv(pa.BufferReader(block), reading, options, conversion)
+
+    def _number_cells(self, array: Any) -> Cells:
+        return Cells(plain_numbers(doubles(array))) if array.type == pa.float64() else self._mixed_cells(array)
+
+    def _mixed_cells(self, strings: Any) -> Cells:
+        import pyarrow.compute as pc
+
+        mark = f"[{self._mark}]"
+        plain = pc.match_substring_regex(strings, rf"^-?[0-9]+({mark}[0-9]+)?([eE][-+]?[0-9]+)?$")
+        is_plain = np.unpackbits(np.frombuffer(plain.buffers()[1], np.uint8), count=len(plain), bitorder="little") > 0
+        others = text_cells(strings.filter(pc.invert(plain)).dictionary_encode(), str.lstrip)
+        values = np.empty(len(strings))
+        values[~is_plain] = others.values
+        numbers = strings.filter(plain)
+        values[is_plain] = doubles(
+            (pc.replace_substring(numbers, ",", ".") if self._mark == "," else numbers).cast("f8")
+        )
+        # Each marker needs to reach the typing rules only once; later blocks can take it for a blank.
+        self._markers |= {text for text in others.texts[:100] if is_marker(text)}
+        return Cells(values, others.texts)
+
+
+def _options(delimiter: str, quoted: bool) -> Any:
+    quote = '"' if quoted else False
+    return csv.ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=quoted, ignore_empty_lines=False)

@@ -1,0 +1,160 @@
+"""CSV, tab-separated and aligned text, and pasted cells."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+
+from mvlr_engine.reading.background import paced, steps, streamed
+from mvlr_engine.reading.cells import Cells, Grid, GridBuilder, cells_from
+from mvlr_engine.reading.formats.text.aligned import SpaceSplitter, is_rule
+from mvlr_engine.reading.formats.text.decoding import TextSource
+from mvlr_engine.reading.formats.text.dialect import DELIMITER_NAMES, choose_splitter, declared_delimiter
+from mvlr_engine.reading.formats.text.splitting import Record, Splitter, lines_of
+from mvlr_engine.reading.layout.body import lay_out
+from mvlr_engine.reading.limits import check_size, no_data
+from mvlr_engine.reading.settings import ALIGNED, CODES, DECIMAL_MARKS, ImportSettings, Reading
+from mvlr_engine.reading.tables import tabulate, within
+from mvlr_engine.reading.typing.conventions import Conventions
+from mvlr_engine.reading.typing.kinds import spelt_as_codes
+from mvlr_engine.reading.typing.tally import Tally
+from mvlr_engine.support.notes import Note, Refusal, listed
+
+_WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|meta|table|body|style|div|\?xml)\b", re.IGNORECASE)
+
+
+def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool = False) -> Reading:
+    source = TextSource(file, "utf-8" if pasted else settings.encoding)
+    head = next(source.blocks(), (b"", 0))[0]
+    if _WEB_PAGE.match(head):
+        raise Refusal("The file is a web page (HTML or XML). Open it in a spreadsheet program and save it as xlsx.")
+    if head.startswith(b"%PDF") or 20 * len(re.findall(rb"[\x01-\x08\x0e-\x1a]", head)) > len(head):
+        raise Refusal("The file is not a spreadsheet or plain text.")
+    lines = lines_of(head)
+    if not any(line.strip() for line in lines):
+        raise no_data("The pasted text" if pasted else "The file")
+    declared = declared_delimiter(lines[0])
+    # Excel does not show the line that declares the delimiter, so it has no row number.
+    lines = ["" if is_rule(line) else line for line in lines[bool(declared) :]]
+    splitter = choose_splitter(lines, settings.delimiter or declared)
+    encoding = None if pasted else source.encoding.removesuffix("-sig")
+    settings = replace(settings, sheet=None, delimiter=splitter.delimiter, encoding=encoding)
+
+    grid = _Gathering(source, splitter, splitter.split(lines), settings).grid()
+    separated = (
+        DELIMITER_NAMES.get(splitter.delimiter, f"“{splitter.delimiter}”") if splitter.width > 1 else "one column"
+    )
+    kind = "Pasted cells" if pasted else "Text" if splitter.delimiter in ("\t", ALIGNED) else "CSV"
+    description = [kind, separated] + [source.encoding_name] * (not pasted)
+    return tabulate(lay_out(within(grid, settings), settings), settings, name, description)
+
+
+class _Gathering:
+    """The first rows are kept as text. They show which columns of the rest can be parsed as plain numbers."""
+
+    def __init__(
+        self, source: TextSource, splitter: Splitter | SpaceSplitter, head: list[Record], settings: ImportSettings
+    ) -> None:
+        self._source, self._splitter, self._head = source, splitter, head
+        self._width = max((len(record.cells) for record in head), default=0)
+        check_size(source.lines - 2, splitter.width)
+        check_size(len(head), self._width)
+        self._first = {
+            at: cells_from([record.cells[at] if at < len(record.cells) else "" for record in head])
+            for at in paced(range(self._width))
+        }
+        self._settings = settings
+        self._mark: str | None = None
+        self._numeric: set[int] | None = None
+
+    def grid(self) -> Grid:
+        grid = self._gather()
+        # A column that turns out to hold codes needs their exact text: 007 is not 7.
+        if texts := {at for at in self._numeric or () if _is_largely_text(grid.columns[at])}:
+            self._numeric = (self._numeric or set()) - texts
+            del grid
+            return self._gather()
+        return grid
+
+    def _gather(self) -> Grid:
+        builder = GridBuilder(self._source.lines)
+        lengths, strays, count = [], [], 0
+        for block, records in chain([(self._first, self._head)], self._rest()):
+            rows = len(records) if records is not None else len(block[0].values)
+            builder.add(np.arange(count + 1, count + rows + 1, dtype=np.int32), block)
+            if records is None:
+                lengths.append(np.full(rows, len(block), np.uint16))
+            else:
+                lengths.append(np.array([min(len(record.cells), 65_535) for record in records], np.uint16))
+                strays += [count + 1 + at for at, record in enumerate(records) if record.stray_quote]
+            count += rows
+        grid = builder.grid()
+        grid.lengths, grid.parsed_with = np.concatenate(lengths), self._mark
+        grid.marks_gaps = isinstance(self._splitter, Splitter)
+        grid.notes += self._source.notes
+        if strays:
+            rows_named = f"row{'s' * (len(strays) > 1)} {listed([str(row) for row in strays])}"
+            grid.notes.append(Note(f"A stray quote was taken as an ordinary character in {rows_named}."))
+        return grid
+
+    def _rest(self) -> Iterator[tuple[dict[int, Cells], list[Record] | None]]:
+        blocks = self._source.blocks()
+        next(blocks)
+        second = next(blocks, None)
+        if second is None or not self._width:
+            return
+        from mvlr_engine.reading.formats.text.bulk import BulkParser
+
+        if self._numeric is None:
+            self._numeric = self._plain_number_columns()
+        splitter = self._splitter
+        even = BulkParser(splitter.width, self._numeric, self._mark)
+        uneven = even if self._width == splitter.width else BulkParser(self._width, self._numeric, self._mark)
+
+        def parse(block: bytes) -> dict[int, Cells] | bytes:
+            if isinstance(splitter, Splitter):
+                return even.parse(block, splitter.delimiter) or block
+            return (splitter.splits_words and b'"' not in block and even.parse(_single_spaced(block), " ")) or block
+
+        for parsed in streamed(parse, chain([second], blocks)):
+            if isinstance(parsed, bytes):
+                for step in steps(splitter.split(lines_of(parsed)), 50_000 // self._width + 1):
+                    yield uneven.parse_records(list(step)), list(step)
+            else:
+                yield parsed, None
+
+    def _plain_number_columns(self) -> set[int]:
+        tallies = {at: Tally.of("", cells.take(slice(-200, None))) for at, cells in self._first.items()}
+        conventions = Conventions(list(tallies.values()), self._settings)
+        self._mark = conventions.settled_mark or ("." if self._splitter.delimiter == "," else None)
+        mark = DECIMAL_MARKS.index(self._mark or ".")
+        keeps_codes = any(key.startswith(CODES) for key in self._settings.keep)
+        numeric = set()
+        for at, tally in tallies.items():
+            if keeps_codes and spelt_as_codes(Tally.of("", self._first[at])).any():
+                continue
+            values, units = tally.numbers()
+            readable = ~np.isnan(values)
+            plain = tally.count(readable[:, mark] & (units == ""))
+            other_mark = tally.count(readable[:, 1 - mark] & ~readable[:, mark])
+            if plain >= 0.8 * tally.count(~tally.markers()) - 2 and other_mark <= 0.05 * plain:
+                numeric.add(at)
+        return numeric
+
+
+def _is_largely_text(cells: Cells) -> bool:
+    if len(cells.texts) < 2:
+        return False
+    tally = Tally.of("", cells.take(slice(None, None, len(cells.values) // 20_000 + 1)))
+    words = ~tally.markers() & np.isnan(tally.numbers()[0]).all(1)
+    return tally.count(words) > 0.03 * (tally.count(~tally.markers()) + tally.parsed_count) + 2
+
+
+def _single_spaced(block: bytes) -> bytes:
+    """One space between values, and none at the ends of a line."""
+    octets = np.frombuffer(b"\n" + block.replace(b"\t", b" ").replace(b"\r", b" "), np.uint8)
+    octets = octets[np.append((octets[:-1] != ord(" ")) | (octets[1:] > ord(" ")), True)]
+    return bytes(octets[1:][(octets[1:] != ord(" ")) | (octets[:-1] != ord("\n"))])

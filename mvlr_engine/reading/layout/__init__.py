@@ -1,0 +1,1 @@
+"""Finding the table among a sheet's rows."""

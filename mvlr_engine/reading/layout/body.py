@@ -1,0 +1,176 @@
+"""Which rows of a grid are the table, and what its columns are called. Whatever is set aside gets a note."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mvlr_engine.reading.background import CHECKING
+from mvlr_engine.reading.cells import Grid
+from mvlr_engine.reading.layout.footer import footnotes, repeated_headers, second_table
+from mvlr_engine.reading.layout.header import Top, find_top, is_units, joined_names
+from mvlr_engine.reading.layout.shapes import Profile, Row
+from mvlr_engine.reading.layout.totals import find_totals
+from mvlr_engine.reading.limits import ROWS_SHOWN, no_data
+from mvlr_engine.reading.settings import ImportSettings
+from mvlr_engine.reading.typing.tally import quoted
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.notes import Note, Refusal, counted, listed
+from mvlr_engine.support.progress import checkpoint
+
+
+@dataclass
+class Layout:
+    grid: Grid
+    keep: tuple[str, ...]
+    body: Indices
+    """The indices in the grid of the data rows."""
+    names: dict[int, str] = field(default_factory=dict)
+    header_row: int = 0
+    notes: list[Note] = field(default_factory=list)
+    doubts: list[tuple[str, Indices]] = field(default_factory=list)
+    """Remarks on rows that stay in the data."""
+    holds_values: bool = False
+
+    def set_aside(self, rows: Indices | list[int], key: str, text: str) -> None:
+        """Leave rows out, unless the user has put them back. In `text`, {rows} names them."""
+        if not len(rows) or key in self.keep:
+            return
+        places = self.body.searchsorted(rows)
+        if places[-1] == len(rows) - 1:
+            self.body = self.body[len(rows) :]
+        else:
+            self.body = np.delete(self.body, places)
+        shown = tuple((int(self.grid.row_numbers[row]), self.grid.texts(row)) for row in rows[:ROWS_SHOWN])
+        self.notes.append(Note(text.replace("{rows}", self.naming(rows), 1), set_aside=shown, put_back=key))
+
+    def naming(self, rows: Indices | list[int]) -> str:
+        """'row 4', 'rows 1 to 3', 'rows 2, 9 and 30'."""
+        numbers = self.grid.row_numbers[rows]
+        if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+            return f"rows {numbers[0]} to {numbers[-1]}"
+        shown = [str(number) for number in numbers[:5]] + [f"{len(numbers) - 5:,} more"] * (len(numbers) > 5)
+        return f"{'row' if len(numbers) == 1 else 'rows'} {listed(shown)}"
+
+
+def lay_out(grid: Grid, settings: ImportSettings) -> Layout:
+    layout = Layout(grid, settings.keep, _filled_rows(grid))
+    if not len(layout.body):
+        raise no_data()
+    profile = Profile(grid, layout.body)
+    top = find_top(profile, layout.body, settings.header_row)
+    _take_top(layout, top, settings)
+    if top.header and top.header.misfits:
+        copies = np.setdiff1d(repeated_headers(profile, top.header), [row.index for row in top.below]).astype(np.intp)
+        layout.set_aside(copies, "repeated headers", "Repeats of the header were left out: {rows}.")
+    # Title and units rows that were put back are data on the user's word, and no rule below applies to them.
+    start = layout.body.searchsorted(max(row.index + 1 for row in [top.header, *top.below] if row)) if top.header else 0
+    text = "What looks like a second table was left out: {rows}. To read it, give its range in the import settings."
+    layout.set_aside(second_table(profile, layout.body[start:]), "second table", text)
+    remarks = footnotes(profile, layout.body[start:])
+    layout.set_aside(remarks, "footnotes", "Text below the table was left out: {rows}.")
+    data = layout.body[start : len(layout.body) - len(remarks) * ("footnotes" in layout.keep)]
+    if grid.lengths is not None and len(data):
+        uneven = _check_lengths(layout, grid.lengths, data, top, settings)
+        data = np.setdiff1d(data, uneven, assume_unique=True) if len(uneven) else data
+    _take_totals(layout, profile, data)
+    if not len(layout.body):
+        raise no_data()
+    layout.holds_values = any(profile.row(index).is_data for index in layout.body[:20])
+    return layout
+
+
+def _filled_rows(grid: Grid) -> Indices:
+    blank = None
+    for cells in grid.columns.values():
+        checkpoint(CHECKING)
+        blank = np.flatnonzero(cells.blank()) if blank is None else blank[cells.take(blank).blank()]
+    every = np.arange(len(grid) if grid.columns else 0)
+    return np.delete(every, blank) if blank is not None and len(blank) else every
+
+
+def _take_top(layout: Layout, top: Top, settings: ImportSettings) -> None:
+    titles = layout.body[: layout.body.searchsorted(top.start)]
+    layout.set_aside(titles, "titles", "Text above the table was skipped: {rows}.")
+    header = top.header
+    if header is None:
+        if settings.header_row is None:
+            layout.notes.append(Note("No header was found, so the first row is data and the columns have letters."))
+        return
+    layout.header_row = header.number
+    place = layout.body.searchsorted(header.index)
+    layout.body = np.delete(layout.body, place) if place else layout.body[1:]
+    names = list(header.texts)
+    if top.groups:
+        names = joined_names(top.groups, header)
+        layout.body = np.delete(layout.body, layout.body.searchsorted(top.groups.index))
+        layout.notes.append(Note(f"The column names join rows {top.groups.number} and {header.number}."))
+    layout.names = dict(zip(layout.grid.columns, names, strict=True))
+    if top.doubtful:
+        text = f"Row {header.number} was taken as the header, though it holds numbers. If it is data, say in the "
+        layout.notes.append(Note(text + "import settings that there is no header."))
+    what = "The units" if all(map(is_units, top.below)) else "Units or descriptions"
+    layout.set_aside([row.index for row in top.below], "units", what + " under the header were left out: {rows}.")
+
+
+def _check_lengths(layout: Layout, lengths: np.ndarray, data: Indices, top: Top, settings: ImportSettings) -> Indices:
+    """In a text file, a row with too many or too few values has them in the wrong columns. Return such rows."""
+    grid = layout.grid
+    counts = lengths[data]
+    width = int(counts[0] if counts.min() == counts.max() else np.bincount(counts).argmax())
+    if top.header and settings.cell_range is None:
+        width = _match_header(layout, top.header, int(lengths[top.header.index]), width, data, settings)
+    elif settings.cell_range is None and grid.marks_gaps and 5 * np.count_nonzero(counts > width) > len(data):
+        width = int(counts.max())
+    long = data[counts > width]
+    overflows = np.zeros(len(long), bool)
+    for position, cells in grid.columns.items():
+        if position >= width:
+            overflows |= ~cells.take(long).blank()
+    long = long[overflows | (lengths[long] > max(grid.columns) + 1)]
+    text = f"Rows with more than {counted(width, 'value')} were left out, as their cells may be in the wrong columns: "
+    layout.set_aside(long, "long rows", text + "{rows}.")
+    short = data[counts < min(width, max((at + 1 for at, name in layout.names.items() if name), default=width))]
+    text = f"Rows with fewer than {counted(width, 'value')} "
+    if not grid.marks_gaps:
+        layout.set_aside(short, "short rows", text + "were left out, as nothing shows which they lack: {rows}.")
+        return np.union1d(long, short)
+    if len(short):
+        layout.doubts.append((text + f"were filled out with blanks at the end: {layout.naming(short)}.", short))
+    return long
+
+
+def _match_header(layout: Layout, header: Row, named: int, usual: int, data: Indices, settings: ImportSettings) -> int:
+    """How many values a row should have, given that the header has `named` and most rows have `usual`."""
+    columns = layout.grid.columns
+    sample = data[:200]
+    beyond = [cells.take(sample).blank() for position, cells in columns.items() if named <= position < usual]
+    if named > usual and not layout.grid.marks_gaps and settings.header_row is None:
+        raise Refusal(
+            f"The header in line {header.number} has {named} words, but the rows have {usual} values. "
+            "Put names that have spaces in quotes, or save the table as CSV."
+        )
+    if all(2 * np.count_nonzero(blank) > len(sample) for blank in beyond):
+        return named
+    first = next(iter(columns.values()))
+    if usual == named + 1 and len({first.text(row) for row in sample}) == len(sample):
+        layout.names = {position + 1: name for position, name in layout.names.items()} | {0: "Row name"}
+        layout.notes.append(Note("The header is one name short, so the first column was taken as row names."))
+    elif settings.header_row is None:
+        raise Refusal(
+            f"The header in line {header.number} has {counted(named, 'name')}, but most rows have {usual} values. "
+            "If the numbers have decimal commas, save the table with semicolons between the values. "
+            "Otherwise choose the delimiter or the header row in the import settings."
+        )
+    return usual
+
+
+def _take_totals(layout: Layout, profile: Profile, data: Indices) -> None:
+    totals, doubted = find_totals(profile, data)
+    totals.sort(key=lambda total: total[0].index)
+    labels = listed([quoted(label) for label in dict.fromkeys(label for _, label in totals)])
+    text = f"Rows that sum up the others were left out: {{rows}} ({labels})."
+    layout.set_aside([row.index for row, _ in totals], "totals", text)
+    if doubted:
+        rows = np.sort([row.index for row, _ in doubted])
+        text = f"The label {quoted(doubted[0][1])} in {layout.naming(rows)} does not head a summary of the other rows, "
+        layout.doubts.append((text + "so it was kept as data. Exclude it if it is not.", rows))

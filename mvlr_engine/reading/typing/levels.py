@@ -1,0 +1,104 @@
+"""From a column's texts to its levels."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from mvlr_engine.dataset import NO_LEVEL, Column, Kind
+from mvlr_engine.reading.arrow import sorted_distinct
+from mvlr_engine.reading.background import paced, steps
+from mvlr_engine.reading.typing.tally import Tally, quoted
+from mvlr_engine.support.arrays import Codes, Mask
+from mvlr_engine.support.notes import Note, listed
+
+MOST_COMPARED = 5_000  # a column with more distinct texts holds names or codes, whose case may matter
+RARE = 0.2
+
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
+
+
+def tidy(text: str) -> str:
+    """The text without differences that cannot be seen."""
+    return " ".join((text if text.isascii() and text.isprintable() else _visible(text)).split())
+
+
+def _visible(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def category(tally: Tally, absent: Mask, keep: Collection[str], merge: bool = True) -> tuple[Column, list[Note]]:
+    """A category whose levels are the texts in use, other than the `absent` ones."""
+    used: list[int] = np.flatnonzero((tally.counts() > 0) & ~absent).tolist()
+    key = f"spellings:{tally.name}"
+    merge = merge and key not in keep
+    labels: list[str] = []
+    for step in steps(used):
+        texts = list(map(tally.texts.__getitem__, step))
+        labels += map(tidy, texts) if merge and not _are_tidy(texts) else texts
+    notes = _merge_spellings(tally, used, labels, key) if merge and len(used) <= MOST_COMPARED else []
+    levels, places = _in_natural_order(labels)
+    blank = int(levels[:1] == [""])
+    lookup = np.full(len(tally.texts), NO_LEVEL, np.int32)
+    lookup[used] = places - blank
+    return Column(tally.name, Kind.CATEGORY, lookup[tally.codes], tuple(levels[blank:])), notes
+
+
+def _are_tidy(texts: Sequence[str]) -> bool:
+    joined = " ".join(["", *texts, ""])
+    return joined.isascii() and joined.isprintable() and "  " not in joined
+
+
+def _in_natural_order(labels: Sequence[str]) -> tuple[list[str], Codes]:
+    """The distinct labels, a blank first, and each label's place among them."""
+    numeric = all(_PLAIN_NUMBER.fullmatch(label) for label in paced(labels) if label)
+    if len(labels) > MOST_COMPARED and not numeric:  # Python's sort would freeze every other thread
+        where, places = sorted_distinct(labels)
+        return [label for step in steps(where.tolist()) for label in map(labels.__getitem__, step)], places
+    levels = sorted(dict.fromkeys(labels), key=(lambda label: (float(label or "-inf"), label)) if numeric else None)
+    place = {level: code for code, level in enumerate(levels)}
+    return levels, np.fromiter(map(place.__getitem__, paced(labels)), np.int32, len(labels))
+
+
+def _merge_spellings(tally: Tally, used: list[int], labels: list[str], key: str) -> list[Note]:
+    """Change `labels` so that slips of the keyboard join the level that was meant."""
+    counts = tally.counts()
+    alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for code, label in zip(used, labels, strict=True):
+        folded = unicodedata.normalize("NFKC", label).casefold().strip('"').removesuffix(".")
+        alike[label if _GENOTYPE.fullmatch(folded) else folded][label] += counts[code]
+    meant, apart = {}, []
+    for spellings in alike.values():
+        usual, *others = sorted(spellings, key=lambda label: -spellings[label])
+        for other in others:
+            if spellings[other] <= RARE * spellings[usual] or (_is_word(usual) and _is_word(other)):
+                meant[other] = usual
+            else:
+                apart.append(f"{quoted(usual)} and {quoted(other)}")
+    labels[:] = [meant.get(label, label) for label in labels]
+
+    spelt: dict[str, set[str]] = defaultdict(set)
+    for code, label in zip(used, labels, strict=True):
+        spelt[label].add(tally.texts[code])
+    changed, changes = np.zeros(len(tally.texts), bool), []
+    for code, label in zip(used, labels, strict=True):
+        if label and len(spelt[label]) > 1 and tally.texts[code] != label:
+            changed[code] = True
+            changes.append(f"{quoted(tally.texts[code])} as {quoted(label)}")
+    notes = []
+    if changes:
+        text = f"In “{tally.name}”, different spellings of a level were merged: {listed(changes, 4)}."
+        notes.append(tally.note(text, changed, key))
+    if apart:
+        notes.append(tally.note(f"In “{tally.name}”, similar levels were kept apart: {'; '.join(apart[:3])}."))
+    return notes
+
+
+def _is_word(label: str) -> bool:
+    """Case tells apart symbols such as Co and CO, or mM and MM, but not words."""
+    plain_case = label in (label.lower(), label.upper(), label.title(), label.capitalize())
+    return plain_case and (len(label) > 2 or label.lower() in ("no", "m", "f")) and not re.search(r"\d", label)

@@ -1,0 +1,133 @@
+"""A column's distinct texts, so that the typing rules look at each only once."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvlr_engine.dataset import number_text
+from mvlr_engine.reading.background import paced, steps
+from mvlr_engine.reading.cells import Cells, codes_of
+from mvlr_engine.reading.limits import CELLS_SHOWN
+from mvlr_engine.reading.typing.dates import iso_days, parse_date
+from mvlr_engine.reading.typing.numbers import has_marker, is_marker, parse_number
+from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import Note, listed
+
+Parsed = TypeVar("Parsed")
+
+TRIAL_TEXTS = 500
+
+
+@dataclass(eq=False)
+class Tally:
+    name: str
+    texts: Sequence[str]
+    codes: Codes
+    """For each cell that is not yet a number, its position in `texts`."""
+    values: Floats | None = None
+    """The whole column, if some of it is numbers already. The typing rules fill in the rest."""
+    where: Indices | None = None
+    """With `values`, the rows that `codes` describe."""
+
+    @classmethod
+    def of(cls, name: str, cells: Cells) -> "Tally":
+        values = cells.values
+        if np.isfinite(values).all():
+            return cls(name, ("",), np.empty(0, np.int32), values, np.empty(0, np.intp))
+        where = np.flatnonzero(~np.isfinite(values))
+        others = values[where]
+        codes, texts = codes_of(others), cells.texts
+        if np.isinf(others).any():
+            codes[others == np.inf], codes[others == -np.inf] = len(texts), len(texts) + 1
+            texts = [*texts, "inf", "-inf"]
+        return cls(name, texts, codes) if len(where) == len(values) else cls(name, texts, codes, values, where)
+
+    @property
+    def parsed_count(self) -> int:
+        return 0 if self.values is None else len(self.values) - len(self.codes)
+
+    @cached
+    def counts(self) -> Indices:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    def count(self, chosen: Mask) -> int:
+        """How many cells have one of the chosen texts."""
+        return int(self.counts()[chosen].sum())
+
+    @cached
+    def markers(self) -> Mask:
+        runs = (list(map(is_marker, run)) if has_marker(run) else np.zeros(len(run), bool) for run in steps(self.texts))
+        return np.concatenate([np.zeros(0, bool), *runs])
+
+    @cached
+    def numbers(self) -> tuple[Floats, NDArray[np.object_]]:
+        """Each text's values with a decimal point and with a decimal comma, and its unit."""
+        values, units = np.full((len(self.texts), 2), np.nan), np.full(len(self.texts), "", object)
+        for code in paced(self._worth_parsing(parse_number)):
+            if number := parse_number(self.texts[code]):
+                values[code, 0], values[code, 1], units[code] = number
+        return values, units
+
+    @cached
+    def dates(self) -> Floats:
+        """For each text, the fields of its Date."""
+        table = np.full((len(self.texts), 5), np.nan)
+        for codes in steps(self._worth_parsing(parse_date)):
+            texts = [self.texts[code] for code in codes]
+            if (days := iso_days(texts)) is not None:
+                table[list(codes), :3] = days[:, None]
+                continue
+            for code, date in zip(codes, map(parse_date, texts), strict=True):
+                if date:
+                    table[code] = date
+        return table
+
+    def _worth_parsing(self, parse: Callable[[str], Parsed | None]) -> list[int]:
+        """The codes in use; but none if a trial shows that a million names need not be tried as numbers."""
+        used = np.flatnonzero(self.counts())
+        trial = used[:: len(used) // TRIAL_TEXTS + 1]
+        return list(used.tolist()) if len(trial) == len(used) or any(parse(self.texts[code]) for code in trial) else []
+
+    def filled(self, by_text: Floats) -> Floats:
+        """The whole column, given a value for each text."""
+        if self.values is None:
+            return by_text[self.codes]
+        if len(self.codes):
+            self.values[self.where] = by_text[self.codes]
+        return self.values
+
+    def as_texts(self) -> "Tally":
+        """The same cells, with the numbers among them as texts too."""
+        if self.values is None:
+            return self
+        numeric = np.ones(len(self.values), bool)
+        numeric[self.where] = False
+        distinct, inverse = np.unique(self.values[numeric], return_inverse=True)
+        codes = np.empty(len(self.values), np.int32)
+        codes[self.where], codes[numeric] = self.codes, inverse + len(self.texts)
+        return Tally(self.name, [*self.texts, *map(number_text, paced(distinct.tolist()))], codes)
+
+    def rows(self, chosen: Mask) -> tuple[Indices, Codes]:
+        """The rows that have one of the chosen texts, and their codes."""
+        found = np.flatnonzero(chosen[self.codes])
+        return (found if self.where is None else self.where[found]), self.codes[found]
+
+    def examples(self, chosen: Mask, most: int = 4) -> str:
+        """Some of the chosen texts, in quotes."""
+        codes = np.flatnonzero(chosen & (self.counts() > 0))
+        shown = [quoted(self.texts[code]) for code in codes[:most]]
+        return listed([*shown, "others"] if len(codes) > most else shown, most + 1)
+
+    def note(self, text: str, chosen: Mask | None = None, put_back: str | None = None) -> Note:
+        rows = [] if chosen is None else self.rows(chosen)[0][:CELLS_SHOWN].tolist()
+        return Note(text, self.name, tuple(rows), put_back=put_back)
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    text = re.sub(r"[\x00-\x1f\x7f]", "␣", text)
+    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"

@@ -1,0 +1,198 @@
+"""The Coefficients section."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.fitting.design import INTERCEPT
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.rows import prediction_errors
+from mvlr_engine.inference.coefficients import coefficients, goodness
+from mvlr_engine.inference.collinearity import inflation_factors
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.fields import (
+    cycled,
+    evidence,
+    f_fields,
+    interval_fields,
+    matrix_fields,
+    p_field,
+    repeated,
+)
+from mvlr_engine.results.common.options import Pages, fixed, response_pages
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
+from mvlr_engine.results.formatting import MINUS, Style, alpha_text, format_number, level_text
+from mvlr_engine.results.table import Table, numbers, texts
+
+VIEWS = {
+    "Estimate": "The change in the response for one unit of the predictor, with the others held fixed.",
+    "Standardised": "The change in standard deviations of the response for one standard deviation of the predictor.",
+    "Standard error": "How much the estimate would vary from one sample to the next.",
+    "t": "The estimate divided by its standard error.",
+    "p": "The chance of an estimate this far from 0 if the true coefficient were 0.",
+}
+R2_HELP = "The share of the response's variation that the model accounts for."
+RESPONSE_PAGES = response_pages(4)
+COEFFICIENT_PAGES = Pages("rows", "Coefficients", lambda fit: fit.design.names()[fit.design.intercept :], 30)
+
+
+def _with_remarks(fit: Fit, table: Table) -> Table:
+    more = remarks.aliasing(fit) + remarks.coded_groups(fit) + remarks.uncentred(fit)
+    if any(block.levels and len(block.term) > 1 for block in fit.design.blocks):
+        more += remarks.Remarks(
+            ("A predictor that interacts with a category has its own coefficient at that category's reference.",)
+        )
+    if not (fit.sigma() > 0).all():
+        more += remarks.singular_error(fit)
+    elif np.isnan(coefficients(fit).std_error[fit.kept_columns]).any():
+        more += remarks.Remarks(("A coefficient that rests on a single row has no robust standard error.",))
+    footnotes = (remarks.error_method(fit), *table.footnotes, *remarks.reference_levels(fit), *more.sentences)
+    return replace(table, footnotes=footnotes, remedies=more.remedies)
+
+
+def coefficient_grid(fit: Fit, show: str) -> Table:
+    found = coefficients(fit)
+    values, style = {
+        "Estimate": (found.estimate, Style.NUMBER),
+        "Standardised": (found.estimate * found.to_standard, Style.NUMBER),
+        "Standard error": (found.std_error, Style.NUMBER),
+        "t": (found.t, Style.STATISTIC),
+        "p": (found.p, Style.P),
+    }[show]
+    rows, shade, bold = fit.design.names(), evidence(found.t, found.p), found.p < fit.model.alpha
+    shade[: fit.design.intercept] = 0  # that the intercept is not 0 is seldom a finding
+    if show in ("Estimate", "Standardised"):
+        rows, values = [*rows, "R²"], np.vstack([values, goodness(fit).r2])
+        shade, bold = np.pad(shade, ((0, 1), (0, 0))), np.pad(bold, ((0, 1), (0, 0)))
+    corner, *cells = matrix_fields("Coefficient", rows, fit.responses, values, style, shade, bold)
+    footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
+    fields = (corner, *(replace(column, help=VIEWS[show]) for column in cells))
+    return _with_remarks(fit, Table(fields, (footnote,), title="" if show == "Estimate" else f"Coefficients: {show}"))
+
+
+def coefficient_table(fit: Fit) -> Table:
+    found = coefficients(fit)
+    fields = (
+        texts("response", "Response", repeated(fit.responses, fit.design.width)),
+        texts("coefficient", "Coefficient", cycled(fit.design.names(), fit.m)),
+        numbers("estimate", "Estimate", found.estimate.T, help=VIEWS["Estimate"]),
+        numbers("std_error", "Std. error", found.std_error.T, help=VIEWS["Standard error"]),
+        numbers("t", "t", found.t.T, Style.STATISTIC, VIEWS["t"]),
+        p_field(fit, found.p.T, help=VIEWS["p"]),
+        *interval_fields(fit, (found.estimate - found.margin).T, (found.estimate + found.margin).T),
+        numbers(
+            "standardized",
+            "Standardised",
+            (found.estimate * found.to_standard).T,
+            Style.FRACTION,
+            VIEWS["Standardised"],
+        ),
+    )
+    return _with_remarks(fit, Table(fields))
+
+
+def equations(fit: Fit) -> Table:
+    def equation(response: str, estimates: list[float]) -> str:
+        parts = (
+            f"{MINUS if value < 0 else '+'} {format_number(abs(value))}{'' if name == INTERCEPT else ' · ' + name}"
+            for name, value in zip(fit.design.names(), estimates, strict=True)
+            if not np.isnan(value)
+        )
+        right = " ".join(parts).removeprefix("+ ")
+        return f"{response} = {MINUS + right[2:] if right.startswith(MINUS) else right or 0}"
+
+    written = map(equation, fit.responses, coefficients(fit).estimate.T.tolist())
+    fields = (texts("equation", "Equation", written), numbers("r2", "R²", goodness(fit).r2, Style.FRACTION, R2_HELP))
+    indicators = ("A term such as g[b] is 1 where g is b, and 0 elsewhere.",) if fit.design.factors else ()
+    return Table(fields, ("Coefficients are rounded here; predictions use every digit.", *indicators))
+
+
+def fit_table(fit: Fit) -> Table:
+    found = goodness(fit)
+    fields = (
+        texts("response", "Response", fit.responses),
+        numbers("r2", "R²", found.r2, Style.FRACTION, R2_HELP),
+        numbers("adj_r2", "Adjusted R²", found.adjusted_r2, Style.FRACTION, "R², less what chance would give."),
+        numbers("sigma", "σ̂", fit.sigma(), help="The standard deviation of the residuals."),
+        *f_fields(found.f, np.full(fit.m, len(fit.model_effects)), np.full(fit.m, fit.df)),
+        p_field(fit, found.p),
+        numbers(
+            "press", "PRESS", prediction_errors(fit), help="Squared errors of predicting each row from the others."
+        ),
+    )
+    baseline = "the intercept alone." if fit.design.intercept else "no model; with no intercept, R² is uncentred."
+    return Table(fields, (f"F tests all terms together against {baseline}", *remarks.still_classical(fit)))
+
+
+def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
+    found = coefficients(fit)
+    shown = np.array(COEFFICIENT_PAGES.chosen(fit, rows)) + fit.design.intercept
+    factor = found.to_standard if scale == "Standardised" else np.ones_like(found.estimate)
+    centres, margins = (found.estimate * factor)[shown], (found.margin * factor)[shown]
+    names, places = tuple(fit.design.names()[row] for row in shown), np.arange(len(shown), dtype=float)
+    panels = tuple(
+        Panel(
+            (
+                Guide(0, vertical=True, dashed=False),
+                Intervals(places, centres[:, j], (centres - margins)[:, j], (centres + margins)[:, j], horizontal=True),
+            ),
+            Axis(scale),
+            Axis(categories=names),
+            fit.responses[j],
+        )
+        for j in RESPONSE_PAGES.chosen(fit, responses)
+    )
+    footnote = f"{level_text(fit.model.confidence)} confidence intervals. {remarks.error_method(fit)}"
+    return Figure(Panels(panels, len(panels), share_y=True), (footnote,))
+
+
+def collinearity(fit: Fit) -> Table:
+    gvif, df = inflation_factors(fit)
+    explanation = "How many times wider the term's intervals are than if it were unrelated to the other terms."
+    fields = (
+        texts("term", "Term", [block.label for block in fit.design.blocks]),
+        numbers("gvif", "GVIF", gvif, Style.STATISTIC, "The variance inflation factor, generalised to factors."),
+        numbers("df", "df", df, Style.COUNT, "The number of the term's coefficients."),
+        numbers("gvif_adjusted", "Adjusted GVIF", gvif ** (0.5 / np.maximum(df, 1)), Style.STATISTIC, explanation),
+    )
+    method = "Fox and Monette's GVIF. Adjusted GVIF is its (2·df)th root: above about 3, terms are hard to tell apart."
+    repeats = remarks.aliasing(fit)
+    return Table(fields, (method, *repeats.sentences), repeats.remedies)
+
+
+def _has_slopes(fit: Fit) -> bool:
+    return fit.design.width > fit.design.intercept
+
+
+_HERE = Section.COEFFICIENTS
+_PLOT_OPTIONS = (
+    Option("scale", "Scale", lambda fit: ("Standardised", "Estimate")[not fit.design.intercept :]),
+    RESPONSE_PAGES.option,
+    COEFFICIENT_PAGES.option,
+)
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry(
+        "coefficient_grid",
+        "Coefficients",
+        _HERE,
+        "Grid",
+        Table,
+        coefficient_grid,
+        (fixed("show", "Show", list(VIEWS)),),
+    ),
+    Entry("equations", "Fitted equations", _HERE, "Grid", Table, equations),
+    Entry("fit", "Fit of each response", _HERE, "Grid", Table, fit_table),
+    Entry("coefficients", "Coefficients with intervals", _HERE, "Full table", Table, coefficient_table),
+    Entry(
+        "interval_plot",
+        "Coefficient intervals",
+        _HERE,
+        "Interval plot",
+        Figure,
+        interval_plot,
+        _PLOT_OPTIONS,
+        _has_slopes,
+    ),
+    Entry("collinearity", "Collinearity", _HERE, "Collinearity", Table, collinearity, applies=_has_slopes),
+)

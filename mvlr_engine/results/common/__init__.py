@@ -1,0 +1,1 @@
+"""Fields, options and sentences that several tabs share."""

@@ -1,0 +1,170 @@
+"""Sentences about a fit that several results share, and the remedies that go with them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
+from mvlr_engine.fitting.design import INTERCEPT
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.robust import hac_lags
+from mvlr_engine.preparation.derive import free_name
+from mvlr_engine.preparation.edits import Derive, SetKind
+from mvlr_engine.preparation.follow import substituted, without
+from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import counted, listed
+
+MOST_REMARKS = 4
+MOST_REMEDIES = 4
+MOST_CODES = 12
+
+
+@dataclass(frozen=True)
+class Remarks:
+    sentences: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+
+    def __add__(self, other: "Remarks") -> "Remarks":
+        return Remarks(self.sentences + other.sentences, self.remedies + other.remedies)
+
+
+def model_notes(fit: Fit) -> list[str]:
+    """What the fit left out or could not define."""
+    omitted = [rows_used(fit)] if fit.sample.omissions else []
+    return [*omitted, *(aliasing(fit) + singular_error(fit)).sentences]
+
+
+def rows_used(fit: Fit, most_causes: int | None = None) -> str:
+    """How many, and why the rest are not. The commonest causes come first."""
+    total, omissions = counted(len(fit.data), "row"), fit.sample.omissions
+    if not omissions:
+        return f"{total} used"
+    causes = [str(omission) for omission in omissions[:most_causes]]
+    more = [f"and {counted(len(omissions) - len(causes), 'more cause')}"] * (len(causes) < len(omissions))
+    return f"{fit.n:,} of {total} used. Left out: {'; '.join(causes + more)}."
+
+
+def error_method(fit: Fit) -> str:
+    kind = fit.model.standard_errors
+    order = f"in the order of {fit.model.order_by}" if fit.model.order_by else "in file order"
+    method = {
+        "classical": "Classical standard errors",
+        "HC3": "HC3 standard errors, robust to unequal variance",
+        "HAC": f"HAC (Newey-West) standard errors with {counted(hac_lags(fit.n), 'lag')}, rows {order}",
+    }[kind]
+    weights = f" Weighted by {fit.model.weights}." if fit.model.weights else ""
+    return f"{method}; t on {fit.df:,} degrees of freedom.{weights}"
+
+
+def still_classical(fit: Fit) -> tuple[str, ...]:
+    kind = fit.model.standard_errors
+    return () if kind == "classical" else (f"These values are classical: they do not use the {kind} errors.",)
+
+
+def reference_levels(fit: Fit) -> tuple[str, ...]:
+    factors = fit.design.factors
+    reduced = {
+        name for b in fit.design.blocks for name, kept in b.levels.items() if len(kept) < len(factors[name].levels)
+    }
+    references = [f"{name} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
+    return (f"Levels are compared with the reference: {listed(references)}.",) if references else ()
+
+
+@cached
+def aliasing(fit: Fit) -> Remarks:
+    """Each design column that could not be estimated, and what it repeats."""
+    design = fit.design
+    sentences = [
+        f"{name} has only one level in the rows used." for name, f in design.factors.items() if len(f.levels) < 2
+    ]
+    if fit.rank == design.width:
+        return Remarks(tuple(sentences))
+    names, dropped = design.names(), np.flatnonzero(~fit.kept_columns)
+    if not fit.df:
+        return Remarks((*sentences, f"There are too few rows to estimate {listed([names[j] for j in dropped])}."))
+    terms = {j: block for block in design.blocks for j in range(block.columns.start, block.columns.stop)}
+    for j, combination in zip(dropped[:MOST_REMARKS], null_space(fit).T, strict=False):
+        others = [names[i] for i in np.flatnonzero(combination) if i != j]
+        if len(terms[j].levels) > 1 and not terms[j].powers:
+            cause = f"some combination of {listed(list(terms[j].levels))} has no rows (an empty cell)"
+        elif others in ([], [INTERCEPT]):
+            cause = "it has the same value in every row"
+        else:
+            cause = f"it repeats {listed([name for name in others if name != INTERCEPT])} exactly"
+        sentences.append(f"{names[j]} is left out, because {cause}.")
+    if len(dropped) > MOST_REMARKS:
+        sentences.append(f"So are {listed([names[j] for j in dropped[MOST_REMARKS:]])}.")
+    remedies = (
+        Remedy(f"Drop {block.label}", fit.model.changed(terms=[t for t in fit.model.terms if t != block.term]))
+        for block in aliased_terms(fit)[:MOST_REMEDIES]
+    )
+    return Remarks(tuple(sentences), tuple(remedies))
+
+
+@cached
+def singular_error(fit: Fit) -> Remarks:
+    """Why the joint tests are withheld, if they are."""
+    if fit.whitener() is not None:
+        return Remarks()
+    if fit.df < fit.m:
+        needed = (fit.rank if fit.df else fit.design.width) + fit.m
+        what = "Joint tests" if fit.df else "Standard errors and tests"
+        return Remarks((f"{what} need more rows: this model needs at least {needed:,}, and has {fit.n:,}.",))
+    groups = dependent_responses(fit)
+    sentences = (
+        f"{group[0]} is constant or is fitted perfectly, so it has no error to test against."
+        if len(group) == 1
+        else f"{listed(group)} repeat each other: one follows exactly from the rest, so joint tests are withheld."
+        for group in groups[:MOST_REMARKS]
+    )
+    names = list(dict.fromkeys(name for group in groups for name in reversed(group))) if fit.m > 1 else []
+    remedies = (Remedy(f"Drop {name}", without(fit.model, [name])) for name in names[:MOST_REMEDIES])
+    return Remarks(tuple(sentences), tuple(remedies))
+
+
+@cached
+def uncentred(fit: Fit) -> Remarks:
+    """In an interaction, each main effect holds where the other column is 0, which may be far from the data."""
+    terms, remarks = set(fit.model.terms), Remarks()
+    in_products = (
+        name
+        for block in fit.design.blocks
+        for name in block.powers
+        if any((other,) in terms and (other != name or block.powers[name] > 1) for other in block.term)
+    )
+    for name in list(dict.fromkeys(in_products))[:MOST_REMARKS]:
+        derivation, values = fit.data[name].derivation, fit.sample.values(name)
+        if (derivation and derivation.function in ("centre", "standardise")) or abs(
+            values.mean()
+        ) <= 0.05 * values.std():
+            continue
+        centred = Derive(free_name(fit.data, "centre", name), "centre", name)
+        remarks += Remarks(
+            (f"{name} is in a product, so the main effects in that product hold where {name} is 0.",),
+            (Remedy(f"Centre {name}", substituted(fit.model, name, centred.name), (centred,)),),
+        )
+    return remarks
+
+
+@cached
+def coded_groups(fit: Fit) -> Remarks:
+    """Predictors that are fitted as a straight line, but may only be codes for groups."""
+    numeric = (name for name in fit.design.predictors if name not in fit.design.factors)
+    names = [name for name in numeric if (name, name) not in fit.model.terms and _looks_like_codes(fit.data[name])]
+    remedies = (
+        Remedy(f"Make {name} a category", edits=(SetKind(name, Kind.CATEGORY),)) for name in names[:MOST_REMEDIES]
+    )
+    how = "is taken as a number" if len(names) == 1 else "are taken as numbers"
+    return Remarks((f"{listed(names)} {how}, not as codes for groups.",), tuple(remedies)) if names else Remarks()
+
+
+def _looks_like_codes(column: Column) -> bool:
+    """Whether a number column holds a few small whole numbers, as groups are often coded."""
+    if column.values[0] % 1 > 0:  # settles most columns at once
+        return False
+    distinct = np.unique(column.values[:2000])
+    distinct = distinct[~np.isnan(distinct)]
+    few = 2 < len(distinct) <= min(MOST_CODES, len(column.values) / 3)
+    return column.kind is Kind.NUMBER and few and bool(np.isin(distinct, np.arange(MOST_CODES + 1)).all())

@@ -1,0 +1,1 @@
+"""The Covariance tab."""

@@ -1,0 +1,72 @@
+"""The Covariance section."""
+
+import numpy as np
+
+from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, correlation_p
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.preparation.remedy import Unavailable
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.fields import cycled, repeated
+from mvlr_engine.results.common.options import fixed
+from mvlr_engine.results.entry import AnyEntry, Entry, Section
+from mvlr_engine.results.figure import Figure, Heatmap
+from mvlr_engine.results.formatting import Style, format_number, p_phrase
+from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.support.notes import counted
+
+TITLES = {"Covariance": "Residual covariance Σ̂", "Correlation": "Residual correlation", "SSCP": "Residual SSCP"}
+NEGLIGIBLE_CORRELATION = 0.1
+
+
+def covariance_heatmap(fit: Fit, show: str) -> Figure:
+    if not fit.df:
+        raise Unavailable(remarks.singular_error(fit).sentences[0])
+    values = {"Covariance": fit.covariance(), "Correlation": fit.correlation(), "SSCP": fit.sscp()}[show]
+    style = Style.FRACTION if show == "Correlation" else Style.NUMBER
+    marked = correlation_p(fit) < fit.model.alpha
+    footnotes = (
+        "Colour shows the correlation, so that responses in large units do not wash out the rest.",
+        *(["* The correlation differs from 0 (t test, Holm-adjusted over the pairs)."] if marked.any() else []),
+    )
+    body = Heatmap(fit.responses, fit.responses, values, fit.correlation(), "Correlation", style, marked)
+    return Figure(body, footnotes, lead=_is_diagonal(fit), title=TITLES[show])
+
+
+def _is_diagonal(fit: Fit) -> str:
+    statistic, df, p = bartlett_sphericity(fit)
+    if np.isnan(p):
+        return ""
+    sizes = np.abs(np.triu(fit.correlation(), 1))
+    a, b = np.unravel_index(sizes.argmax(), sizes.shape)
+    strongest = (
+        f"{fit.responses[a]} and {fit.responses[b]}, r = {format_number(fit.correlation()[a, b], Style.FRACTION)}"
+    )
+    test = f"Bartlett's χ²({df:.0f}) = {format_number(statistic, Style.STATISTIC)}, {p_phrase(p)}"
+    if p >= fit.model.alpha:
+        return f"Σ may be diagonal ({test}): nothing shows that separate regressions would tell another story."
+    if sizes.max() < NEGLIGIBLE_CORRELATION:
+        return f"Σ is nearly diagonal ({test}, but at most {strongest}): separate regressions would say much the same."
+    return (
+        f"Σ is not diagonal ({test}). The responses move together beyond what the predictors explain, most of all "
+        f"{strongest}. Separate regressions would give the same coefficients, but would miss this in joint tests."
+    )
+
+
+def residual_covariance(fit: Fit) -> Table:
+    fields = (
+        texts("row", "Response", repeated(fit.responses, fit.m)),
+        texts("column", "With", cycled(fit.responses, fit.m)),
+        numbers("sscp", "SSCP", fit.sscp(), help="The sum of squares, or of cross-products, of the residuals."),
+        numbers("covariance", "Covariance", fit.covariance(), help="SSCP divided by the residual degrees of freedom."),
+        numbers(
+            "correlation", "Correlation", fit.correlation(), Style.FRACTION, "How closely the residuals move together."
+        ),
+    )
+    return Table(fields, (f"Σ̂ = SSCP divided by {counted(fit.df, 'degree')} of freedom.",))
+
+
+_HERE, _SHOW = Section.COVARIANCE, (fixed("show", "Show", list(TITLES)),)
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("covariance_heatmap", TITLES["Covariance"], _HERE, "Heatmap", Figure, covariance_heatmap, _SHOW),
+    Entry("residual_covariance", "Residual covariance by pair", _HERE, "Heatmap", Table, residual_covariance),
+)

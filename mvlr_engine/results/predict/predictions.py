@@ -1,0 +1,171 @@
+"""Tables of predictions: for the saved scenarios, and for many rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.dataset import Dataset, Kind, date_text
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.inputs import input_names, point_as_dataset, time_indices_after
+from mvlr_engine.inference.limits import chance_within_limits, limited_responses
+from mvlr_engine.inference.prediction import Predictions, predict, rows_without_responses
+from mvlr_engine.model import Point, level_label
+from mvlr_engine.preparation.derive import undo
+from mvlr_engine.preparation.remedy import Unavailable
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
+from mvlr_engine.results.entry import AnyEntry, Entry, Section
+from mvlr_engine.results.formatting import Style, level_text
+from mvlr_engine.results.table import Field, Table, numbers, texts
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.notes import Refusal, counted
+
+INTERVALS = (
+    "A confidence interval is for the mean at these settings; a prediction interval is for one new observation. "
+    "Simultaneous intervals hold for all responses at once (Hotelling's T²)."
+)
+CHANCE = "The chance is from the multivariate t distribution with Σ̂'s correlations, and assumes normal errors."
+
+
+def own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | None:
+    """A rising function keeps medians and quantiles, but not means."""
+    derivation = fit.data[response].derivation
+    restored = undo(derivation, values) if derivation and derivation.function in ("log", "sqrt") else None
+    return None if derivation is None or restored is None else (f"{derivation.source} (median)", restored)
+
+
+def _interval_fields(found: Predictions) -> tuple[Field, ...]:
+    fit = found.fit
+    return (
+        numbers("fit", "Predicted", found.values),
+        *interval_fields(fit, *found.interval(True), "pi", "prediction"),
+        *interval_fields(fit, *found.interval(False), "ci", "confidence"),
+        *interval_fields(fit, *found.interval(True, fit.m), "simultaneous_pi", "simultaneous prediction"),
+        *interval_fields(fit, *found.interval(False, fit.m), "simultaneous_ci", "simultaneous confidence"),
+    )
+
+
+def setting_text(fit: Fit, name: str, value: float | str) -> str:
+    is_date = name in fit.data and fit.data[name].kind is Kind.DATE
+    return date_text(value) if is_date and not isinstance(value, str) else level_label(value)
+
+
+def _scenarios(fit: Fit) -> Predictions:
+    """One by one, so that a scenario which lacks a predictor does not spoil the rest."""
+
+    def one(point: Point) -> Predictions:
+        try:
+            return predict(fit, point_as_dataset(fit, point))
+        except Refusal as refusal:
+            nothing, remark = np.full(1, np.nan), np.array([f"Not predicted. {refusal}"], object)
+            return Predictions(fit, np.full((1, fit.m), np.nan), nothing, nothing, remark, np.zeros(1, bool))
+
+    each = [one(point) for point in fit.model.predict]
+    parts = ("values", "leverage", "weights", "remarks", "extrapolated")
+    return Predictions(fit, *(np.concatenate([getattr(found, part) for found in each]) for part in parts))
+
+
+def predictions(fit: Fit) -> Table:
+    found = _scenarios(fit)
+    predicted, *intervals = _interval_fields(found)
+    fields = (
+        numbers("point", "Scenario", np.repeat(np.arange(1, len(found.values) + 1), fit.m), Style.COUNT),
+        texts("response", "Response", cycled(fit.responses, len(found.values))),
+        predicted,
+        numbers("std_error", "Std. error", np.outer(found.spread(False), fit.sigma()), help="Of the predicted mean."),
+        *intervals,
+        texts("note", "Note", repeated(list(found.remarks), fit.m)),
+    )
+    return Table(fields, (INTERVALS, *remarks.still_classical(fit)))
+
+
+def scenarios(fit: Fit) -> Table:
+    found, points = _scenarios(fit), fit.model.predict
+    names = list(dict.fromkeys(name for point in points for name in point))
+    fields = [numbers("point", "Scenario", np.arange(1, len(points) + 1), Style.COUNT)]
+    fields += [
+        texts(name, name, [setting_text(fit, name, p[name]) if name in p else None for p in points]) for name in names
+    ]
+    fields += _wide_fields(found, with_intervals=False)
+    if limited := limited_responses(fit):
+        fields.append(numbers("chance", "In all limits", chance_within_limits(found, limited), Style.PERCENT, CHANCE))
+    return Table(_with_distinct_keys([*fields, texts("note", "Note", found.remarks)]))
+
+
+def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) -> Table:
+    """A prediction for each row of any dataset. Raises a Refusal that names any column which it lacks."""
+    own, counted_on = data is fit.data, time_indices_after(fit, data)
+    data = replace(data, columns=(*data.columns, *counted_on))
+    found = predict(fit, data, positions)
+    rows = np.arange(len(data)) if positions is None else positions
+    given = [data_field(data, name, rows) for name in input_names(fit) if name in data]
+    fields = [*row_fields(data, rows), *given, *_wide_fields(found, True), texts("note", "Note", found.remarks)]
+    refused, extrapolated = int(np.isnan(found.leverage).sum()), int(found.extrapolated.sum())
+    lead = f"{counted(len(rows) - refused, 'row')} predicted"
+    lead += f", {extrapolated:,} by extrapolation." if extrapolated else "."
+    if refused:
+        lead += f" {counted(refused, 'row')} could not be. {found.remarks[np.isnan(found.leverage).argmax()]}"
+    footnotes = (
+        f"Low and high are the {level_text(fit.model.confidence)} prediction interval for one new observation.",
+        *(
+            ["A row with no column of weights has weight 1."]
+            if fit.model.weights and fit.model.weights not in data
+            else []
+        ),
+        *remarks.still_classical(fit),
+        *(f"{data.name}: {note.text}" for note in data.notes if not own),
+        *(f"These rows are taken to follow the fitted ones, so {each.name} counts on." for each in counted_on),
+    )
+    title = "" if own else f"Predictions for {data.name}"
+    return Table(_with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)
+
+
+def _wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:
+    fit, fields = found.fit, []
+    bounds = found.interval(True) if with_intervals else ()
+    for j, response in enumerate(fit.responses):
+        cells = np.array([each[:, j] for each in (found.values, *bounds)])
+        for name, values in filter(None, [(response, cells), own_units(fit, response, cells)]):
+            labels = (f"Predicted {name}", f"{name} low", f"{name} high")
+            fields += [numbers(label, label, row) for label, row in zip(labels, values, strict=False)]
+    return fields
+
+
+def _with_distinct_keys(fields: Sequence[Field]) -> tuple[Field, ...]:
+    distinct: list[Field] = []
+    for field in fields:
+        distinct.append(replace(field, key=free_key(field.key, [each.key for each in distinct])))
+    return tuple(distinct)
+
+
+def sheet_predictions(fit: Fit) -> Table:
+    if not len(positions := rows_without_responses(fit)):
+        raise Unavailable("No row of this sheet has all the predictors but lacks a response.")
+    return replace(predicted_rows(fit, fit.data, positions), positions=positions)
+
+
+def _has_scenarios(fit: Fit) -> bool:
+    return bool(fit.model.predict)
+
+
+def _has_blank_responses(fit: Fit) -> bool:
+    return any(fit.data[name].missing() is not None for name in fit.responses)
+
+
+_HERE = Section.PREDICT
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("scenarios", "Scenarios", _HERE, "Scenarios", Table, scenarios, applies=_has_scenarios),
+    Entry("predictions", "Intervals for the scenarios", _HERE, "Scenarios", Table, predictions, applies=_has_scenarios),
+    Entry(
+        "sheet_predictions",
+        "Rows that lack a response",
+        _HERE,
+        "Many rows",
+        Table,
+        sheet_predictions,
+        (),
+        _has_blank_responses,
+        per_row=True,
+    ),
+)

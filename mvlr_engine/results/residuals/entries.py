@@ -1,0 +1,106 @@
+"""The Residuals section."""
+
+from collections.abc import Callable
+
+from mvlr_engine.diagnostics.card import qualification, report_card
+from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.results.common.options import RESPONSE_PAIR, fixed, has_several_responses
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.residuals import assumption_tests, order_plots, row_tables, scatter_plots, shape_plots
+from mvlr_engine.results.residuals.row_plots import COLOUR, RESPONSE_PAGES
+from mvlr_engine.results.table import Table, texts
+
+
+def checks(fit: Fit) -> Table:
+    card = report_card(fit)
+    fields = (
+        texts("check", "Check", [check.id for check in card], names={check.id: check.title for check in card}),
+        texts("verdict", "Verdict", [check.verdict.value for check in card], names=VERDICT_NAMES),
+        texts("message", "Finding", [check.message for check in card]),
+    )
+    remedies = {remedy.label: remedy for check in card for remedy in check.remedies}
+    footnote = "A verdict weighs the size of a departure as well as its p, and allows for the number of tests."
+    return Table(fields, (footnote,), tuple(remedies.values()), lead=qualification(fit))
+
+
+def _figure(
+    id: str,
+    title: str,
+    topic: str,
+    build: Callable[..., Figure],
+    *options: Option,
+    slow: bool = False,
+    applies: Callable[[Fit], object] = lambda fit: True,
+) -> AnyEntry:
+    return Entry(id, title, _HERE, topic, Figure, build, options, applies, slow)
+
+
+def _tests(id: str, title: str, topic: str, tests: Callable[[Fit], assumption_tests.Tests]) -> AnyEntry:
+    return Entry(id, title, _HERE, topic, Table, assumption_tests.own_table(tests), slow=True)
+
+
+_HERE, _PAGES = Section.RESIDUALS, RESPONSE_PAGES.option
+_SHOW, _SCATTER = fixed("show", "Show", order_plots.VIEWS), (scatter_plots.AGAINST, _PAGES, COLOUR)
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("checks", "Report card", _HERE, "Report card", Table, checks, slow=True),
+    _figure("residual_order", "Residuals in order", "In order", order_plots.residual_order, _SHOW, _PAGES, COLOUR),
+    _figure("autocorrelations", "Autocorrelations", "Independence", order_plots.autocorrelations, _PAGES, slow=True),
+    _figure(
+        "lag_correlations",
+        "Correlations with the row before",
+        "Independence",
+        order_plots.lag_correlations,
+        slow=True,
+        applies=has_several_responses,
+    ),
+    _tests("independence_tests", "Tests of independence", "Independence", assumption_tests.independence),
+    _figure("normal_qq", "Normal Q-Q plots", "Normality", shape_plots.normal_qq, _PAGES, COLOUR),
+    _figure("residual_histogram", "Histograms of the residuals", "Normality", shape_plots.histogram, _PAGES),
+    _figure(
+        "distance_qq",
+        "χ² Q-Q plot of the distances",
+        "Normality",
+        shape_plots.distance_qq,
+        COLOUR,
+        applies=has_several_responses,
+    ),
+    _tests("normality_tests", "Tests of normality", "Normality", assumption_tests.normality),
+    _figure("residual_spread", "Spread of the residuals", "Equal spread", scatter_plots.spread_scatter, *_SCATTER),
+    _tests("spread_tests", "Tests of equal spread", "Equal spread", assumption_tests.equal_spread),
+    _figure("residual_fitted", "Residuals against fitted", "Linearity", scatter_plots.residual_scatter, *_SCATTER),
+    _figure("observed_fitted", "Observed against fitted", "Linearity", scatter_plots.observed_fitted, _PAGES, COLOUR),
+    _tests("linearity_tests", "Tests of linearity", "Linearity", assumption_tests.linearity),
+    _figure("t_squared_chart", "T² chart", "Unusual rows", order_plots.t_squared_chart, COLOUR),
+    _figure("leverage_distance", "Leverage and distance", "Unusual rows", scatter_plots.leverage_distance, COLOUR),
+    Entry("unusual_rows", "Unusual rows", _HERE, "Unusual rows", Table, row_tables.unusual_table),
+    _figure(
+        "residual_pair",
+        "Residuals of two responses",
+        "Pairs",
+        scatter_plots.residual_pair,
+        *RESPONSE_PAIR,
+        COLOUR,
+        applies=has_several_responses,
+    ),
+    Entry(
+        "assumption_tests",
+        "All tests of the assumptions",
+        _HERE,
+        "All tests",
+        Table,
+        assumption_tests.all_tests,
+        slow=True,
+    ),
+    Entry(
+        "observations",
+        "All rows",
+        _HERE,
+        "All rows",
+        Table,
+        row_tables.observations,
+        (row_tables.RESPONSE,),
+        per_row=True,
+    ),
+)

@@ -1,0 +1,76 @@
+"""What an export says about where its numbers came from."""
+
+import numpy as np
+
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.model import term_label
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.formatting import level_text
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.notes import counted
+from mvlr_engine.version import VERSION
+
+Record = list[tuple[str, str]]
+"""Pairs of a heading and its text."""
+
+PROGRAM = f"MvLR {VERSION}"
+MOST_RUNS = 300
+
+
+def record_of(analysis: Analysis) -> Record:
+    fit, model = analysis.fit, analysis.model
+    record = [
+        ("Data", analysis.data.name),
+        ("Responses", ", ".join(model.responses)),
+        ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
+        ("Intercept", "Yes" if model.intercept else "No"),
+        ("Categories", "; ".join(f"{name} ({len(f.levels)} levels)" for name, f in fit.design.factors.items())),
+        ("Reference levels", " ".join(remarks.reference_levels(fit))),
+        ("Weights", model.weights or ""),
+        ("Order of rows", model.order_by or ""),
+        ("Sums of squares", f"Type {model.sum_of_squares}"),
+        ("Standard errors", remarks.error_method(fit)),
+        ("Confidence level", level_text(model.confidence)),
+        ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
+        *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
+        *(("Excluded", sentence) for sentence in excluded_rows(analysis.data)),
+        *(("Edit", edit) for edit in analysis.data.edits),
+        *(("Note", note.text) for note in analysis.data.notes),
+        *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
+        ("Program", PROGRAM),
+    ]
+    return [(heading, text) for heading, text in record if text]
+
+
+def excluded_rows(data: Dataset) -> list[str]:
+    """A sentence for each reason that the user gave."""
+    by_reason: dict[str, list[Indices]] = {}
+    for exclusion in data.exclusions:
+        by_reason.setdefault(exclusion.reason, []).append(exclusion.positions)
+    merged = {reason: np.unique(np.concatenate(parts)) for reason, parts in by_reason.items()}
+    return [
+        f"{counted(len(rows), 'row')} excluded{f' ({reason})' if reason else ''}: {_row_list(data, rows)}."
+        for reason, rows in merged.items()
+        if len(rows)
+    ]
+
+
+def _dropped_rows(fit: Fit) -> list[str]:
+    return [
+        f"{omission}: {_row_list(fit.data, np.flatnonzero(omission.mask))}."
+        for omission in fit.sample.omissions
+        if omission.mask is not fit.data.excluded()
+    ]
+
+
+def _row_list(data: Dataset, positions: Indices) -> str:
+    """'rows 3, 7–12', by the numbers in the user's own sheet."""
+    numbers = data.row_numbers[positions]
+    ends = np.append(np.flatnonzero(np.diff(numbers) != 1), len(numbers) - 1)[:MOST_RUNS]
+    firsts, lasts = numbers[np.append(0, ends[:-1] + 1)], numbers[ends]
+    runs = ", ".join(f"{a}" if a == b else f"{a}–{b}" for a, b in zip(firsts, lasts, strict=True))
+    rest = len(numbers) - 1 - int(ends[-1])
+    more = f" and {rest:,} more, which the table “Rows left out” lists" if rest else ""
+    return f"{'row' if len(numbers) == 1 else 'rows'} {runs}{more}"

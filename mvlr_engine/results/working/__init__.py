@@ -1,0 +1,1 @@
+"""The Working tab."""

@@ -1,0 +1,214 @@
+"""The mvlr-batch command: a thin shell over the engine."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from mvlr_engine import export
+from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.export.bundle import notes_of
+from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.export.text import one_line
+from mvlr_engine.export.writers.plain import paragraph, plain
+from mvlr_engine.model import Model
+from mvlr_engine.project import SUFFIX, is_project, open_project, save_project
+from mvlr_engine.reading import ImportSettings
+from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, codes_key
+from mvlr_engine.results.catalogue import find_entry
+from mvlr_engine.results.data.describe import describe
+from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.summary.headline import headline
+from mvlr_engine.results.table import Table
+from mvlr_engine.study import Origin, Study
+from mvlr_engine.support.notes import Note, Refusal
+from mvlr_engine.version import VERSION
+
+MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "robust_tests", "multivariate_tests", "checks")
+REFUSED, INTERRUPTED = 2, 130
+EXAMPLES = """examples:
+  mvlr-batch plant.xlsx -y profit -y sales -x absenteeism -x shift
+  mvlr-batch plant.xlsx --model model.json --out report.docx
+  mvlr-batch plant.mvlr --data next-month.xlsx --out results.xlsx"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale, names and symbols survive
+    options = _parser().parse_args(arguments)
+    try:
+        notes = _run(options)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        return _refuse(str(refusal))
+    except MemoryError:
+        return _refuse("There is not enough memory for this analysis.")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail too
+        return 0 if isinstance(error, BrokenPipeError) else _refuse(f"{error.strerror}.")
+    for note in notes:  # on stderr, so that they are seen even when the tables are piped or saved
+        print(f"Note: {one_line(note)}", file=sys.stderr)
+    return 0
+
+
+def _refuse(message: str) -> int:
+    print(f"mvlr-batch: {one_line(message)}", file=sys.stderr)
+    return REFUSED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "mvlr-batch",
+        usage="%(prog)s FILE [options]",
+        description="Multivariate linear regression on a spreadsheet or a saved project.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help=f"a data file, or a {SUFFIX} project")
+    parser.add_argument("--version", action="version", version=f"MvLR {VERSION}")
+    add = parser.add_argument_group("the analysis").add_argument
+    add("-y", dest="responses", action="append", type=_text, metavar="NAME", help="a dependent column; repeat for more")
+    add("-x", dest="terms", action="append", type=_text, metavar="NAME", help="an independent column; repeat for more")
+    add("--model", type=Path, metavar="JSON", help="a file with the model; -y and -x replace its responses and terms")
+    add("--data", type=Path, metavar="FILE", help="run the project on this file instead of its own data")
+    add = parser.add_argument_group("the output").add_mutually_exclusive_group().add_argument
+    add("--tables", type=_ids, metavar="ID,ID", help="only these tables")
+    add("--describe", action="store_true", help="summarise each column; needs no model")
+    add("--fitted", action="store_true", help="the data, with fitted values, residuals and influence")
+    add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
+    add = parser.add_argument_group("saving").add_argument
+    add("--out", metavar="PATH", help=f"{' '.join(export.ANALYSIS_SUFFIXES)} {SUFFIX} or FOLDER/; .csv for one table")
+    add("--decimal-comma", action="store_true", help="write CSV with decimal commas and semicolons")
+    add = parser.add_argument_group("reading (each is worked out unless given)").add_argument
+    add("--sheet", type=_text, metavar="NAME")
+    add("--header-row", type=int, metavar="N", help="the row with the names, or 0 if there is none")
+    add("--range", dest="cell_range", metavar="B3:F120", help="read only these cells")
+    add("--delimiter", type=lambda text: "\t" if text in ("tab", r"\t") else text, metavar="CHAR", help="or 'tab'")
+    add("--decimal", choices=DECIMAL_MARKS, metavar="MARK", help="'.' or ','")
+    add("--date-order", choices=DATE_ORDERS, type=str.upper)
+    add("--encoding", metavar="NAME")
+    add("--missing", dest="missing_codes", action="append", type=_text, metavar="CODE", help="repeat for more")
+    add("--codes", dest="keep", action="append", type=codes_key, metavar="NAME", help="read as a category: 007, not 7")
+    return parser
+
+
+def _text(argument: str) -> str:
+    """Under an ASCII locale, Python leaves the bytes of other letters undecoded."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _ids(argument: str) -> list[str]:
+    return [id.strip() for id in argument.split(",") if id.strip()]
+
+
+def _run(options: argparse.Namespace) -> list[str]:
+    """Returns what the user should know of how the data were read and used."""
+    out, saving = Path(options.out or ""), _kind_of_output(options)
+    model_changes = _model_changes(options)
+    study, lost = _study(options)
+    study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
+    data = study.prepared()
+    data = replace(data, notes=(*data.notes, *map(Note, lost)))
+    protected = [options.file, options.model, options.predict, study.origin.path]
+    how: dict[str, Any] = {"decimal_comma": options.decimal_comma, "protected": protected}
+
+    def deliver(table: Table, analysis: Analysis | None, notes: list[str]) -> list[str]:
+        if saving:
+            export.save_table(table, out, analysis=analysis, notes=notes, **how)
+        else:
+            print(plain(table))
+        return notes_of(analysis) + notes if analysis else notes
+
+    if options.describe:
+        return deliver(describe(data), None, [note.text for note in data.notes])
+    if not study.model.responses:
+        advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
+        raise Refusal(" ".join([*lost, advice]))
+    analysis = analyze(data, study.model)
+    if options.predict:
+        rows = study.rows_to_predict(options.predict)
+        notes = [f"{rows.name}: {note.text}" for note in rows.notes]
+        return deliver(predicted_rows(analysis.fit, rows), analysis, notes)
+    if options.fitted:
+        export.save_data(analysis, out, **how)
+    elif saving == ".csv":
+        if isinstance(result := table_or_reason(analysis, table_entries(analysis, options.tables)[0]), Absent):
+            raise Refusal(result.reason)
+        export.save_table(result, out, **how)
+    elif saving == SUFFIX:
+        save_project(study, out)
+    elif saving == "/":
+        export.save_folder(analysis, out, tables=options.tables, **how)
+    elif saving:
+        export.save_analysis(analysis, out, tables=options.tables, **how)
+    else:
+        _print(analysis, options.tables)
+    return notes_of(analysis)
+
+
+def _kind_of_output(options: argparse.Namespace) -> str | None:
+    """A suffix, "/" for a folder, or None for the screen. It is settled first, so that a slip costs no wait."""
+    for id in options.tables or ():
+        find_entry(id)
+    if options.out is None:
+        if options.fitted:
+            raise Refusal("--fitted needs --out, with a name that ends in .xlsx or .csv.")
+        return None
+    if options.fitted:
+        return export.suffix_among(Path(options.out), export.DATA_SUFFIXES)
+    if options.describe or options.predict:
+        return export.suffix_among(Path(options.out), export.TABLE_SUFFIXES)
+    if options.out.endswith(("/", os.sep)) or Path(options.out).is_dir():
+        return "/"
+    suffix = export.suffix_among(Path(options.out), (*export.ANALYSIS_SUFFIXES, SUFFIX, ".csv"))
+    if suffix == ".csv" and len(options.tables or ()) != 1:
+        raise Refusal("A CSV holds one table. Name it with --tables, or give --out FOLDER/ for a CSV of each.")
+    return suffix
+
+
+def _model_changes(options: argparse.Namespace) -> dict[str, Any]:
+    changes = {}
+    if path := options.model:
+        try:
+            given = json.loads(path.read_bytes())
+            changes = {key: value for key, value in Model.from_json(given).to_json().items() if key in given}
+        except OSError as error:
+            raise Refusal(f"“{path.name}” could not be opened: {str(error.strerror).lower()}.") from error
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"“{path.name}” is not valid JSON: {error}.") from error
+    return changes | {key: names for key in ("responses", "terms") if (names := getattr(options, key))}
+
+
+def _study(options: argparse.Namespace) -> tuple[Study, list[str]]:
+    """The study, and a sentence for each part of a project that does not apply to new data."""
+    names = (field.name for field in fields(ImportSettings))
+    settings = {name: value for name in names if (value := getattr(options, name, None)) is not None}
+    if not is_project(options.file):
+        if options.data:
+            raise Refusal(f"--data gives new data to a {SUFFIX} project, and “{options.file.name}” is not one.")
+        return Study.of(Origin(options.file, None, ImportSettings(**settings))), []
+    study = open_project(options.file)
+    if options.data:
+        settings["keep"] = (*study.origin.settings.keep, *settings.get("keep", ()))
+        origin = replace(study.origin, settings=replace(study.origin.settings, **settings))
+        return replace(study, origin=origin).on_new_file(options.data)
+    if settings:
+        raise Refusal("A project holds its data already read. Settings for reading apply only with --data.")
+    return study, []
+
+
+def _print(analysis: Analysis, ids: Sequence[str] | None) -> None:
+    entries = table_entries(analysis, ids or [id for id in MAIN_TABLES if id in analysis.table_ids()])
+    if not ids:
+        print(paragraph(" ".join(headline(analysis.fit).sentences)), end="\n\n")
+    for entry in entries:
+        result = table_or_reason(analysis, entry)
+        print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")

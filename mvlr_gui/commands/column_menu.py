@@ -1,0 +1,52 @@
+"""All that can be done to a column. The list, the sheet and the inspector share these menus."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.preparation.derive import FUNCTIONS, free_name
+from mvlr_engine.preparation.edits import Derive, SetKind, SetLabel
+from mvlr_gui.dialogs.condition import ConditionDialog
+from mvlr_gui.dialogs.levels import LevelsDialog
+from mvlr_gui.dialogs.rename import RenameDialog
+from mvlr_gui.state.document import Document
+
+
+def fill_column_menu(menu: QMenu, document: Document, column: Column) -> None:
+    data, parent, name = document.data, menu.parentWidget(), column.name
+    assert data is not None and parent is not None
+    menu.clear()
+    for kind in Kind:
+        action = menu.addAction(f"Take as a {kind}", partial(document.edit, SetKind(name, kind)))
+        action.setEnabled(kind is not column.kind)
+    menu.addSeparator()
+    menu.addAction("Rename…", lambda: RenameDialog(parent, document, name).open())
+    levels = menu.addAction("Rename or merge levels…", lambda: LevelsDialog(parent, document, column).open())
+    levels.setEnabled(column.kind is Kind.CATEGORY and column.derivation is None)
+    is_label = data.label_column == name
+    menu.addAction(
+        "Stop naming rows by it" if is_label else "Name rows by this column",
+        partial(document.edit, SetLabel(None if is_label else name)),
+    )
+    menu.addAction("Exclude rows by a condition…", lambda: ConditionDialog(parent, document, data, name).open())
+    menu.addSeparator()
+    derived = menu.findChild(QMenu) or QMenu("Derive a column", menu)
+    fill_derive_menu(derived, document, column)
+    menu.addMenu(derived)
+
+
+def fill_derive_menu(menu: QMenu, document: Document, column: Column) -> None:
+    menu.clear()
+    for key, function in FUNCTIONS.items():
+        action = menu.addAction(
+            function.label, partial(_derive, document, key, column.name if function.takes else None)
+        )
+        action.setEnabled(not function.takes or column.kind in function.takes)
+
+
+def _derive(document: Document, function: str, source: str | None) -> None:
+    assert document.data is not None
+    name = free_name(document.data, function, source)
+    document.edit(Derive(name, function, source))
+    document.say(f"Added {name} as the last column. Mark it with Y or X to use it.", ("Undo", document.undo))

@@ -1,0 +1,1 @@
+"""Figures made of panels with axes."""

@@ -1,0 +1,1 @@
+"""Cards, each of which shows one result."""

@@ -1,0 +1,54 @@
+"""The card for a result in the catalogue, with a drop-down list for each of its options."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from mvlr_engine.inference.inputs import completed
+from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.figure import Figure
+from mvlr_gui.pages.cards.card import UNSEEN_HEIGHT, Card, Work
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.widgets.controls import Choice, Text
+
+
+class EntryCard(Card):
+    def __init__(self, document: Document, entry: AnyEntry, compact: bool = False) -> None:
+        super().__init__(document, entry.title, compact)
+        self.entry = entry
+        self.lane = Lane.CHECKS if entry.slow else Lane.ANALYSIS
+        if entry.kind is Figure and not compact:
+            self.setMinimumHeight(UNSEEN_HEIGHT)  # so that the cards below it wait until they are scrolled to
+        self.choices: dict[str, Choice] = {}
+        self._labels: dict[str, Text] = {}
+        self._chosen: dict[str, str] = {}
+        for option in entry.options:
+            label = self._labels[option.key] = Text(option.label, "muted", wrap=False)
+            choice = self.choices[option.key] = Choice(option.label, picked=partial(self._pick, option.key))
+            for widget in (label, choice):
+                self.controls.addWidget(widget)
+                widget.hide()
+        document.analysis_changed.connect(self.invalidate)
+        document.opened.connect(self._chosen.clear)
+        if entry.at_point:
+            document.point_changed.connect(self.invalidate)
+
+    def choose(self, options: Mapping[str, str]) -> None:
+        self._chosen.update(options)
+        self.invalidate()
+
+    def _pick(self, key: str, text: str) -> None:
+        self.choose({key: text})
+
+    def work(self) -> Work | None:
+        analysis, entry, point = self.document.analysis, self.entry, self.document.point
+        if analysis is None or not entry.applies(analysis.fit):
+            return None
+        for place, option in enumerate(entry.options):
+            offered, wanted = option.choices(analysis.fit), self._chosen.get(option.key)
+            self.choices[option.key].offer(offered, option.choose(analysis.fit, wanted if wanted in offered else None))
+            useful = len(offered) > 1 and (option.pages or not self.compact or place == 0)
+            self.choices[option.key].setVisible(useful)
+            self._labels[option.key].setVisible(useful and (option.pages or not self.compact))
+        options = {key: choice.currentText() for key, choice in self.choices.items()}
+        return lambda: analysis.result(entry.id, completed(analysis.fit, point) if entry.at_point else None, **options)

@@ -1,0 +1,140 @@
+"""Above the sheet: how the file was read, what was set aside, and the settings that change both."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame
+
+from mvlr_engine.reading import ImportSettings
+from mvlr_engine.reading.settings import column_letters
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.study import Study
+from mvlr_engine.support.notes import Note, Refusal, counted
+from mvlr_gui.dialogs.rows import RowsDialog
+from mvlr_gui.state.document import LOADING, Document
+from mvlr_gui.widgets.controls import Name, Text, button, set_role
+from mvlr_gui.widgets.import_form import ImportForm
+from mvlr_gui.widgets.layouts import STRETCH, across, down, empty, scrolling
+from mvlr_gui.widgets.table_view import TableView
+
+TYPING_PAUSE_MS = 350
+NOTES_IN_VIEW = 5.5  # half a line shows that there is more
+MOST_NOTES = 100
+
+
+class ReadingBar(QFrame):
+    cells_wanted = Signal(object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._document = document
+        self._previewed: tuple[Study, Study] | None = None
+        """The study before a run of changes to the settings, and after the last of them."""
+        self._notes: tuple[Note, ...] | None = None
+        self.summary, self.form, self.problem = Name(role="muted"), ImportForm(), Text(role="problem")
+        self.toggle = button("Import settings", role="link")
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self.form.setVisible)
+        self.restore = button("Set aside again", lambda: self._reread(replace(self._settings(), keep=())), "link")
+        self._rows = down(gap=0)
+        self._area = scrolling(down(self._rows, STRETCH, gap=0))
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = across(self.summary, STRETCH, self.restore, self.toggle)
+        down(header, self.form, self.problem, self._area, on=self, margin=(12, 4, 8, 4), gap=2)
+        self.form.hide()
+
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._preview)
+        self.form.edited.connect(self._pause.start)
+        document.data_changed.connect(self._follow)
+        document.opened.connect(self._forget_previews)
+        self._follow()
+
+    def _forget_previews(self) -> None:
+        self._pause.stop()
+        self._previewed = None
+
+    def _settings(self) -> ImportSettings:
+        return self._document.study.origin.settings
+
+    def _follow(self) -> None:
+        if (data := self._document.data) is None:
+            return
+        reading = self._document.study.reading
+        self.problem.hide()
+        self.summary.setText(f"Read as: {reading.summary}")
+        self.form.show_settings(self._settings(), reading)
+        self.restore.setVisible(bool(self._settings().keep))
+        if data.notes != self._notes:
+            self._notes = data.notes
+            empty(self._rows)
+            for note in sorted(data.notes, key=lambda note: not note.rows)[:MOST_NOTES]:  # doubtful cells first
+                self._rows.addLayout(self._row(note))
+            if len(data.notes) > MOST_NOTES:
+                self._rows.addWidget(
+                    Text(f"Exports list {counted(len(data.notes) - MOST_NOTES, 'more note')}.", "muted")
+                )
+            self._area.setVisible(bool(data.notes))
+            QTimer.singleShot(0, self, self._fit_notes)  # once the new rows are shown, and so have a size
+
+    def _fit_notes(self) -> None:
+        most = int(NOTES_IN_VIEW * self.toggle.sizeHint().height())
+        self._area.setFixedHeight(min(self._rows.heightForWidth(self.width() - 36), most) + 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_notes()
+
+    def _row(self, note: Note) -> QBoxLayout:
+        row = across(Text(note.text), gap=2)
+        row.setStretch(0, 1)
+        if note.set_aside:
+            row.addWidget(button("Show", partial(self._show_set_aside, note), "link"))
+        elif note.rows or note.column:
+            row.addWidget(button("Show", partial(self.cells_wanted.emit, note), "link"))
+        if note.put_back:
+            row.addWidget(button("Put back", partial(self._put_back, note.put_back), "link"))
+        for link in (row.itemAt(i) for i in range(1, row.count())):
+            if link and (widget := link.widget()):
+                widget.setAccessibleName(f"{widget.accessibleName()}: {note.text}")
+        row.addStrut(self.toggle.sizeHint().height())
+        return row
+
+    def _show_set_aside(self, note: Note) -> None:
+        cells = zip_longest(*(row for _, row in note.set_aside), fillvalue="")
+        columns = (texts(str(j), column_letters(j), column) for j, column in enumerate(cells))
+        view = TableView(self._document.jobs)
+        view.show_table(Table((numbers("row", "Row", [row for row, _ in note.set_aside], Style.COUNT), *columns)))
+        RowsDialog(self, "Set aside", Text(note.text), view).show()
+
+    def _put_back(self, key: str) -> None:
+        self._reread(replace(self._settings(), keep=(*self._settings().keep, key)))
+
+    def _preview(self) -> None:
+        try:
+            self._reread(self.form.settings(), continuing=True)
+        except Refusal as refusal:
+            self.problem.say(str(refusal))
+
+    def _reread(self, settings: ImportSettings, continuing: bool = False) -> None:
+        """Each preview starts from the study before the first, so a half-typed setting loses no edits or marks."""
+        document, current = self._document, self._document.study
+        continuing = continuing and self._previewed is not None and self._previewed[1] is current
+        before = self._previewed[0] if continuing and self._previewed else current
+
+        def take(outcome: tuple[Study, list[str]]) -> None:
+            if document.study is not current:
+                self._reread(settings)  # the user has worked on meanwhile
+                return
+            self._previewed = before, outcome[0]
+            document.take_new_data("Change the import settings", *outcome, replacing_last=continuing)
+
+        origin = replace(current.origin, settings=settings)
+        document.jobs.start(
+            LOADING, partial(before.on_new_data, origin), take, lambda refusal: self.problem.say(str(refusal))
+        )

@@ -1,0 +1,89 @@
+"""The Predict page: the catalogue's predictions, with the settings beside them, scenarios, and other files."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from mvlr_engine.reading import FILE_PATTERNS
+from mvlr_engine.results.entry import Section
+from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_gui.dialogs.choose_file import file_to_open
+from mvlr_gui.pages.cards.card import Card, Work
+from mvlr_gui.pages.predict.what_if import WhatIfPanel
+from mvlr_gui.pages.section import SectionPage
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Choice, Text, button, frame
+from mvlr_gui.widgets.layouts import across, down
+
+
+class ScenarioControl(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._advice, self.which = Text(), Choice("Scenario")
+        self.load, self.remove = button("Set the sliders to it", self._load), button("Remove", self._remove)
+        across(self._advice, self.which, self.load, self.remove, on=self, margin=(4, 0, 0, 0)).setStretch(0, 1)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        count = len(self._document.model.predict)
+        self._advice.setText(
+            "" if count else "Choose settings on the left, then click “Keep as a scenario” to list them here."
+        )
+        self.which.offer([f"Scenario {i + 1}" for i in range(count)])
+        for widget in (self.which, self.load, self.remove):
+            widget.setVisible(count > 0)
+
+    def _load(self) -> None:
+        self._document.set_point(self._document.model.predict[self.which.currentIndex()])
+
+    def _remove(self) -> None:
+        kept = [point for i, point in enumerate(self._document.model.predict) if i != self.which.currentIndex()]
+        self._document.set_option("Remove a scenario", predict=kept)
+
+
+class FileCard(Card):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Predictions for another file")
+        self.path: Path | None = None
+        document.analysis_changed.connect(self.invalidate)
+
+    def work(self) -> Work | None:
+        analysis, study, path = self.document.analysis, self.document.study, self.path
+        return (lambda: predicted_rows(analysis.fit, study.rows_to_predict(path))) if analysis and path else None
+
+
+class FileControl(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.card, self.choose = FileCard(document), button("Predict another file…", self._choose, "primary")
+        advice = Text(
+            "Predict every row of another spreadsheet, whose columns are matched by name. "
+            "Rows of this sheet that have predictors but lack a response are predicted here too."
+        )
+        strip = frame("card")
+        across(advice, self.choose, on=strip, margin=(12, 8, 10, 8)).setStretch(0, 1)
+        down(strip, self.card, on=self)
+        self.card.hide()
+        document.opened.connect(self.card.hide)
+
+    def _choose(self) -> None:
+        if path := file_to_open(self, "Predict the rows of", FILE_PATTERNS):
+            self.card.path = path
+            self.card.show()
+            self.card.invalidate()
+
+
+class PredictPage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        self.settings = WhatIfPanel(document)
+        super().__init__(
+            document, Section.PREDICT, {"Scenarios": ScenarioControl, "Many rows": FileControl}, self.settings
+        )
+        self.topics.turned.connect(partial(_show_settings, self.settings))
+
+
+def _show_settings(settings: QWidget, topic: str) -> None:
+    settings.setVisible(topic != "Many rows")

@@ -1,0 +1,185 @@
+"""Beside the predictions: a slider for each predictor, the limits on the responses, and the search for the best."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QSlider, QWidget
+
+from mvlr_engine.dataset import Kind, date_text, number_text
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.inputs import Input, all_inputs, completed
+from mvlr_engine.inference.limits import best_settings
+from mvlr_engine.model import Point
+from mvlr_engine.support.notes import Refusal
+from mvlr_gui.pages.predict.limits import LimitsEditor
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.widgets.controls import Choice, Name, Text, button, entry, icon_button, set_role
+from mvlr_gui.widgets.layouts import STRETCH, across, down, empty, scrolling
+from mvlr_gui.widgets.pager import Pager
+from mvlr_gui.widgets.theme import icon
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the panel
+
+
+class SettingRow(QWidget):
+    moved = Signal(object)
+    mistyped = Signal(str)
+
+    def __init__(self, setting: Input) -> None:
+        super().__init__()
+        self.setting = setting
+        self.lock = icon_button("unlocked", f"Lock {setting.name}, so that the search leaves it as it is")
+        self.lock.setCheckable(True)
+        self.lock.toggled.connect(lambda on: self.lock.setIcon(icon("locked" if on else "unlocked")))
+        self.level = Choice(setting.name, setting.levels, self.moved.emit, longest=16)
+        self.typed, self.slider = entry(setting.name), _Slider(Qt.Orientation.Horizontal)
+        self.typed.setFixedWidth((14 if setting.kind is Kind.DATE else 11) * self.fontMetrics().averageCharWidth())
+        self.typed.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.typed.editingFinished.connect(self._take_typed)
+        self._origin = math.floor(setting.low / setting.step) * setting.step
+        self.slider.setAccessibleName(f"{setting.name} slider")
+        self.slider.setMaximum(math.ceil((setting.high - self._origin) / setting.step))
+        self.slider.setSingleStep(max(1, self.slider.maximum() // 100))
+        self.slider.setPageStep(max(1, self.slider.maximum() // 10))
+        self.slider.valueChanged.connect(self._take_slid)
+        line = across(self.lock, Name(setting.name), STRETCH, self.level if setting.levels else self.typed, gap=2)
+        down(line, *([] if setting.levels else [self.slider]), on=self, gap=2)
+
+    def show_value(self, value: float | str) -> None:
+        if isinstance(value, str):
+            self.level.offer(self.setting.levels, value)
+            return
+        self.typed.setText(date_text(value) if self.setting.kind is Kind.DATE else number_text(value))
+        self.typed.setCursorPosition(0)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(min(max((value - self._origin) / self.setting.step, 0), self.slider.maximum())))
+
+    def _take_slid(self, steps: int) -> None:
+        self.moved.emit(float(self.setting.snapped(np.array([self._origin + steps * self.setting.step]))[0]))
+
+    def _take_typed(self) -> None:
+        if not self.typed.isModified():
+            return
+        try:
+            value = self.setting.number(self.typed.text())
+        except Refusal as refusal:
+            self.mistyped.emit(str(refusal))
+        else:
+            self.moved.emit(self.setting.typical if math.isnan(value) else value)
+
+
+class WhatIfPanel(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.setFixedWidth(38 * self.fontMetrics().averageCharWidth())
+        self._document = document
+        self._inputs: list[Input] = []
+        self._locks: dict[str, bool] = {}
+        """Those that the user has set or cleared."""
+        self._fit: Fit | None = None
+        self.rows: dict[str, SettingRow] = {}
+        self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
+        self.limits, self.problem = LimitsEditor(document), Text(role="problem")
+        self.limits.mistyped.connect(self.problem.say)
+        self.keep = button("Keep as a scenario", self._keep_current)
+        self.search = button(
+            "Find best settings", self._search, "primary", "Maximise the chance of meeting all the limits."
+        )
+        header = across(
+            Text("Settings", bold=True, wrap=False),
+            STRETCH,
+            self.pager,
+            button("Reset", partial(self._move, None), "link"),
+        )
+        area = scrolling(down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0)))
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        down(area, down(self.problem, self.search, self.keep, margin=(10, 0, 10, 10), gap=4), on=self)
+        self.problem.hide()
+        document.analysis_changed.connect(self._follow)
+        document.point_changed.connect(self._show_point)
+        document.opened.connect(self._locks.clear)
+
+    def _follow(self) -> None:
+        analysis, jobs = self._document.analysis, self._document.jobs
+        self._fit = None
+        jobs.cancel(self)
+        if analysis and self.isVisible():
+            jobs.start(self, partial(all_inputs, analysis.fit), partial(self._take_inputs, analysis.fit))
+
+    def _take_inputs(self, fit: Fit, inputs: list[Input]) -> None:
+        self._fit = fit
+        if inputs != self._inputs:
+            self._inputs = inputs
+            self.pager.page(len(inputs))
+            self._make_rows()
+        self._show_point()
+
+    def _make_rows(self) -> None:
+        empty(self._column)
+        self.rows = {setting.name: SettingRow(setting) for setting in self._inputs[self.pager.span()]}
+        for name, row in self.rows.items():
+            row.lock.setChecked(name in self._locked())
+            row.lock.toggled.connect(lambda on, name=name: self._locks.update({name: on}))
+            row.moved.connect(lambda value, name=name: self._move({**self._document.point, name: value}))
+            row.mistyped.connect(self.problem.say)
+            self._column.addWidget(row)
+        self._show_point()
+
+    def _locked(self) -> set[str]:
+        return {each.name for each in self._inputs if self._locks.get(each.name, each.is_time)}
+
+    def _move(self, point: Point | None) -> None:
+        self._document.set_point(point or {})
+
+    def _show_point(self) -> None:
+        self.problem.hide()
+        if self._fit:
+            point = completed(self._fit, self._document.point)
+            for name, row in self.rows.items():
+                row.show_value(point[name])
+
+    def _keep_current(self) -> None:
+        if self._fit:
+            self._keep(completed(self._fit, self._document.point))
+
+    def _keep(self, point: Point) -> None:
+        document = self._document
+        scenarios = [dict(each) for each in document.model.predict]
+        if dict(point) not in scenarios:
+            scenarios.append(dict(point))
+            document.set_option("Keep a scenario", predict=scenarios)
+        document.confirmed.emit(f"Kept as scenario {scenarios.index(dict(point)) + 1}")
+
+    def _search(self) -> None:
+        """It waits its turn, since a limit typed just before the click is still being taken in."""
+        document, locked = self._document, self._locked()
+        if document.analysis is None:
+            document.analysis_changed.connect(self._search_if_fitted, Qt.ConnectionType.SingleShotConnection)
+            return
+        fit, point = document.analysis.fit, document.point
+        document.jobs.start(
+            self.search,
+            lambda: best_settings(fit, completed(fit, point), locked),
+            self._take_best,
+            lambda refusal: self.problem.say(str(refusal)),
+            Lane.CHECKS,
+        )
+
+    def _take_best(self, point: Point) -> None:
+        self._move(point)
+        self._keep(point)
+
+    def _search_if_fitted(self) -> None:
+        if self._document.analysis:
+            self._search()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()

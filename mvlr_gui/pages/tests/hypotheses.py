@@ -1,0 +1,149 @@
+"""Posing a hypothesis in words."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+
+from mvlr_engine.dataset import Kind
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference import hypotheses
+from mvlr_engine.model import Hypothesis
+from mvlr_engine.reading import parse_cell
+from mvlr_engine.support.notes import Refusal, listed
+from mvlr_gui.dialogs.matrices import MatricesDialog
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.hypothesis_list import add_hypothesis, remove_hypothesis
+from mvlr_gui.widgets.controls import Choice, Name, Text, button, caption, entry, icon_button, set_role
+from mvlr_gui.widgets.layouts import STRETCH, Flow, across, down, empty
+
+KINDS = (
+    "These predictors have no effect on any response",
+    "This predictor has the same effect on these responses",
+    "These two coefficients are equal",
+    "This coefficient equals a value",
+)
+
+
+class Several(QPushButton):
+    """A drop-down list in which any number of names can be ticked."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        set_role(self, "menu")
+        self.setAccessibleName(name)
+        self.setMenu(QMenu(self))
+        self.menu().triggered.connect(self._describe)
+        self._names: list[str] = []
+
+    def offer(self, names: Sequence[str], ticked: Sequence[str]) -> None:
+        if self._names != list(names):
+            self._names = list(names)
+            self.menu().clear()
+            for name in names:
+                action = self.menu().addAction(caption(name))
+                action.setCheckable(True)
+                action.setChecked(name in ticked)
+            self._describe()
+
+    def ticked(self) -> list[str]:
+        return [name for name, action in zip(self._names, self.menu().actions(), strict=True) if action.isChecked()]
+
+    def _describe(self) -> None:
+        self.setText(caption(listed(self.ticked(), 3) or f"Choose {self.accessibleName().lower()}"))
+
+
+class HypothesisBuilder(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._document = document
+        self.kind = Choice("Kind of hypothesis", KINDS, lambda _: self._show_sentence(), longest=70)
+        self.predictors, self.responses = Several("Predictors"), Several("Responses")
+        self.predictor, self.response, self.value = Choice("Predictor"), Choice("Response"), entry("Value", "number")
+        self.first, self.second = Choice("Coefficient"), Choice("Other coefficient")
+        self.value.setMaximumWidth(100)
+
+        def words(text: str) -> Text:
+            return Text(text, wrap=False)
+
+        same, none, of, equals, is_, for_ = map(
+            words,
+            (
+                "has the same effect on",
+                "No response is affected by",
+                "The coefficient of",
+                "equals that of",
+                "is",
+                "for",
+            ),
+        )
+        self._sentences = (
+            {self.predictors, none},
+            {self.predictor, same, self.responses},
+            {of, self.first, equals, self.second, for_, self.responses},
+            {of, self.first, for_, self.response, is_, self.value},
+        )
+        self.test, self.problem = button("Test it", self._test, "primary"), Text(role="problem")
+        self.advanced = button("Advanced: L, M and C…", self._open_matrices, "link")
+        sentence = Flow(
+            none, self.predictors, self.predictor, same, of, self.first, equals, self.second, for_,
+            self.responses, self.response, is_, self.value, self.test,
+        )  # fmt: skip
+        self._listed = down(gap=0)
+        header = across(Text("New hypothesis", bold=True, wrap=False), self.kind, STRETCH, self.advanced)
+        down(header, sentence, self.problem, self._listed, on=self, margin=(12, 8, 10, 8))
+        self._show_sentence()
+        document.analysis_changed.connect(self._follow)
+
+    def _show_sentence(self) -> None:
+        self.problem.hide()
+        for part in set().union(*self._sentences):
+            part.setVisible(part in self._sentences[self.kind.currentIndex()])
+
+    def _posed(self, fit: Fit) -> Hypothesis:
+        first = self.first.currentText()
+        match self.kind.currentIndex():
+            case 0:
+                return hypotheses.no_effect(fit, self.predictors.ticked())
+            case 1:
+                return hypotheses.same_effect(fit, self.predictor.currentText(), self.responses.ticked())
+            case 2:
+                return hypotheses.equal_coefficients(first, self.second.currentText(), self.responses.ticked())
+        value = parse_cell(self.value.text(), Kind.NUMBER)
+        if value != value:
+            raise Refusal("Type the value that you claim for the coefficient.")
+        return hypotheses.equals_value(first, self.response.currentText(), value)
+
+    def _test(self) -> None:
+        try:
+            if self._document.analysis:
+                add_hypothesis(self._document, self._posed(self._document.analysis.fit))
+                self.problem.hide()
+        except Refusal as refusal:
+            self.problem.say(str(refusal))
+
+    def _open_matrices(self) -> None:
+        if self._document.analysis:
+            MatricesDialog(self, self._document, self._document.analysis.fit).open()
+
+    def _follow(self) -> None:
+        if not (self.isVisible() and self._document.analysis):
+            return
+        fit = self._document.analysis.fit
+        names = fit.design.names()
+        slopes_first = [*names[fit.design.intercept :], *names[: fit.design.intercept]]
+        self.predictors.offer(fit.design.predictors, fit.design.predictors[:1])
+        self.responses.offer(fit.responses, fit.responses)
+        self.predictor.offer(fit.design.predictors)
+        self.response.offer(fit.responses)
+        self.first.offer(slopes_first)
+        self.second.offer(slopes_first, self.second.currentText() or slopes_first[:2][-1])
+        empty(self._listed)
+        for each in fit.model.hypotheses:
+            remove = icon_button("close", f"Remove: {each.name}", partial(remove_hypothesis, self._document, each))
+            self._listed.addLayout(across(remove, Name(each.name), STRETCH, gap=2))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()

@@ -1,0 +1,36 @@
+"""Pinning the model, to compare it with whatever it is changed to."""
+
+from PySide6.QtWidgets import QFrame
+
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Text, button, set_role
+from mvlr_gui.widgets.layouts import across
+
+
+class PinControl(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._document = document
+        self.pin = button(
+            "Pin the current model",
+            lambda: document.set_option("Pin the model", compare_with=document.model.terms),
+            "primary",
+        )
+        self.restore = button(
+            "Go back to the pinned",
+            lambda: document.set_option("Go back to the pinned model", terms=document.model.compare_with),
+        )
+        self.unpin = button("Unpin", lambda: document.set_option("Unpin the model", compare_with=None))
+        advice = Text(
+            "Pin the model, then add or remove predictors or terms on the left. Both appear here, side by side."
+        )
+        across(advice, self.pin, self.restore, self.unpin, on=self, margin=(12, 8, 10, 8)).setStretch(0, 1)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        model = self._document.model
+        self.pin.setEnabled(model.compare_with != model.terms)
+        self.restore.setVisible(model.compare_with not in (None, model.terms))
+        self.unpin.setVisible(model.compare_with is not None)

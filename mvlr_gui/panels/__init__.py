@@ -1,1 +1,0 @@
-"""The side panel and the bars around the pages."""

@@ -1,1 +1,0 @@
-"""Drawing any Figure."""

@@ -1,0 +1,136 @@
+"""The Options panel: how the model is fitted and tested."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from mvlr_engine.dataset import Kind
+from mvlr_engine.results.formatting import level_text
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Choice, Name, Text, tip
+from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
+
+SUMS = {"Type I": "I", "Type II": "II", "Type III": "III"}
+ERRORS = {"Classical": "classical", "HC3: robust": "HC3", "HAC: time series": "HAC"}
+LEVELS = (0.8, 0.9, 0.95, 0.975, 0.99, 0.999)
+MOST_REFERENCES = 50
+
+
+class ColumnChoice(Choice):
+    """Sets a key of the model to a column, or to none."""
+
+    def __init__(
+        self, document: Document, key: str, name: str, nothing: str, kinds: tuple[Kind, ...] = tuple(Kind)
+    ) -> None:
+        super().__init__(name)
+        self._document, self._key, self._nothing, self._kinds = document, key, nothing, kinds
+        self.activated.connect(
+            lambda row: document.set_option(f"Set “{name}”", **{key: self.choices[row] if row else None})
+        )
+        document.changed.connect(self._follow)
+        document.data_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            names = [column.name for column in self._document.data or () if column.kind in self._kinds]
+            current = getattr(self._document.model, self._key)
+            self.offer([self._nothing, *names])
+            self.setCurrentIndex(names.index(current) + 1 if current in names else 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+
+def order_choice(document: Document) -> ColumnChoice:
+    choice = ColumnChoice(document, "order_by", "Order rows by", "File order")
+    choice.setToolTip(tip("The time order, for the residual plots, the independence check and HAC errors."))
+    return choice
+
+
+def order_control(document: Document) -> QWidget:
+    control = QWidget()
+    across(Text("Order rows by", wrap=False), order_choice(document), STRETCH, on=control, margin=(4, 0, 0, 0))
+    return control
+
+
+class OptionsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        change = document.set_option
+        self.sums = Choice("Sums of squares", list(SUMS), lambda text: change(f"Use {text}", sum_of_squares=SUMS[text]))
+        self.errors = Choice(
+            "Standard errors",
+            list(ERRORS),
+            lambda text: change(f"Use {ERRORS[text]} errors", standard_errors=ERRORS[text]),
+        )
+        self.confidence = Choice(
+            "Confidence",
+            picked=lambda text: change(f"Use {text} intervals", confidence=round(float(text[:-1]) / 100, 8)),
+        )
+        self.weights, self.order = (
+            ColumnChoice(document, "weights", "Weights", "None", (Kind.NUMBER,)),
+            order_choice(document),
+        )
+        self.intercept = QCheckBox("Fit an intercept")
+        self.intercept.clicked.connect(
+            lambda on: change("Fit an intercept" if on else "Drop the intercept", intercept=on)
+        )
+        self.sums.setToolTip(
+            tip("II tests a term after those that do not contain it, III after all others, I in order.")
+        )
+        self.errors.setToolTip(tip("HC3 allows for unequal spread. HAC allows for autocorrelation too."))
+        self.weights.setToolTip(tip("Precision weights: a row of weight 2 has half the error variance. Not counts."))
+        self.references: dict[str, Choice] = {}
+        self._form = QFormLayout()
+        self._form.setSpacing(4)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for choice in (self.sums, self.errors, self.confidence, self.weights, self.order):
+            self._form.addRow(Text(choice.accessibleName(), wrap=False), choice)
+        self._form.addRow(self.intercept)
+        self._reference_title = Text("Reference levels", "muted")
+        self._form.addRow(self._reference_title)
+        area = scrolling(down(self._form, STRETCH, margin=(4, 0, 2, 4)))
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        down(area, on=self)
+        document.analysis_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        document, model = self._document, self._document.model
+        self.sums.setCurrentIndex(list(SUMS.values()).index(model.sum_of_squares))
+        self.errors.setCurrentIndex(list(ERRORS.values()).index(model.standard_errors))
+        self.confidence.offer(
+            [level_text(level) for level in sorted({*LEVELS, model.confidence})], level_text(model.confidence)
+        )
+        self.intercept.setChecked(model.intercept)
+        if document.analysis or not document.is_marked:
+            self._show_references()
+        self.setFixedHeight(
+            (7 + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3) - 20 * (not self.references)
+        )
+
+    def _show_references(self) -> None:
+        analysis = self._document.analysis
+        factors = dict(list(analysis.fit.design.factors.items())[:MOST_REFERENCES]) if analysis else {}
+        for name in self.references.keys() - factors.keys():
+            self._form.removeRow(self.references.pop(name))
+        for name, factor in factors.items():
+            if name not in self.references:
+                self.references[name] = Choice(f"Reference level of {name}", picked=partial(self._set_reference, name))
+                label = Name(name)
+                label.setMaximumWidth(15 * self.fontMetrics().averageCharWidth())
+                self._form.addRow(label, self.references[name])
+            self.references[name].offer(factor.levels, factor.levels[factor.reference])
+        self._reference_title.setVisible(bool(factors))
+
+    def _set_reference(self, name: str, level: str) -> None:
+        levels = {**self._document.model.reference_levels, name: level}
+        self._document.set_option(f"Make {level} the reference", reference_levels=levels)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()

@@ -1,0 +1,82 @@
+"""The side panel, where the model is made: the columns and their marks, the terms and the options."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
+
+from mvlr_engine.support.notes import counted
+from mvlr_gui.side_panel.columns import ColumnList
+from mvlr_gui.side_panel.options import OptionsPanel
+from mvlr_gui.side_panel.terms import TermsPanel
+from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Name, Text, entry, icon_button, set_role
+from mvlr_gui.widgets.layouts import down
+from mvlr_gui.widgets.theme import icon
+
+
+class SidePanel(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        set_role(self, "side")
+        self._document = document
+        self.name, self.hint = Name(bold=True), Text(scale=0.92)
+        self.search, self.columns = entry("Search columns", "Search columns"), ColumnList(document)
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self.columns.search)
+        self.terms, self.options = TermsPanel(document), OptionsPanel(document)
+        self.terms_toggle, self.options_toggle = (
+            self._toggle("Terms", self.terms),
+            self._toggle("Options", self.options),
+        )
+        parts = (
+            self.name,
+            self.hint,
+            self.search,
+            self.columns,
+            self.terms_toggle,
+            self.terms,
+            self.options_toggle,
+            self.options,
+        )
+        down(*parts, on=self, margin=(10, 8, 8, 6), gap=4).setStretchFactor(self.columns, 1)
+        document.changed.connect(self._follow)
+        document.opened.connect(self.search.clear)
+
+    def _toggle(self, title: str, panel: QWidget) -> QToolButton:
+        toggle = icon_button("right", title)
+        set_role(toggle, "section")
+        toggle.setText(title)
+        toggle.setToolTip("")
+        toggle.setCheckable(True)
+        toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        toggle.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        toggle.toggled.connect(lambda on: self._unfold(toggle, panel, on))
+        panel.hide()
+        return toggle
+
+    def _unfold(self, toggle: QToolButton, panel: QWidget, on: bool) -> None:
+        """One at a time, so that the columns keep their room on a small screen."""
+        for other in (self.terms_toggle, self.options_toggle):
+            if on and other is not toggle:
+                other.setChecked(False)
+        toggle.setIcon(icon("down" if on else "right"))
+        panel.setVisible(on)
+
+    def _follow(self) -> None:
+        model, data = self._document.model, self._document.study.reading.data
+        self.name.setText(f"{data.name} · {counted(len(data), 'row')}")
+        if not model.responses:
+            hint = "Click Y beside each dependent column."
+        elif not model.terms:
+            hint = "Now click X beside each independent one."
+        else:
+            hint = f"{len(model.responses)} dependent (Y), {len(model.predictors)} independent (X)"
+        self.hint.setText(hint)
+        set_role(self.hint, "muted" if self._document.is_marked else "prompt")
+        self.terms_toggle.setText(f"Terms ({len(model.terms)})" if model.terms else "Terms")
+        unusual = [
+            f"Type {model.sum_of_squares}" * (model.sum_of_squares != "II"),
+            model.standard_errors * (model.standard_errors != "classical"),
+            "weighted" * bool(model.weights),
+            "no intercept" * (not model.intercept),
+        ]
+        self.options_toggle.setText(f"Options ({', '.join(filter(None, unusual))})" if any(unusual) else "Options")

@@ -1,0 +1,1 @@
+"""What a window holds and remembers, and all of its threading."""

@@ -1,0 +1,276 @@
+"""The state of one window: the study, what has been computed from it, and the user's selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.model import Model, Point
+from mvlr_engine.preparation.edits import Edit, prepare
+from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.study import Study
+from mvlr_engine.support.arrays import NO_ROWS, Indices
+from mvlr_engine.support.notes import Refusal
+from mvlr_gui.state.history import History
+from mvlr_gui.state.jobs import Jobs, Lane
+
+LOADING = "loading"
+"""The key of any job that reads the data, so that the latest wins."""
+MOST_CELLS_KEPT_FOR_UNDO = 2_000_000
+Offer = tuple[str, Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    is_problem: bool = False
+    offers: tuple[Offer, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    study: Study
+    data: Dataset
+    analysis: Analysis | None = None
+    problem: str = ""
+
+
+class Document(QObject):
+    opening = Signal()
+    opened = Signal()
+    changed = Signal()
+    """The study has changed, or has been saved."""
+    data_changed = Signal()
+    analysis_changed = Signal()
+    selection_changed = Signal()
+    point_changed = Signal()
+    cancelled = Signal()
+    said = Signal(object)
+    """A Message, or None to clear the last."""
+    confirmed = Signal(str)
+    """A word that something has been copied or saved."""
+    pair_wanted = Signal(int, int)
+    """The plot of two responses' residuals against each other."""
+    place_wanted = Signal(str, str)
+    """A page, and a topic on it."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.jobs.refused.connect(self.complain)
+        self.history: History | None = None
+        self.project_path: Path | None = None
+        self.data: Dataset | None = None
+        self.analysis: Analysis | None = None
+        """None until it is that of the current study, so a stale result cannot be taken for a current one."""
+        self.problem = ""
+        self.selection = NO_ROWS
+        self.point: Point = {}
+        self._saved: Study | None = None
+        self._prepared: _Outcome | None = None
+        self._settled: _Outcome | None = None
+        self._untried: list[Study] = []
+
+    @property
+    def study(self) -> Study:
+        assert self.history is not None
+        return self.history.current.study
+
+    @property
+    def model(self) -> Model:
+        return Model() if self.history is None else self.study.model
+
+    @property
+    def is_modified(self) -> bool:
+        return self.history is not None and self.study is not self._saved
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.model.responses and self.model.terms)
+
+    @property
+    def stem(self) -> str:
+        """The start of the name of any file made from this work."""
+        return (self.project_path or Path(self.study.reading.data.name)).stem
+
+    @property
+    def open_files(self) -> tuple[Path | None, ...]:
+        return self.study.origin.path, self.project_path
+
+    def open(self, study: Study, data: Dataset, project_path: Path | None = None, unsaved: bool = False) -> None:
+        self.history, self.project_path, self._saved = History(study), project_path, None if unsaved else study
+        self._settled, self._untried, self.point = None, [], ({}, *study.model.predict)[-1]
+        self.said.emit(None)
+        self.opening.emit()
+        self._take_data(_Outcome(study, data))
+        self._update()
+        self.opened.emit()
+
+    def mark_saved(self, study: Study, path: Path) -> None:
+        self._saved, self.project_path = study, path
+        self.changed.emit()
+
+    def set_model(self, label: str, model: Model) -> None:
+        if model != self.model:
+            self._try(label, replace(self.study, model=model))
+
+    def change_model(self, label: str, change: Callable[[Model], Model]) -> None:
+        try:
+            self.set_model(label, change(self.model))
+        except Refusal as refusal:
+            self.complain(str(refusal))
+
+    def set_option(self, label: str, **changes: object) -> None:
+        self.change_model(label, lambda model: model.changed(**changes))
+
+    def edit(self, edit: Edit) -> None:
+        self._try(str(edit), self.study.edited(edit))
+
+    def apply(self, remedy: Remedy) -> None:
+        if remedy.rows is not None:
+            self.select(remedy.rows)
+            self.place_wanted.emit("Data", "Sheet")
+        elif self.analysis is not None:  # else the remedy was made for an earlier model
+            study = self.study.edited(*remedy.edits)
+            self._try(remedy.label, replace(study, model=remedy.model or study.model))
+            self.say(f"Applied: {remedy.label}.", ("Undo", self.undo))
+
+    def take_new_data(self, label: str, study: Study, news: list[str], replacing_last: bool = False) -> None:
+        """The one kind of step that keeps a second copy of the data, so of large data only the last is kept."""
+        assert self.history is not None
+        if replacing_last:
+            self.history.withdraw()
+        data = self.study.reading.data
+        if len(data) * len(data.columns) > MOST_CELLS_KEPT_FOR_UNDO:
+            self.history.forget_earlier()
+        self.history.add(label, study)
+        self._untried = []
+        self._update()
+        self.said.emit(Message(" ".join(news), offers=(("Undo", self.undo),)) if news else None)
+
+    def undo(self) -> None:
+        if self.history and self.history.earlier:
+            self._move(-1)
+
+    def redo(self) -> None:
+        if self.history and self.history.later:
+            self._move(1)
+
+    def refit(self) -> None:
+        self._settled = None
+        self._update()
+
+    def cancel(self) -> None:
+        """A change that was not yet fitted is undone, and Redo brings it back. Files are the last to stop."""
+        if self.jobs.is_busy(Lane.FILES) and not self.jobs.is_busy(Lane.ANALYSIS, Lane.CHECKS):
+            self.jobs.cancel_lanes(Lane.FILES)
+            self.complain("Writing was cancelled. Any earlier file of that name is unchanged.")
+            return
+        fitting = self.jobs.is_running(self)
+        self.jobs.cancel_lanes(Lane.ANALYSIS, Lane.CHECKS)
+        self._untried = []
+        if fitting and self.history and self._settled and self.history.return_to(self._settled.study):
+            self._update()
+        elif fitting:
+            self.problem = "Fitting was cancelled."
+            self.analysis_changed.emit()
+        self.cancelled.emit()
+
+    def select(self, positions: Indices) -> None:
+        if len(positions) or len(self.selection):
+            self.selection = positions
+            self.selection_changed.emit()
+
+    def set_point(self, point: Point) -> None:
+        self.point = point
+        self.point_changed.emit()
+
+    def say(self, text: str, *offers: Offer) -> None:
+        self.said.emit(Message(text, False, offers))
+
+    def complain(self, text: str, *offers: Offer) -> None:
+        self.said.emit(Message(text, True, offers))
+
+    def _try(self, label: str, study: Study) -> None:
+        """Make a change at once, and take it back if the engine refuses it."""
+        assert self.history is not None
+        self.said.emit(None)
+        self.history.add(label, study)
+        self._untried.append(study)
+        self._update()
+
+    def _move(self, by: int) -> None:
+        assert self.history is not None
+        self.said.emit(None)
+        self.history.move(by)
+        self._untried = []
+        self._update()
+
+    def _update(self) -> None:
+        study, prepared = self.study, self._prepared
+        self.jobs.cancel_lanes(Lane.CHECKS)
+        self.jobs.cancel(self)
+        self.analysis, self.problem = None, ""
+        self.changed.emit()
+        self.analysis_changed.emit()
+        if self._settled and self._settled.study is study:
+            self._settle(self._settled)
+        elif prepared and prepared.study.reading is study.reading and prepared.study.edits == study.edits:
+            self._fit(_Outcome(study, prepared.data))
+        else:
+            self.jobs.start(self, lambda: _Outcome(study, _prepare(study, prepared)), self._fit, self._refuse_edit)
+
+    def _fit(self, outcome: _Outcome) -> None:
+        self._take_data(outcome)
+        if not self.is_marked:
+            self._settle(outcome)
+            return
+        self.jobs.start(
+            self,
+            lambda: replace(outcome, analysis=analyze(outcome.data, outcome.study.model)),
+            self._settle,
+            lambda refusal: self._refuse_model(outcome, refusal),
+        )
+
+    def _take_data(self, outcome: _Outcome) -> None:
+        earlier, self._prepared = self._prepared, _Outcome(outcome.study, outcome.data)
+        if outcome.data is not self.data:
+            self.data = outcome.data
+            if earlier is None or earlier.study.reading is not outcome.study.reading:
+                self.select(NO_ROWS)
+            self.data_changed.emit()
+
+    def _settle(self, outcome: _Outcome) -> None:
+        self._take_data(outcome)
+        self._settled, self._untried = outcome, []
+        self.analysis, self.problem = outcome.analysis, outcome.problem
+        self.analysis_changed.emit()
+
+    def _refuse_model(self, outcome: _Outcome, refusal: Refusal) -> None:
+        """While the model is impossible anyway, changes stand, so that the user can mend it a step at a time."""
+        if self._untried and not (self._settled and self._settled.problem):
+            self._refuse_edit(refusal)
+        else:
+            self._settle(replace(outcome, problem=str(refusal)))
+
+    def _refuse_edit(self, refusal: Refusal) -> None:
+        if self._untried and self.history:
+            self._untried.pop()
+            self.history.withdraw()
+            self._update()
+        else:
+            self.problem = str(refusal)
+            self.analysis_changed.emit()
+        self.complain(str(refusal))
+
+
+def _prepare(study: Study, earlier: _Outcome | None) -> Dataset:
+    """Go on from the data as last prepared, where the study only adds edits to them."""
+    if earlier and earlier.study.reading is study.reading:
+        done = len(earlier.study.edits)
+        if study.edits[:done] == earlier.study.edits:
+            return prepare(earlier.data, study.edits[done:])
+    return study.prepared()

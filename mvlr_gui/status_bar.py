@@ -1,0 +1,69 @@
+"""The status bar: the rows in use, the selection, and the progress of any work."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from mvlr_engine.results.common.remarks import rows_used
+from mvlr_engine.support.notes import counted
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.selection import SelectionBar
+from mvlr_gui.widgets.controls import Name, Text, button
+from mvlr_gui.widgets.layouts import across
+
+CONFIRMATION_MS = 5000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.setSizeGripEnabled(False)
+        self.rows, self.confirmation = Name(), Name(role="ok")
+        self.which = button("Which rows?", role="link")
+        self.selection = SelectionBar(document)
+        self.stage, self.bar = Text(role="muted", wrap=False), QProgressBar()
+        self.bar.setTextVisible(False)
+        self.bar.setFixedWidth(120)
+        self.bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", document.cancel)
+        self.progress = QWidget()
+        across(self.stage, self.bar, self.cancel, on=self.progress)
+        contents = QWidget()
+        across(
+            self.rows,
+            self.which,
+            None,
+            self.confirmation,
+            self.selection,
+            self.progress,
+            on=contents,
+            margin=(8, 0, 6, 0),
+        )
+        contents.setMinimumHeight(self.cancel.sizeHint().height() + 2)
+        self.addWidget(contents, 1)
+        self.progress.hide()
+        self.which.hide()
+
+        self._fading = QTimer(self, singleShot=True, interval=CONFIRMATION_MS)
+        self._fading.timeout.connect(self.confirmation.clear)
+        document.confirmed.connect(self._confirm)
+        document.analysis_changed.connect(self._count_rows)
+        document.jobs.progressed.connect(self._show_progress)
+        document.jobs.idle.connect(self.progress.hide)
+
+    def _confirm(self, text: str) -> None:
+        self.confirmation.setText(f"✓ {text}")
+        self._fading.start()
+
+    def _count_rows(self) -> None:
+        document = self._document
+        if document.analysis:
+            self.rows.setText(rows_used(document.analysis.fit, most_causes=2))
+        elif document.data is not None:
+            self.rows.setText(counted(len(document.data), "row"))
+        self.which.setVisible(bool(document.analysis and document.analysis.fit.sample.omissions))
+
+    def _show_progress(self, stage: str, fraction: float) -> None:
+        self.stage.setText(f"{stage}…")
+        self.bar.setValue(round(100 * fraction))
+        self.progress.show()

@@ -1,1 +1,0 @@
-"""Showing any Table, and the data."""

@@ -1,0 +1,1 @@
+"""Parts that show a text, a Table or a Figure, and know nothing of any page."""

@@ -1,0 +1,171 @@
+"""Small widgets that every page uses. They show users' text as text, which Qt's own would take for markup."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QStyledItemDelegate,
+    QToolButton,
+    QWidget,
+)
+
+from mvlr_gui.widgets.theme import icon
+
+LONGEST_CAPTION = 48
+LONGEST_NAME = 64
+
+
+def tip(text: str) -> str:
+    """A tooltip that shows `text` as it is."""
+    return f"<p style='white-space:pre-wrap'>{escape(text)}</p>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    text = " ".join(text.split())
+    return (text if len(text) <= LONGEST_CAPTION else text[: LONGEST_CAPTION - 1] + "…").replace("&", "&&")
+
+
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Long names often differ only at the end, so they lose their middle; sentences lose their end."""
+    mode = Qt.TextElideMode.ElideMiddle if len(text) < LONGEST_NAME else Qt.TextElideMode.ElideRight
+    return metrics.elidedText(text, mode, width)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Choose the widget's look from the style sheet."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+
+
+def frame(role: str) -> QFrame:
+    made = QFrame()
+    set_role(made, role)
+    return made
+
+
+class Text(QLabel):
+    """Plain text that wraps."""
+
+    def __init__(
+        self, text: str = "", role: str = "", scale: float = 1.0, bold: bool = False, wrap: bool = True
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setText(text)
+        if wrap:
+            self.setMinimumWidth(1)  # or one long name would widen the window
+        if scale != 1 or bold:
+            font = self.font()
+            font.setPointSizeF(font.pointSizeF() * scale)
+            font.setWeight(font.Weight.DemiBold if bold else font.Weight.Normal)
+            self.setFont(font)
+        set_role(self, role)
+
+    def say(self, text: str) -> None:
+        """Show `text`, or take no room if there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Name(Text):
+    """One line that elides, with the whole of it on hover."""
+
+    def __init__(self, text: str = "", role: str = "", scale: float = 1.0, bold: bool = False) -> None:
+        super().__init__(text, role, scale, bold, wrap=False)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(40, 1000))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = elided(self.text(), self.fontMetrics(), self.width() + 1)
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def _finish_typing(window: QWidget) -> None:
+    """A click does not move the focus to our buttons, yet it must act on what has just been typed."""
+    if isinstance(field := window.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+
+
+def button(text: str, action: Callable[[], object] | None = None, role: str = "", help: str = "") -> QPushButton:
+    made = QPushButton(caption(text))
+    made.setAccessibleName(text)
+    made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setToolTip(tip(help or (text if len(text) > LONGEST_CAPTION else "")))
+    set_role(made, role)
+    made.pressed.connect(lambda: _finish_typing(made.window()))
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def icon_button(name: str, text: str, action: Callable[[], object] | None = None) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(icon(name))
+    made.setAccessibleName(text)
+    made.setToolTip(tip(text))
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def entry(name: str, hint: str = "") -> QLineEdit:
+    made = QLineEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(hint)
+    return made
+
+
+class Choice(QComboBox):
+    """A drop-down list of texts. `picked` is called only for the user's own choice."""
+
+    def __init__(
+        self, name: str, choices: Sequence[str] = (), picked: Callable[[str], object] | None = None, longest: int = 32
+    ) -> None:
+        super().__init__()
+        self._longest = longest
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaxVisibleItems(16)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.choices: list[str] = []
+        self.offer(choices)
+        if picked:
+            self.textActivated.connect(picked)
+
+    def offer(self, choices: Sequence[str], current: str | None = None) -> None:
+        """Keep the present choice, if it is still offered and no other is given."""
+        wanted = self.currentText() if current is None else current
+        if self.choices != list(choices):
+            self.choices = list(choices)
+            self.clear()
+            self.addItems(self.choices)
+        self.setCurrentIndex(self.choices.index(wanted) if wanted in self.choices else 0)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().boundedTo(QSize(self._longest * self.fontMetrics().averageCharWidth(), 1000))
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(70, 1000))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page must not change the model

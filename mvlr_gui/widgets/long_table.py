@@ -1,0 +1,241 @@
+"""A table view that stays quick with millions of rows. Results and the data sheet both build on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from mvlr_engine.support.arrays import Indices
+from mvlr_gui.drawing.colours import colours
+from mvlr_gui.state.jobs import Jobs, Lane
+from mvlr_gui.widgets.controls import elided, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+PADDING = 8
+SAMPLED_ROWS = 40
+WRAPPED_FILL = 0.9
+LEFT, RIGHT = Align.AlignVCenter | Align.AlignLeft, Align.AlignVCenter | Align.AlignRight
+ROOT = QModelIndex()
+
+
+@dataclass
+class Cell:
+    text: str
+    right: bool = False
+    indent: int = 0
+    """From the right, to line up the decimal points."""
+    background: QColor | None = None
+    colour: str | None = None
+    bold: bool = False
+    struck: bool = False
+    lines: int = 1
+    """How many it may wrap onto."""
+    rule: bool = False
+    """A line above, where a group of rows starts."""
+
+
+class GridModel(QAbstractTableModel):
+    """Subclasses work in source rows; this class maps the rows on screen to them when sorted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shape = (0, 0)
+        self.order: Indices | None = None
+        self.sorted_by: tuple[int, bool] | None = None
+        """The column, and whether it descends."""
+
+    def cell(self, row: int, column: int) -> Cell:
+        raise NotImplementedError
+
+    def heading(self, column: int) -> Cell:
+        raise NotImplementedError
+
+    def row_heading(self, row: int) -> Cell:
+        raise NotImplementedError
+
+    def explanation(self, row: int | None, column: int) -> str:
+        raise NotImplementedError
+
+    def sort_key(self, column: int) -> Callable[[], NDArray[Any]]:
+        """Gives numbers in the column's order, NaN for a blank. It is called on a worker thread."""
+        raise NotImplementedError
+
+    def source_row(self, shown: int) -> int:
+        return shown if self.order is None else int(self.order[shown])
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.shape[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.shape[1]
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.DisplayRole, Role.EditRole):
+            return self.cell(self.source_row(index.row()), index.column()).text
+        return tip(self.explanation(self.source_row(index.row()), index.column())) if role == Role.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role not in (Role.DisplayRole, Role.ToolTipRole) or not 0 <= section < self.shape[across]:
+            return None
+        text = (self.heading(section) if across else self.row_heading(self.source_row(section))).text
+        return text if role == Role.DisplayRole else tip(self.explanation(None, section) if across else text)
+
+
+def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
+    theme = colours()
+    if cell.background is not None:
+        painter.fillRect(rect.adjusted(0, 0, -1, -1), cell.background)
+    if cell.rule:
+        painter.fillRect(QRect(rect.left(), rect.top(), rect.width(), 1), QColor(theme.border))
+    if cell.bold or cell.struck:
+        font = QFont(font)
+        font.setWeight(QFont.Weight.DemiBold if cell.bold else QFont.Weight.Normal)
+        font.setStrikeOut(cell.struck)
+    painter.setFont(font)
+    painter.setPen(QColor(cell.colour or theme.text))
+    inner, metrics = rect.adjusted(PADDING, 0, -PADDING, 0), painter.fontMetrics()
+    if cell.lines > 1:
+        text = elided(cell.text, metrics, int(inner.width() * cell.lines * WRAPPED_FILL))
+        painter.drawText(inner, LEFT | Qt.TextFlag.TextWordWrap, text)
+        return
+    for number, line in enumerate(lines := cell.text.split("\v")):
+        spare = inner.width() - metrics.horizontalAdvance(line)
+        line = line if spare >= 0 else elided(line, metrics, inner.width())
+        shift = round((number - (len(lines) - 1) / 2) * metrics.height())
+        place = inner.adjusted(0, shift, -max(0, min(cell.indent, spare)), shift)
+        painter.drawText(place, (RIGHT if cell.right else LEFT) | Qt.TextFlag.TextSingleLine, line)
+
+
+class _Delegate(QStyledItemDelegate):
+    """One call a cell; Qt's own delegate would ask the model for seven roles."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model = index.model()
+        assert isinstance(model, GridModel)
+        paint_cell(painter, option.rect, model.cell(model.source_row(index.row()), index.column()), option.font)
+        accent = QColor(colours().accent)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(accent)
+            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
+        if option.state & QStyle.StateFlag.State_Selected:
+            accent.setAlphaF(0.18)
+            painter.fillRect(option.rect, accent)
+
+
+class _Header(QHeaderView):
+    """Qt's own painting asks whether each whole column is selected, which visits every row."""
+
+    def __init__(self, orientation: Qt.Orientation, grid: GridModel) -> None:
+        super().__init__(orientation)
+        self._grid = grid
+        self.thickness = 0
+        self.setSectionsClickable(True)
+        self.setResizeContentsPrecision(0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.thickness, self.thickness)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        grid, theme = self._grid, colours()
+        if self.orientation() == Qt.Orientation.Vertical:
+            paint_cell(painter, rect, grid.row_heading(grid.source_row(section)), self.font())
+            return
+        cell = grid.heading(section)
+        if grid.sorted_by and grid.sorted_by[0] == section:
+            cell.text, cell.colour = ("↓ " if grid.sorted_by[1] else "↑ ") + cell.text, theme.accent
+        paint_cell(painter, rect, cell, self.font())
+        painter.fillRect(QRect(rect.left(), rect.bottom(), rect.width(), 1), QColor(theme.muted))
+
+
+class GridView(QTableView):
+    copy_wanted = Signal()
+    rows_picked = Signal()
+
+    def __init__(self, jobs: Jobs, grid: GridModel) -> None:
+        super().__init__()
+        self.jobs, self.grid = jobs, grid
+        self.top, self.side = _Header(Qt.Orientation.Horizontal, grid), _Header(Qt.Orientation.Vertical, grid)
+        self.setHorizontalHeader(self.top)
+        self.setVerticalHeader(self.side)
+        self.setModel(grid)
+        self.setItemDelegate(_Delegate(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.row_height = self.top.thickness = self.fontMetrics().height() + 6
+        self.side.setMinimumSectionSize(1)
+        self.side.setDefaultSectionSize(self.row_height)
+        self.side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.top.sectionPressed.disconnect()  # a click on a heading sorts, and does not select the column
+        self.top.sectionEntered.disconnect()
+        self.top.sectionClicked.connect(self.sort_next)
+        self.selectionModel().selectionChanged.connect(self.rows_picked)
+
+    def sort_next(self, column: int) -> None:
+        """Ascending, then descending, then as it was."""
+        cycle: dict[object, tuple[int, bool] | None] = {(column, False): (column, True), (column, True): None}
+        self.sort(cycle.get(self.grid.sorted_by, (column, False)))
+
+    def sort(self, by: tuple[int, bool] | None) -> None:
+        self.grid.sorted_by = by
+        if by is None:
+            self.jobs.cancel(self)
+            self._reorder(None)
+            return
+        key, descending = self.grid.sort_key(by[0]), by[1]
+        self.jobs.start(
+            self, lambda: np.argsort(-key() if descending else key(), kind="stable"), self._reorder, None, Lane.DRAWING
+        )
+
+    def _reorder(self, order: Indices | None) -> None:
+        self.grid.order = order
+        self.selectionModel().reset()
+        for part in (self, self.top, self.side):
+            part.viewport().update()
+
+    def _spans(self) -> list[QItemSelectionRange]:
+        """Never the selected indexes, of which there can be millions."""
+        selection = self.selectionModel().selection()
+        return [selection.at(i) for i in range(selection.count())]
+
+    def selected_rows(self) -> Indices:
+        """Source rows, in the order shown."""
+        spans = [np.arange(span.top(), span.bottom() + 1) for span in self._spans()]
+        shown = spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.empty(0, np.intp), *spans]))
+        return shown if self.grid.order is None else self.grid.order[shown]
+
+    def selected_columns(self) -> list[int]:
+        return sorted({j for span in self._spans() for j in range(span.left(), span.right() + 1)})
+
+    def natural_width(self, column: int, longest: int = 45) -> int:
+        """From a sample of the rows, and of at most `longest` characters."""
+        metrics, rows = self.fontMetrics(), self.grid.shape[0]
+        cells = [self.grid.cell(row, column) for row in range(0, rows, max(1, rows // SAMPLED_ROWS))]
+        texts = [*self.grid.heading(column).text.split("\v"), *sorted((cell.text for cell in cells), key=len)[-2:]]
+        widths = [metrics.horizontalAdvance(text) for text in texts]
+        widths += [metrics.horizontalAdvance(cell.text) + cell.indent for cell in cells if cell.indent]
+        return min(round(1.08 * max(widths)), longest * metrics.averageCharWidth()) + 2 * PADDING + 2
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_wanted.emit()
+        elif event.key() == Qt.Key.Key_Down and event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self.sort_next(max(0, self.currentIndex().column()))
+        else:
+            super().keyPressEvent(event)

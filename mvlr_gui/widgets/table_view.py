@@ -1,0 +1,198 @@
+"""Showing any Table."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy
+
+from mvlr_engine.dataset import number_text
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.table import Field, Table
+from mvlr_gui.drawing.colours import colours
+from mvlr_gui.state.jobs import Jobs
+from mvlr_gui.widgets.long_table import SAMPLED_ROWS, WRAPPED_FILL, Cell, GridModel, GridView
+
+MOST_ROWS_UNSCROLLED = 40
+ROWS_WHEN_SCROLLED = 12
+MEASURED_COLUMNS = 24
+LONG_HEADING = 14
+COMPACT_ROWS = 7
+FEW_COLUMNS = 3
+MOST_LINES = 4
+NARROWEST_TEXT = 140
+
+
+class TableModel(GridModel):
+    def __init__(self, metrics: QFontMetrics) -> None:
+        super().__init__()
+        self.fields: tuple[Field, ...] = ()
+        self._metrics = metrics
+        self._fraction_widths: dict[int, int] = {}
+        self._grouped = False
+        self.lines = 1
+
+    def take(self, table: Table | None) -> None:
+        self.beginResetModel()
+        self.fields = table.shown_fields if table is not None else ()
+        self.shape = (len(table) if table is not None else 0, len(self.fields))
+        self.order, self._fraction_widths = None, {}
+        self._grouped = self.shape[0] > 1 and bool(self.fields[0].values[0] == self.fields[0].values[1])
+        self.endResetModel()
+
+    def cell(self, row: int, column: int) -> Cell:
+        field, first = self.fields[column], self.fields[0].values
+        cell = Cell(field.text(row), right=field.style is not Style.TEXT)
+        cell.lines = 1 if cell.right else self.lines
+        if cell.right and field.style is not Style.DATE:
+            cell.indent = max(0, self._widest_fraction(column) - self._fraction_width(cell.text))
+        if field.shade is not None and field.shade[row]:
+            cell.background = colours().diverging(0.8 * float(field.shade[row]))
+        cell.bold = field.bold is not None and bool(field.bold[row])
+        if self._grouped and self.order is None and row:
+            cell.rule = bool(first[row] != first[row - 1])
+            cell.colour = colours().muted if column == 0 and not cell.rule else None
+        return cell
+
+    def heading(self, column: int) -> Cell:
+        field = self.fields[column]
+        text = _on_two_lines(field.label) if self.has_tall_headings() else field.label
+        return Cell(text, right=field.style is not Style.TEXT, colour=colours().muted)
+
+    def has_tall_headings(self) -> bool:
+        return len(self.fields) > 4 and any(len(field.label) > LONG_HEADING for field in self.fields[:MEASURED_COLUMNS])
+
+    def row_heading(self, row: int) -> Cell:
+        return Cell(self.fields[0].text(row), background=QColor(colours().surface))
+
+    def explanation(self, row: int | None, column: int) -> str:
+        field = self.fields[column]
+        if row is None:
+            return "\n".join(filter(None, [field.label, field.help]))
+        if field.style in (Style.TEXT, Style.DATE) or np.isnan(field.values[row]):
+            return field.text(row)
+        return "\n".join(filter(None, [number_text(field.values[row]), field.help]))
+
+    def sort_key(self, column: int) -> Callable[[], NDArray[Any]]:
+        field = self.fields[column]
+        if field.style is not Style.TEXT:
+            return lambda: field.values
+
+        def ranks() -> NDArray[Any]:
+            from pandas import factorize
+
+            codes, distinct = factorize(field.values)
+            return np.append(np.argsort(np.argsort(distinct.astype(str))), np.nan)[codes]
+
+        return ranks
+
+    def _fraction_width(self, text: str) -> int:
+        point = text.find(".")
+        return (
+            0
+            if point < 0
+            else self._metrics.horizontalAdvance("0") * (len(text) - point - 1) + self._metrics.horizontalAdvance(".")
+        )
+
+    def _widest_fraction(self, column: int) -> int:
+        if column not in self._fraction_widths:
+            rows = range(0, self.shape[0], max(1, self.shape[0] // SAMPLED_ROWS))
+            self._fraction_widths[column] = max(self._fraction_width(self.fields[column].text(row)) for row in rows)
+        return self._fraction_widths[column]
+
+
+def _on_two_lines(label: str) -> str:
+    spaces = [i for i, letter in enumerate(label) if letter == " "]
+    if len(label) <= LONG_HEADING or not spaces:
+        return label
+    middle = min(spaces, key=lambda i: abs(i - len(label) / 2))
+    return f"{label[:middle]}\v{label[middle + 1 :]}"
+
+
+def _with_text_narrowed(widths: list[int], is_text: list[bool], room: int) -> list[int]:
+    """Cap the text columns, if that brings all the numbers into view."""
+    for cap in range(min(max(widths), room), NARROWEST_TEXT, -10):
+        capped = [min(width, cap) if text else width for width, text in zip(widths, is_text, strict=True)]
+        if sum(capped) <= room:
+            return capped
+    return widths
+
+
+class TableView(GridView):
+    """As tall as its rows while they are few, so that the page scrolls and not the table."""
+
+    def __init__(self, jobs: Jobs, compact: bool = False) -> None:
+        self.rows = TableModel(QFontMetrics(QApplication.font()))
+        super().__init__(jobs, self.rows)
+        self.table: Table | None = None
+        self._compact = compact
+        self._widths: list[int] = []
+        self._overflows = False
+        self.side.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def show_table(self, table: Table | None) -> None:
+        labels, sorted_by = [field.label for field in self.rows.fields], self.rows.sorted_by
+        self.table = table
+        self.rows.take(table)
+        self.sort(sorted_by if labels == [field.label for field in self.rows.fields] else None)
+        self.setAccessibleName(table.title if table is not None else "")
+        self.top.thickness = self.row_height + self.fontMetrics().height() * self.rows.has_tall_headings()
+        count = self.rows.shape[1]
+        self._widths = [
+            self.natural_width(j, 45 if count > FEW_COLUMNS else 2000) for j in range(min(count, MEASURED_COLUMNS))
+        ]
+        self._widths += [max(self._widths[1:], default=0)] * (count - len(self._widths))
+        self._share_width()
+        self.updateGeometries()
+        self.updateGeometry()
+
+    def _share_width(self) -> None:
+        """Spread the columns a little if there is room. If there is not, the names stay in view as the rest scroll."""
+        widths = self._widths
+        if not widths:
+            return
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        is_text = [field.style is Style.TEXT for field in self.rows.fields]
+        natural, widths = widths, widths if sum(widths) <= room else _with_text_narrowed(widths, is_text, room)
+        lines = math.ceil(natural[0] / widths[0] / WRAPPED_FILL) if natural[0] > widths[0] else 1
+        self.rows.lines = min(lines, MOST_LINES) if len(widths) <= FEW_COLUMNS else 1
+        self.side.setDefaultSectionSize(self.row_height + (self.rows.lines - 1) * self.fontMetrics().height())
+        self._overflows = sum(widths) > room
+        extra = max(0, min((room - sum(widths)) // len(widths), 28))
+        frozen = self._overflows and is_text[0] and len(widths) > 2
+        self.side.thickness = min(widths[0], room // 3)
+        self.side.setVisible(frozen)
+        self.setColumnHidden(0, frozen)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + extra)
+
+    def _height_for(self, rows: int) -> int:
+        bar = self._overflows * self.horizontalScrollBar().sizeHint().height()
+        return self.top.thickness + rows * self.side.defaultSectionSize() + 2 + bar
+
+    def sizeHint(self) -> QSize:
+        """One that scrolls sideways stays short, so that its scroll bar is in view."""
+        rows = self.rows.shape[0]
+        whole = rows * self.rows.lines <= MOST_ROWS_UNSCROLLED and not (self._overflows or self._compact)
+        return QSize(
+            400,
+            self._height_for(
+                rows if whole else min(rows, ROWS_WHEN_SCROLLED // (2 if self._compact else self.rows.lines))
+            ),
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(
+            150, self._height_for(min(self.rows.shape[0], COMPACT_ROWS)) if self._compact else self.sizeHint().height()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_width()
+            self.updateGeometry()
