@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 from mvlr_engine.results.common.remarks import rows_used
 from mvlr_engine.support.notes import counted
 from mvlr_gui.state.document import Document
-from mvlr_gui.state.selection import SelectionBar
 from mvlr_gui.widgets.controls import Name, Text, button
 from mvlr_gui.widgets.layouts import across
+from mvlr_gui.widgets.selection_bar import SelectionBar
 
 CONFIRMATION_MS = 5000
 

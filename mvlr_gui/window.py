@@ -15,7 +15,7 @@ from mvlr_gui.pages.welcome import WelcomePage
 from mvlr_gui.state.document import Document, Message
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.state.preferences import recall, remember
-from mvlr_gui.state.recovery import Copy, Recovery, abandoned
+from mvlr_gui.state.recovery import Recovery, RecoveryCopy, abandoned
 from mvlr_gui.status_bar import StatusBar
 from mvlr_gui.widgets.banner import Banner
 from mvlr_gui.widgets.layouts import down
@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         )
         self.banner, self.welcome, self.status = Banner(), WelcomePage(self.files), StatusBar(document)
         self._workspace: Workspace | None = None
-        self._offered: list[Copy] = []
+        self._offered: list[RecoveryCopy] = []
         self._may_close = False
         self.setCentralWidget(QWidget())
         self._column = down(self.welcome, self.banner, on=self.centralWidget(), gap=0)
@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
             self.resize(room.boundedTo(USUAL_SIZE))
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _restore(self, copy: Copy) -> None:
+    def _restore(self, copy: RecoveryCopy) -> None:
         self._offered.remove(copy)
         window = new_window() if self.document.history or self.document.jobs.is_busy(Lane.ANALYSIS) else self
         window.files.load(copy.read, partial(window.recovery.adopt, copy), project_path=copy.saved_as(), unsaved=True)

@@ -4,6 +4,7 @@ import ast
 import graphlib
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -12,25 +13,92 @@ MODULES = {
     for package in ("mvlr_engine", "mvlr_gui")
     for path in (ROOT / package).rglob("*.py")
 }
-ENGINE_LAYERS = [
-    "reading",
-    "preparation",
-    "fitting",
-    "inference",
-    "diagnostics",
-    "results",
-    "analysis",
-    "export",
-    "batch",
-]
+PACKAGES = {module for module, path in MODULES.items() if path.name == "__init__.py"}
+
+# The members of each package that has sub-packages, lowest first. A member may import only from earlier layers, so
+# those that share a layer know nothing of each other. A package's own __init__ stands above all its members.
+LAYERS = {
+    "": ["mvlr_engine", "mvlr_gui"],
+    "mvlr_engine": [
+        "support version",
+        "dataset",
+        "model",
+        "reading",
+        "preparation",
+        "fitting",
+        "inference",
+        "diagnostics",
+        "results",
+        "analysis",
+        "study",
+        "project",
+        "export",
+    ],
+    "mvlr_engine.reading": [
+        "background limits settings",
+        "cells",
+        "arrow",
+        "typing",
+        "layout",
+        "tables named_columns",
+        "formats",
+    ],
+    "mvlr_engine.reading.formats": ["frames parquet statistical text workbook", "recognition"],
+    "mvlr_engine.diagnostics": ["statistics", "checks", "card"],
+    "mvlr_engine.results": [
+        "formatting",
+        "table figure",
+        "entry",
+        "common",
+        "data summary coefficients covariance residuals tests predict working",
+        "script",
+        "catalogue",
+    ],
+    "mvlr_engine.export": ["selection text", "bundle report", "writers"],
+    "mvlr_gui": [
+        "resources",
+        "drawing",
+        "state",
+        "widgets",
+        "dialogs",
+        "commands",
+        "side_panel",
+        "pages",
+        "status_bar workspace",
+        "window",
+        "app batch",
+    ],
+    "mvlr_gui.drawing": [
+        "colours spans qt_thread",
+        "canvas",
+        "ticks",
+        "scene",
+        "drawing",
+        "diagram heatmap panels",
+        "kinds",
+        "images pdf",
+    ],
+    "mvlr_gui.pages": ["cards page topics", "section", "data predict summary tests welcome"],
+}
+
+IMPORTS_STILL_OUT_OF_ORDER = {
+    ("mvlr_engine.results.residuals.augmented", "mvlr_engine.analysis"),
+    ("mvlr_engine.results.residuals.augmented", "mvlr_engine.export.bundle"),
+    ("mvlr_engine.results.script.r_script", "mvlr_engine.analysis"),
+    ("mvlr_engine.results.script.r_script", "mvlr_engine.export.text"),
+    ("mvlr_engine.results.summary.draft", "mvlr_engine.analysis"),
+    ("mvlr_engine.results.summary.record", "mvlr_engine.analysis"),
+}
 
 
+@cache
 def imports_of(module):
     names = set()
     for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import, which these tests could not follow"
             parts = (f"{node.module}.{alias.name}" for alias in node.names)
             names |= {part if part in MODULES else node.module for part in parts}
     return names
@@ -38,6 +106,20 @@ def imports_of(module):
 
 def importers_of(packages, among=""):
     return [m for m in MODULES if m.startswith(among) and any(name.split(".")[0] in packages for name in imports_of(m))]
+
+
+def package_of(module):
+    return module.rpartition(".")[0]
+
+
+def is_in_order(importer, imported):
+    """Judged in the package where their names part."""
+    ours, theirs = [*importer.split("."), "__init__"], [*imported.split("."), "__init__"]
+    depth = next(depth for depth, (our, their) in enumerate(zip(ours, theirs, strict=False)) if our != their)
+    if (package := ".".join(ours[:depth])) not in LAYERS:
+        return True
+    height = {name: place for place, layer in enumerate([*LAYERS[package], "__init__"]) for name in layer.split()}
+    return height[theirs[depth]] < height[ours[depth]]
 
 
 def test_the_engine_never_imports_qt():
@@ -54,18 +136,17 @@ def test_there_are_no_import_cycles():
     assert len(list(order.static_order())) == len(MODULES)
 
 
-def test_no_layer_imports_a_later_one():
-    def layer(module):
-        part = f"{module}.".split(".")[1]
-        return ENGINE_LAYERS.index(part) if module.startswith("mvlr_engine") and part in ENGINE_LAYERS else None
-
-    upward = [
-        (module, name)
-        for module in MODULES
-        for name in imports_of(module) - {"mvlr_engine.results.formatting"}
-        if None not in (layer(module), layer(name)) and layer(name) > layer(module)
+def test_every_package_and_every_module_beside_one_has_a_layer():
+    ordered = {package_of(package) for package in PACKAGES} | LAYERS.keys()
+    listed = [
+        f"{package}.{name}".lstrip(".") for package, layers in LAYERS.items() for name in " ".join(layers).split()
     ]
-    assert upward == []
+    assert sorted(listed) == sorted(module for module in MODULES if package_of(module) in ordered)
+
+
+def test_imports_come_only_from_earlier_layers():
+    imports = {(module, name) for module in MODULES for name in imports_of(module) & MODULES.keys()}
+    assert {pair for pair in imports if not is_in_order(*pair)} == IMPORTS_STILL_OUT_OF_ORDER
 
 
 def test_the_first_window_waits_for_no_heavy_library():

@@ -20,9 +20,9 @@ MOST_LEVELS = 5000
 class ConditionDialog(Form):
     def __init__(self, parent: QWidget, document: Document, data: Dataset, column: str) -> None:
         self._document, self._data = document, data
-        self.column = Choice("Column", data.names, lambda _: self._follow_column())
+        self.column = Choice("Column", data.names, lambda _: self._offer_operators())
         self.column.setCurrentText(column)
-        self.operator = Choice("Condition", picked=lambda _: self._follow_operator())
+        self.operator = Choice("Condition", picked=lambda _: self._show_operands())
         self.level = Choice("Level", picked=lambda _: self._count())
         self.first, self.second = entry("Value"), entry("Second value")
         self.reason = entry("Reason", "Reason (optional), which exports list")
@@ -35,7 +35,7 @@ class ConditionDialog(Form):
         for field in (self.first, self.second):
             field.textChanged.connect(self._count)
         self.finished.connect(lambda: document.jobs.cancel(self))
-        self._follow_column()
+        self._offer_operators()
 
     def submit(self) -> None:
         edit = self._edit()
@@ -50,16 +50,16 @@ class ConditionDialog(Form):
         operands = (self.level.currentText(),) if self._data[name].kind is Kind.CATEGORY else typed
         return ExcludeWhere(name, operator, operands[: operand_count(operator)], self.reason.text().strip())
 
-    def _follow_column(self) -> None:
+    def _offer_operators(self) -> None:
         column = self._data[self.column.currentText()]
         self.operator.offer(operators_for(column.kind))
         self.level.offer(column.levels[:MOST_LEVELS])
         field: QLineEdit
         for field in (self.first, self.second):
             field.setPlaceholderText("YYYY-MM-DD" if column.kind is Kind.DATE else "number")
-        self._follow_operator()
+        self._show_operands()
 
-    def _follow_operator(self) -> None:
+    def _show_operands(self) -> None:
         operands = operand_count(self.operator.currentText())
         is_category = self._data[self.column.currentText()].kind is Kind.CATEGORY
         self.level.setVisible(is_category and operands > 0)

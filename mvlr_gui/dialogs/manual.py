@@ -38,10 +38,10 @@ class Manual(QDialog):
         self.browser = QTextBrowser()
         self.browser.setAccessibleName("Manual")
         self.browser.setOpenLinks(False)
-        self.browser.anchorClicked.connect(self._follow_link)
+        self.browser.anchorClicked.connect(self._open_link)
         across(self.contents, self.browser, on=self, margin=10)
 
-    def _follow_link(self, url: QUrl) -> None:
+    def _open_link(self, url: QUrl) -> None:
         if url.isRelative():
             self.turn_to(url.path(), url.fragment())
 

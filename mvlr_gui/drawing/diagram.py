@@ -124,7 +124,8 @@ class Diagram(Drawing):
             weight = min(abs(link.strength), 1.0)
             opacity = 0.4 + 0.55 * weight if link in lit else 0.06 if focus else 0.12 + 0.16 * weight
             colour = faded(colours.of(0 if link.strength >= 0 else 5) if weight else colours.muted, opacity)
-            _paint_link(canvas, link.course, colour, 1 + 1.6 * weight * (link in lit), both_ways=link in self._arcs)
+            width = 1 + 1.6 * weight if link in lit else 1
+            _paint_link(canvas, link.course, colour, width, both_ways=link in self._arcs)
         for response, error in zip(self._responses, self._errors, strict=True):
             y = error.rect.center().y()
             course = QPainterPath(QPointF(error.rect.left(), y))

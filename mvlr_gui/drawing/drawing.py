@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_gui.drawing.canvas import Canvas, pen
 from mvlr_gui.drawing.scene import Box
-from mvlr_gui.drawing.spans import UNZOOMED, Frame, Window
+from mvlr_gui.drawing.spans import UNZOOMED, Frame, Region
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Hit:
 class Drawing(ABC):
     """Holds no widget, so it can be made and let go on any thread."""
 
-    zoom: tuple[Window, ...] = ()
+    zoom: tuple[Region, ...] = ()
     """The part on view of each frame, in shares of its whole range."""
     frames: tuple[Frame, ...] = ()
     """The areas that zoom, as last painted."""
@@ -37,7 +37,7 @@ class Drawing(ABC):
             canvas.rounded(hit.outline, hit.corner, None, pen(canvas.colours.text, 1.4))
 
     def is_zoomed(self) -> bool:
-        return any(window != UNZOOMED for window in self.zoom)
+        return any(region != UNZOOMED for region in self.zoom)
 
     def reset_zoom(self) -> None:
         self.zoom = (UNZOOMED,) * len(self.zoom)
@@ -67,5 +67,5 @@ class Drawing(ABC):
     def _zooms_along_x(self) -> bool:
         return False
 
-    def _set_zoom(self, index: int, window: Window) -> None:
-        self.zoom = (*self.zoom[:index], window, *self.zoom[index + 1 :])
+    def _set_zoom(self, index: int, region: Region) -> None:
+        self.zoom = (*self.zoom[:index], region, *self.zoom[index + 1 :])

@@ -12,7 +12,7 @@ from mvlr_engine.results.formatting import MINUS, Style, format_number
 from mvlr_gui.drawing.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.drawing.colours import Colours, faded
 from mvlr_gui.drawing.drawing import Drawing, Hit
-from mvlr_gui.drawing.spans import UNZOOMED, Frame, Span, Window
+from mvlr_gui.drawing.spans import UNZOOMED, Frame, Region, Span
 
 GAP = 6.0
 BAR_WIDTH = 10.0
@@ -44,7 +44,7 @@ class HeatmapDrawing(Drawing):
         height = max(min(area.height() - top - GAP, len(rows) * 4.5 * line), 4.0)
         corner = area.center() + QPointF(left - right - width, top - GAP - height) / 2
         cells = QRectF(round(corner.x()), round(corner.y()), round(width), round(height))
-        frame = Frame(cells, Window(Span(columns.start, columns.stop), Span(rows.start, rows.stop)), downward=True)
+        frame = Frame(cells, Region(Span(columns.start, columns.stop), Span(rows.start, rows.stop)), downward=True)
         self.frames = (frame,)
         self._paint_cells(canvas, rows, columns)
         self._paint_values(canvas, rows, columns)
@@ -67,7 +67,7 @@ class HeatmapDrawing(Drawing):
         if not self.frames or not self.frames[0].area.adjusted(0, 0, -0.01, -0.01).contains(point):
             return None
         body, frame = self.body, self.frames[0]
-        column, row = (floor(span.at(share)) for span, share in zip(frame.window, frame.shares(point), strict=True))
+        column, row = (floor(span.at(share)) for span, share in zip(frame.region, frame.shares(point), strict=True))
         shade = format_number(body.shade[row, column], Style.FRACTION)
         lines = (
             f"{body.rows[row]} × {body.columns[column]}",
@@ -143,11 +143,11 @@ class HeatmapDrawing(Drawing):
         x = bar.right() + GAP + canvas.width(f"{MINUS}1") + line / 2 + 2
         canvas.text(self.body.shade_label, x, middle, CENTRE, room=length, angle=-90)
 
-    def _set_zoom(self, index: int, window: Window) -> None:
+    def _set_zoom(self, index: int, region: Region) -> None:
         """A side that is short enough to read as it is does not zoom."""
-        sides = zip((self.body.columns, self.body.rows), window, self.zoom[0], strict=True)
+        sides = zip((self.body.columns, self.body.rows), region, self.zoom[0], strict=True)
         self.zoom = (
-            Window(*(new if new.length * len(names) >= min(len(names), 6) else old for names, new, old in sides)),
+            Region(*(new if new.length * len(names) >= min(len(names), 6) else old for names, new, old in sides)),
         )
 
 

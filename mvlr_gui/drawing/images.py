@@ -24,9 +24,9 @@ from mvlr_engine.support.arrays import NO_ROWS
 from mvlr_gui.drawing.canvas import Canvas
 from mvlr_gui.drawing.colours import LIGHT
 from mvlr_gui.drawing.kinds import drawing_of, heights
-from mvlr_gui.drawing.panels.panel_grid import Grid
+from mvlr_gui.drawing.panels.panel_grid import PanelGrid
+from mvlr_gui.drawing.qt_thread import on_qt_thread
 from mvlr_gui.drawing.scene import Scene
-from mvlr_gui.state.jobs import on_window_thread
 
 ImageKind = Literal["png", "svg", "pdf"]
 
@@ -90,8 +90,8 @@ def _paint(figure: Figure, data: Dataset, device: QPaintDevice, scale: float) ->
         painter.scale(scale, scale)
         painter.fillRect(page, QColor(LIGHT.surface))
         canvas = _canvas(painter)
-        if isinstance(drawing, Grid):
-            picture = on_window_thread(lambda: _recorded(drawing, area))
+        if isinstance(drawing, PanelGrid):
+            picture = on_qt_thread(lambda: _recorded(drawing, area))
             # Qt scales a picture by the ratio of the resolutions, which this undoes.
             painter.scale(picture.logicalDpiX() / device.logicalDpiX(), picture.logicalDpiY() / device.logicalDpiY())
             picture.play(painter)
@@ -107,7 +107,7 @@ def _canvas(painter: QPainter) -> Canvas:
     return Canvas(painter, LIGHT, font, on_screen=False)
 
 
-def _recorded(grid: Grid, area: QRectF) -> QPicture:
+def _recorded(grid: PanelGrid, area: QRectF) -> QPicture:
     """The strokes alone, so that turning them into pixels or a file is left to the worker."""
     picture, scene = QPicture(), Scene()
     try:

@@ -8,10 +8,10 @@ from mvlr_engine.support.arrays import Indices
 from mvlr_gui.drawing.diagram import Diagram
 from mvlr_gui.drawing.heatmap import HeatmapDrawing
 from mvlr_gui.drawing.panels.axes import are_strips, row_count
-from mvlr_gui.drawing.panels.panel_grid import Grid
+from mvlr_gui.drawing.panels.panel_grid import PanelGrid
 from mvlr_gui.drawing.panels.thinning import Size
 
-AnyDrawing = Grid | HeatmapDrawing | Diagram
+AnyDrawing = PanelGrid | HeatmapDrawing | Diagram
 
 
 class Heights(NamedTuple):
@@ -27,8 +27,8 @@ def drawing_of(
     """Ready to paint, with the zoom of an `earlier` drawing of the same thing. This may pass over every row."""
     match figure.body:
         case Panels():
-            grid = Grid(figure.body, data)
-            if isinstance(earlier, Grid):
+            grid = PanelGrid(figure.body, data)
+            if isinstance(earlier, PanelGrid):
                 grid.take_zoom_from(earlier)
             grid.sketches = grid.sketched(size, selection)
             return grid
@@ -46,7 +46,7 @@ def heights(figure: Figure) -> Heights:
         case Panels():
             rows = row_count(body)
             names = max((len(panel.y.categories) for panel in body.panels), default=0)
-            margins = 3 * (1 if body.share_x else rows) + 1.5 * bool(body.legend)
+            margins = 3 * (1 if body.share_x else rows) + (1.5 if body.legend else 0)
             if names:
                 each = max(names * (1.7 if names < 30 else 1.15), 4) + 2
             elif are_strips(body):

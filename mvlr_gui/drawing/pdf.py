@@ -191,7 +191,7 @@ def _row(cells: Sequence[tuple[GridColumn, str, QFont]], from_bottom: bool = Fal
         room = (column.width - GUTTER) * DIGIT
         layout = _layout(text, font, None if column.numeric and not from_bottom else room + DIGIT)
         slack = (room - layout.lineAt(i).naturalTextWidth() for i in range(layout.lineCount()))
-        placed.append([_Line(layout, i, left + column.numeric * each, size) for i, each in enumerate(slack)])
+        placed.append([_Line(layout, i, left + each if column.numeric else left, size) for i, each in enumerate(slack)])
         left += column.width * DIGIT
     count = max(map(len, placed))
     depths = range(-count, 0) if from_bottom else range(count)

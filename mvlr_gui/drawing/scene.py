@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QWidget
 
 from mvlr_gui.drawing.canvas import Canvas
-from mvlr_gui.drawing.spans import WHOLE, Span, Window
+from mvlr_gui.drawing.spans import WHOLE, Region, Span
 from mvlr_gui.drawing.ticks import axis_item
 
 DEEPEST_ZOOM = 1e-6
@@ -35,11 +35,11 @@ class Box(ViewBox):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return QRectF(self.rect().adjusted(-SPILL, -SPILL, SPILL, SPILL))
 
-    def zoom_to(self, zoom: Window) -> None:
+    def zoom_to(self, zoom: Region) -> None:
         self.setRange(xRange=zoom.x, yRange=zoom.y, disableAutoRange=False)
 
-    def zoom(self) -> Window:
-        return Window(*(WHOLE if high - low > 1 - 1e-9 else Span(low, high) for low, high in self.viewRange()))
+    def zoom(self) -> Region:
+        return Region(*(WHOLE if high - low > 1 - 1e-9 else Span(low, high) for low, high in self.viewRange()))
 
     def empty(self) -> None:
         while self._used:

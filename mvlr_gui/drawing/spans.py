@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_engine.support.arrays import Floats
 
-Values = TypeVar("Values", float, Floats)
+Coordinates = TypeVar("Coordinates", float, Floats)
 
 
 class Span(NamedTuple):
@@ -22,7 +22,7 @@ class Span(NamedTuple):
     def at(self, share: float) -> float:
         return self.low + share * self.length
 
-    def share(self, values: Values) -> Values:
+    def share(self, values: Coordinates) -> Coordinates:
         return (values - self.low) / self.length
 
     def part(self, shares: "Span") -> "Span":
@@ -30,32 +30,32 @@ class Span(NamedTuple):
         return part if part.length > 0 else Span(part.low, float(np.nextafter(part.low, np.inf)))
 
 
-class Window(NamedTuple):
+class Region(NamedTuple):
     x: Span
     y: Span
 
-    def part(self, shares: "Window") -> "Window":
-        return Window(self.x.part(shares.x), self.y.part(shares.y))
+    def part(self, shares: "Region") -> "Region":
+        return Region(self.x.part(shares.x), self.y.part(shares.y))
 
 
 WHOLE = Span(0.0, 1.0)
-UNZOOMED = Window(WHOLE, WHOLE)
+UNZOOMED = Region(WHOLE, WHOLE)
 
 
 @dataclass(frozen=True)
 class Frame:
-    """Shows a window of values in an area of the page."""
+    """Shows a region of values in an area of the page."""
 
     area: QRectF
-    window: Window
+    region: Region
     downward: bool = False
     """Whether y grows towards the bottom, as a list of names does."""
 
-    def x(self, values: Values) -> Values:
-        return self.area.left() + self.window.x.share(values) * self.area.width()
+    def x(self, values: Coordinates) -> Coordinates:
+        return self.area.left() + self.region.x.share(values) * self.area.width()
 
-    def y(self, values: Values) -> Values:
-        offset = self.window.y.share(values) * self.area.height()
+    def y(self, values: Coordinates) -> Coordinates:
+        offset = self.region.y.share(values) * self.area.height()
         return self.area.top() + offset if self.downward else self.area.bottom() - offset
 
     def point(self, x: float, y: float) -> QPointF:
@@ -66,7 +66,7 @@ class Frame:
         down = (point.y() - self.area.top()) / self.area.height()
         return (point.x() - self.area.left()) / self.area.width(), down if self.downward else 1 - down
 
-    def within(self, rect: QRectF) -> Window:
+    def within(self, rect: QRectF) -> Region:
         """The values that a part of the page covers."""
         across, up = zip(self.shares(rect.topLeft()), self.shares(rect.bottomRight()), strict=True)
-        return self.window.part(Window(Span(*sorted(across)), Span(*sorted(up))))
+        return self.region.part(Region(Span(*sorted(across)), Span(*sorted(up))))

@@ -30,13 +30,13 @@ class Page(QWidget):
             margin=40,
         )
         down(self._empty, contents, on=self, margin=MARGINS)
-        document.analysis_changed.connect(self._follow)
-        self._follow()
+        document.analysis_changed.connect(self._show_results_or_advice)
+        self._show_results_or_advice()
 
     def turn_to(self, topic: str) -> None:
         """Only a page with topics has anywhere to turn."""
 
-    def _follow(self) -> None:
+    def _show_results_or_advice(self) -> None:
         document, model = self.document, self.document.model
         if document.problem:
             advice = "There is no fit", document.problem

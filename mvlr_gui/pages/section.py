@@ -26,10 +26,10 @@ class TopicView(CardStack):
             entry.id: (ReportCard if entry.id == "checks" else EntryCard)(document, entry) for entry in entries
         }
         super().__init__(*filter(None, [controls]), *self.cards.values())
-        document.analysis_changed.connect(self._follow)
-        self._follow()
+        document.analysis_changed.connect(self._show_cards_that_apply)
+        self._show_cards_that_apply()
 
-    def _follow(self) -> None:
+    def _show_cards_that_apply(self) -> None:
         if analysis := self._document.analysis:
             for card in self.cards.values():
                 card.setVisible(bool(card.entry.applies(analysis.fit)))
@@ -65,10 +65,10 @@ class SectionPage(Page):
             heatmap.cell_clicked.connect(document.pair_wanted)
         return view
 
-    def _follow(self) -> None:
+    def _show_results_or_advice(self) -> None:
         if analysis := self.document.analysis:
             useful = [
                 topic for topic, entries in self._entries.items() if any(each.applies(analysis.fit) for each in entries)
             ]
             self.topics.offer([*useful, *self._controls])
-        super()._follow()
+        super()._show_results_or_advice()

@@ -41,7 +41,7 @@ class _Verdict(QWidget):
         self._patience = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)  # so that quick answers do not flicker
         self._patience.timeout.connect(self._show_pending)
         self._show_pending()
-        document.analysis_changed.connect(self._follow)
+        document.analysis_changed.connect(self._request_verdict)
 
     def check(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
@@ -51,7 +51,7 @@ class _Verdict(QWidget):
                 self.sentence, lambda: (report_card(fit), qualification(fit)), self._take_checks, None, Lane.CHECKS
             )
 
-    def _follow(self) -> None:
+    def _request_verdict(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
         jobs.cancel(self)
         self._headline_of, self.is_checked = None, False
@@ -91,7 +91,7 @@ class _Verdict(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.is_checked:
-            self._follow()
+            self._request_verdict()
 
 
 class SummaryPage(Page):

@@ -15,7 +15,7 @@ from mvlr_gui.commands.column_menu import fill_column_menu
 from mvlr_gui.drawing.colours import colours
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import elided, set_role, tip
-from mvlr_gui.widgets.long_table import LEFT, ROOT, Index
+from mvlr_gui.widgets.long_table import LEFT, NO_PARENT, Index
 from mvlr_gui.widgets.theme import icon
 
 ROLES = {"Y": "dependent", "X": "independent"}
@@ -35,7 +35,7 @@ class _Columns(QAbstractListModel):
         self.columns: list[Column] = []
         self.roles: dict[str, str] = {}
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -45,7 +45,7 @@ class _Columns(QAbstractListModel):
         return column.name if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class _Delegate(QStyledItemDelegate):
+class _ColumnDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, option.fontMetrics.height() + 9)
 
@@ -88,20 +88,20 @@ class ColumnList(QListView):
         self.columns, self.menu = _Columns(), QMenu(self)
         set_role(self, "columns")
         self.setModel(self.columns)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_ColumnDelegate(self))
         self.setUniformItemSizes(True)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Columns")
         self.setAccessibleDescription("Press Y to mark the selected columns dependent, X independent, Delete neither.")
         self.clicked.connect(lambda index: self.column_chosen.emit(self.columns.columns[index.row()].name))
-        document.data_changed.connect(self._follow)
-        document.changed.connect(self._follow)
-        self._follow()
+        document.data_changed.connect(self._list_columns)
+        document.changed.connect(self._list_columns)
+        self._list_columns()
 
     def search(self, text: str) -> None:
         self._search = text.strip().casefold()
-        self._follow()
+        self._list_columns()
 
     def mark(self, columns: Sequence[Column], role: str | None) -> None:
         """Give the columns a role, or take it away if they all have it."""
@@ -115,7 +115,7 @@ class ColumnList(QListView):
         else:
             document.complain(f"{names[0]} is a {columns[0].kind}, and a dependent column (Y) must hold numbers.")
 
-    def _follow(self) -> None:
+    def _list_columns(self) -> None:
         data, model = self._document.data, self._document.model
         columns = [column for column in data or () if self._search in column.name.casefold()]
         reshaped = [each.name for each in columns] != [each.name for each in self.columns.columns]

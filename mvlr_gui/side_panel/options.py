@@ -29,10 +29,10 @@ class ColumnChoice(Choice):
         self.activated.connect(
             lambda row: document.set_option(f"Set “{name}”", **{key: self.choices[row] if row else None})
         )
-        document.changed.connect(self._follow)
-        document.data_changed.connect(self._follow)
+        document.changed.connect(self._offer_columns)
+        document.data_changed.connect(self._offer_columns)
 
-    def _follow(self) -> None:
+    def _offer_columns(self) -> None:
         if self.isVisible():
             names = [column.name for column in self._document.data or () if column.kind in self._kinds]
             current = getattr(self._document.model, self._key)
@@ -41,7 +41,7 @@ class ColumnChoice(Choice):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow()
+        self._offer_columns()
 
 
 def order_choice(document: Document) -> ColumnChoice:
@@ -96,9 +96,9 @@ class OptionsPanel(QWidget):
         area = scrolling(down(self._form, STRETCH, margin=(4, 0, 2, 4)))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         down(area, on=self)
-        document.analysis_changed.connect(self._follow)
+        document.analysis_changed.connect(self._show_options)
 
-    def _follow(self) -> None:
+    def _show_options(self) -> None:
         if not self.isVisible():
             return
         document, model = self._document, self._document.model
@@ -110,9 +110,8 @@ class OptionsPanel(QWidget):
         self.intercept.setChecked(model.intercept)
         if document.analysis or not document.is_marked:
             self._show_references()
-        self.setFixedHeight(
-            (7 + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3) - 20 * (not self.references)
-        )
+        height = (7 + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
+        self.setFixedHeight(height if self.references else height - 20)
 
     def _show_references(self) -> None:
         analysis = self._document.analysis
@@ -133,4 +132,4 @@ class OptionsPanel(QWidget):
         self._document.set_option(f"Make {level} the reference", reference_levels=levels)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._show_options()

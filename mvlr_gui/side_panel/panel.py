@@ -38,7 +38,7 @@ class SidePanel(QFrame):
             self.options,
         )
         down(*parts, on=self, margin=(10, 8, 8, 6), gap=4).setStretchFactor(self.columns, 1)
-        document.changed.connect(self._follow)
+        document.changed.connect(self._show_model_summary)
         document.opened.connect(self.search.clear)
 
     def _toggle(self, title: str, panel: QWidget) -> QToolButton:
@@ -61,7 +61,7 @@ class SidePanel(QFrame):
         toggle.setIcon(icon("down" if on else "right"))
         panel.setVisible(on)
 
-    def _follow(self) -> None:
+    def _show_model_summary(self) -> None:
         model, data = self._document.model, self._document.study.reading.data
         self.name.setText(f"{data.name} · {counted(len(data), 'row')}")
         if not model.responses:
@@ -73,10 +73,13 @@ class SidePanel(QFrame):
         self.hint.setText(hint)
         set_role(self.hint, "muted" if self._document.is_marked else "prompt")
         self.terms_toggle.setText(f"Terms ({len(model.terms)})" if model.terms else "Terms")
-        unusual = [
-            f"Type {model.sum_of_squares}" * (model.sum_of_squares != "II"),
-            model.standard_errors * (model.standard_errors != "classical"),
-            "weighted" * bool(model.weights),
-            "no intercept" * (not model.intercept),
-        ]
-        self.options_toggle.setText(f"Options ({', '.join(filter(None, unusual))})" if any(unusual) else "Options")
+        unusual = []
+        if model.sum_of_squares != "II":
+            unusual.append(f"Type {model.sum_of_squares}")
+        if model.standard_errors != "classical":
+            unusual.append(model.standard_errors)
+        if model.weights:
+            unusual.append("weighted")
+        if not model.intercept:
+            unusual.append("no intercept")
+        self.options_toggle.setText(f"Options ({', '.join(unusual)})" if unusual else "Options")

@@ -60,7 +60,7 @@ class TermsPanel(QWidget):
             margin=(4, 0, 0, 6),
             gap=4,
         )
-        document.changed.connect(self._follow)
+        document.changed.connect(self._list_terms)
 
     def _chosen(self) -> list[Term]:
         return [self._terms[row] for row in sorted(index.row() for index in self.list.selectedIndexes())]
@@ -77,7 +77,7 @@ class TermsPanel(QWidget):
         self._document.change_model(f"Move {term_label(term)}", lambda model: terms.with_term_moved(model, term, by))
         self.list.setCurrentRow(self._terms.index(term), self.list.selectionModel().SelectionFlag.ClearAndSelect)
 
-    def _follow(self) -> None:
+    def _list_terms(self) -> None:
         if self.isVisible() and self._terms != self._document.model.terms:
             self.list.clear()
             self._terms = self._document.model.terms
@@ -100,4 +100,4 @@ class TermsPanel(QWidget):
             widget.setEnabled(enabled)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._list_terms()

@@ -6,7 +6,7 @@ from typing import Any
 
 from mvlr_engine.model import Model
 from mvlr_engine.study import Origin, Study
-from mvlr_gui.widgets.theme import RESOURCES
+from mvlr_gui.resources import RESOURCES
 
 FOLDER = RESOURCES / "examples"
 

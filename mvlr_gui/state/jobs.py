@@ -2,18 +2,18 @@
 
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mvlr_engine.support.blocks import single_threaded_blas
 from mvlr_engine.support.notes import Refusal
-from mvlr_engine.support.progress import Cancelled, checkpoint, reporting_to
+from mvlr_engine.support.progress import Cancelled, reporting_to
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 REPORT_INTERVAL_S = 0.05
 DRAWING_POLL_MS = 20
 
@@ -43,25 +43,6 @@ class _Job:
     reported: float = 0.0
 
 
-def on_window_thread(work: Callable[[], Result]) -> Result:
-    """For a worker that needs a short turn with Qt's widgets or scenes. It can be cancelled as it waits."""
-    app = QCoreApplication.instance()
-    if app is None or QThread.isMainThread():
-        return work()
-    outcome: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    QTimer.singleShot(0, app, run)
-    while not wait([outcome], REPORT_INTERVAL_S).done:
-        checkpoint("Drawing")
-    return outcome.result()
-
-
 class Jobs(QObject):
     progressed = Signal(str, float)
     idle = Signal()
@@ -82,8 +63,8 @@ class Jobs(QObject):
     def start(
         self,
         key: Hashable,
-        work: Callable[[], Result],
-        done: Callable[[Result], object],
+        work: Callable[[], T],
+        done: Callable[[T], object],
         refused: Callable[[Refusal], object] | None = None,
         lane: Lane = Lane.ANALYSIS,
     ) -> None:

@@ -21,7 +21,7 @@ DELAY_MS = 1500
 STATE = "state.json"
 
 
-class Copy:
+class RecoveryCopy:
     """A folder with a project for the data, written once, and a small file for the work, written at every change.
 
     Its lock is held for as long as a living window owns it.
@@ -76,9 +76,9 @@ class Copy:
         self.release()
 
 
-def abandoned() -> list[Copy]:
+def abandoned() -> list[RecoveryCopy]:
     """Each is claimed, so that no other window offers it too."""
-    copies = [copy for copy in map(Copy, sorted((own_folder() / "recovery").glob("*/"))) if copy.claim()]
+    copies = [copy for copy in map(RecoveryCopy, sorted((own_folder() / "recovery").glob("*/"))) if copy.claim()]
     for copy in copies:
         if not (copy.folder / STATE).exists():
             copy.delete()
@@ -89,13 +89,13 @@ class Recovery(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._copy = Copy(own_folder() / "recovery" / uuid.uuid4().hex)
+        self._copy = RecoveryCopy(own_folder() / "recovery" / uuid.uuid4().hex)
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._update)
         document.changed.connect(self._update_soon)
 
-    def adopt(self, copy: Copy) -> None:
+    def adopt(self, copy: RecoveryCopy) -> None:
         """Restored work keeps its old copy until a new one replaces it."""
         self._document.jobs.start(self._copy, self._copy.delete, lambda _: None, None, Lane.RECOVERY)
         self._copy = copy

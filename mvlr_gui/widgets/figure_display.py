@@ -17,12 +17,12 @@ from mvlr_gui.drawing.canvas import Canvas
 from mvlr_gui.drawing.colours import colours
 from mvlr_gui.drawing.kinds import AnyDrawing, Heights, drawing_of, heights
 from mvlr_gui.drawing.panels.extents import has_rows, point_count
-from mvlr_gui.drawing.panels.panel_grid import Grid, Sketches
+from mvlr_gui.drawing.panels.panel_grid import PanelGrid, Sketches
 from mvlr_gui.drawing.scene import Scene
 from mvlr_gui.drawing.spans import Span
 from mvlr_gui.state.jobs import Jobs, Lane
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 MOST_POINTS_AT_ONCE = 20_000
 """Work on no more than this takes a few milliseconds, and is done in place."""
@@ -109,7 +109,7 @@ class FigureDisplay(QWidget):
         super().changeEvent(event)
 
     def _paint_over(self, canvas: Canvas) -> None:
-        """For what follows the pointer, and so is not kept in the picture."""
+        """For what follows the pointer, and so is not part of the picture."""
 
     def _redraw(self) -> None:
         self._picture = None
@@ -119,10 +119,10 @@ class FigureDisplay(QWidget):
         self.update()
 
     def _is_large(self) -> bool:
-        return self._points + len(self.selection) * self._has_rows > MOST_POINTS_AT_ONCE
+        return self._points + (len(self.selection) if self._has_rows else 0) > MOST_POINTS_AT_ONCE
 
-    def _compute(self, key: Hashable, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
-        def deliver(result: Result) -> None:
+    def _compute(self, key: Hashable, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        def deliver(result: T) -> None:
             done(result)
             self._catch_up()
             self.update()
@@ -140,18 +140,18 @@ class FigureDisplay(QWidget):
         if self._awaited:
             work = partial(drawing_of, *self._awaited, size, self.selection, drawing)
             self._compute(self._drawing_key, work, self._take_drawing)
-        elif isinstance(drawing, Grid) and not drawing.is_sketched(size, self.selection):
+        elif isinstance(drawing, PanelGrid) and not drawing.is_sketched(size, self.selection):
             sketch = partial(drawing.sketched, size, self.selection)
             self._compute(self._drawing_key, sketch, partial(self._take_sketches, drawing))
 
     def _take_drawing(self, drawing: AnyDrawing) -> None:
         self.drawing, self._awaited, self._picture = drawing, None, None
 
-    def _take_sketches(self, grid: Grid, sketches: Sketches) -> None:
+    def _take_sketches(self, grid: PanelGrid, sketches: Sketches) -> None:
         grid.sketches, self._picture = sketches, None
 
     def _painted(self, wanted: QRect) -> QPixmap:
-        """Of a figure far taller than the page, only the part around `wanted` is painted and kept."""
+        """Of a figure far taller than the page, only the part around `wanted` is painted and cached."""
         ratio = self.devicePixelRatioF()
         if self._picture and self._picture.devicePixelRatio() == ratio and self._covered.contains(wanted):
             return self._picture
@@ -165,7 +165,7 @@ class FigureDisplay(QWidget):
             canvas = self._canvas(painter)
             canvas.heights = Span(top, bottom)
             area = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
-            if isinstance(self.drawing, Grid):
+            if isinstance(self.drawing, PanelGrid):
                 self.drawing.paint(canvas, area, self._scene)
             elif self.drawing:
                 self.drawing.paint(canvas, area)

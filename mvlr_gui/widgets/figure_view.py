@@ -14,7 +14,7 @@ from mvlr_gui.drawing.canvas import Canvas, pen
 from mvlr_gui.drawing.colours import faded
 from mvlr_gui.drawing.drawing import Hit
 from mvlr_gui.drawing.heatmap import HeatmapDrawing
-from mvlr_gui.drawing.panels.panel_grid import Grid
+from mvlr_gui.drawing.panels.panel_grid import PanelGrid
 from mvlr_gui.drawing.panels.sketch import rows_within
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.widgets.figure_display import FigureDisplay
@@ -60,7 +60,7 @@ class FigureView(FigureDisplay):
 
     def point_at(self, panel: int, position: int) -> QPoint:
         self._catch_up()
-        if not isinstance(grid := self._laid_out(), Grid):
+        if not isinstance(grid := self._laid_out(), PanelGrid):
             raise LookupError("No panels are on view.")
         return grid.point_of(panel, position).toPoint()
 
@@ -112,14 +112,14 @@ class FigureView(FigureDisplay):
         hit = None if dragged else self._hit(drag.start)
         if hit and hit.cell:
             self.cell_clicked.emit(*hit.cell)
-        elif isinstance(grid := self._laid_out(), Grid) and self._has_rows:
+        elif isinstance(grid := self._laid_out(), PanelGrid) and self._has_rows:
             adds = event.modifiers() & (Modifier.ControlModifier | Modifier.ShiftModifier)
-            kept = self.selection if adds else NO_ROWS
+            earlier = self.selection if adds else NO_ROWS
             picked = np.array([hit.position]) if hit and hit.position is not None else NO_ROWS
-            if dragged or len(kept):
-                windows, rows = grid.windows_under(drag.rect()) if dragged else [], len(grid.data)
+            if dragged or len(earlier):
+                regions, rows = grid.regions_under(drag.rect()) if dragged else [], len(grid.data)
                 self._compute(
-                    self._picking_key, lambda: rows_within(windows, np.append(kept, picked), rows), self._pick
+                    self._picking_key, lambda: rows_within(regions, np.append(earlier, picked), rows), self._pick
                 )
             else:
                 self._pick(picked)

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QLayoutItem, QScrollArea, QSi
 
 GAP = 8
 STRETCH = None
-Item = QWidget | QLayout | None
+Part = QWidget | QLayout | None
 
 
 def _box(
-    direction: QBoxLayout.Direction, items: Iterable[Item], parent: QWidget | None, margin: Any, gap: int
+    direction: QBoxLayout.Direction, items: Iterable[Part], parent: QWidget | None, margin: Any, gap: int
 ) -> QBoxLayout:
     box = QBoxLayout(direction, parent)
     box.setContentsMargins(QMargins(*margin) if isinstance(margin, tuple) else QMargins() + margin)
@@ -27,11 +27,11 @@ def _box(
     return box
 
 
-def across(*items: Item, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
+def across(*items: Part, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, items, on, margin, gap)
 
 
-def down(*items: Item, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
+def down(*items: Part, on: QWidget | None = None, margin: int | tuple[int, ...] = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, on, margin, gap)
 
 

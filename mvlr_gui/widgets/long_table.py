@@ -30,7 +30,7 @@ PADDING = 8
 SAMPLED_ROWS = 40
 WRAPPED_FILL = 0.9
 LEFT, RIGHT = Align.AlignVCenter | Align.AlignLeft, Align.AlignVCenter | Align.AlignRight
-ROOT = QModelIndex()
+NO_PARENT = QModelIndex()
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Cell:
     """A line above, where a group of rows starts."""
 
 
-class GridModel(QAbstractTableModel):
+class LongTableModel(QAbstractTableModel):
     """Subclasses work in source rows; this class maps the rows on screen to them when sorted."""
 
     def __init__(self) -> None:
@@ -78,10 +78,10 @@ class GridModel(QAbstractTableModel):
     def source_row(self, shown: int) -> int:
         return shown if self.order is None else int(self.order[shown])
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.shape[0]
 
-    def columnCount(self, parent: Index = ROOT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.shape[1]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -122,12 +122,12 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
         painter.drawText(place, (RIGHT if cell.right else LEFT) | Qt.TextFlag.TextSingleLine, line)
 
 
-class _Delegate(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     """One call a cell; Qt's own delegate would ask the model for seven roles."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
-        assert isinstance(model, GridModel)
+        assert isinstance(model, LongTableModel)
         paint_cell(painter, option.rect, model.cell(model.source_row(index.row()), index.column()), option.font)
         accent = QColor(colours().accent)
         if option.state & QStyle.StateFlag.State_HasFocus:
@@ -141,9 +141,9 @@ class _Delegate(QStyledItemDelegate):
 class _Header(QHeaderView):
     """Qt's own painting asks whether each whole column is selected, which visits every row."""
 
-    def __init__(self, orientation: Qt.Orientation, grid: GridModel) -> None:
+    def __init__(self, orientation: Qt.Orientation, contents: LongTableModel) -> None:
         super().__init__(orientation)
-        self._grid = grid
+        self._contents = contents
         self.thickness = 0
         self.setSectionsClickable(True)
         self.setResizeContentsPrecision(0)
@@ -152,29 +152,29 @@ class _Header(QHeaderView):
         return QSize(self.thickness, self.thickness)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        grid, theme = self._grid, colours()
+        contents, theme = self._contents, colours()
         if self.orientation() == Qt.Orientation.Vertical:
-            paint_cell(painter, rect, grid.row_heading(grid.source_row(section)), self.font())
+            paint_cell(painter, rect, contents.row_heading(contents.source_row(section)), self.font())
             return
-        cell = grid.heading(section)
-        if grid.sorted_by and grid.sorted_by[0] == section:
-            cell.text, cell.colour = ("↓ " if grid.sorted_by[1] else "↑ ") + cell.text, theme.accent
+        cell = contents.heading(section)
+        if contents.sorted_by and contents.sorted_by[0] == section:
+            cell.text, cell.colour = ("↓ " if contents.sorted_by[1] else "↑ ") + cell.text, theme.accent
         paint_cell(painter, rect, cell, self.font())
         painter.fillRect(QRect(rect.left(), rect.bottom(), rect.width(), 1), QColor(theme.muted))
 
 
-class GridView(QTableView):
+class LongTableView(QTableView):
     copy_wanted = Signal()
     rows_picked = Signal()
 
-    def __init__(self, jobs: Jobs, grid: GridModel) -> None:
+    def __init__(self, jobs: Jobs, contents: LongTableModel) -> None:
         super().__init__()
-        self.jobs, self.grid = jobs, grid
-        self.top, self.side = _Header(Qt.Orientation.Horizontal, grid), _Header(Qt.Orientation.Vertical, grid)
+        self.jobs, self.contents = jobs, contents
+        self.top, self.side = _Header(Qt.Orientation.Horizontal, contents), _Header(Qt.Orientation.Vertical, contents)
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)
-        self.setModel(grid)
-        self.setItemDelegate(_Delegate(self))
+        self.setModel(contents)
+        self.setItemDelegate(_CellDelegate(self))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -190,21 +190,21 @@ class GridView(QTableView):
     def sort_next(self, column: int) -> None:
         """Ascending, then descending, then as it was."""
         cycle: dict[object, tuple[int, bool] | None] = {(column, False): (column, True), (column, True): None}
-        self.sort(cycle.get(self.grid.sorted_by, (column, False)))
+        self.sort(cycle.get(self.contents.sorted_by, (column, False)))
 
     def sort(self, by: tuple[int, bool] | None) -> None:
-        self.grid.sorted_by = by
+        self.contents.sorted_by = by
         if by is None:
             self.jobs.cancel(self)
             self._reorder(None)
             return
-        key, descending = self.grid.sort_key(by[0]), by[1]
+        key, descending = self.contents.sort_key(by[0]), by[1]
         self.jobs.start(
             self, lambda: np.argsort(-key() if descending else key(), kind="stable"), self._reorder, None, Lane.DRAWING
         )
 
     def _reorder(self, order: Indices | None) -> None:
-        self.grid.order = order
+        self.contents.order = order
         self.selectionModel().reset()
         for part in (self, self.top, self.side):
             part.viewport().update()
@@ -218,16 +218,16 @@ class GridView(QTableView):
         """Source rows, in the order shown."""
         spans = [np.arange(span.top(), span.bottom() + 1) for span in self._spans()]
         shown = spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.empty(0, np.intp), *spans]))
-        return shown if self.grid.order is None else self.grid.order[shown]
+        return shown if self.contents.order is None else self.contents.order[shown]
 
     def selected_columns(self) -> list[int]:
         return sorted({j for span in self._spans() for j in range(span.left(), span.right() + 1)})
 
     def natural_width(self, column: int, longest: int = 45) -> int:
         """From a sample of the rows, and of at most `longest` characters."""
-        metrics, rows = self.fontMetrics(), self.grid.shape[0]
-        cells = [self.grid.cell(row, column) for row in range(0, rows, max(1, rows // SAMPLED_ROWS))]
-        texts = [*self.grid.heading(column).text.split("\v"), *sorted((cell.text for cell in cells), key=len)[-2:]]
+        metrics, rows = self.fontMetrics(), self.contents.shape[0]
+        cells = [self.contents.cell(row, column) for row in range(0, rows, max(1, rows // SAMPLED_ROWS))]
+        texts = [*self.contents.heading(column).text.split("\v"), *sorted((cell.text for cell in cells), key=len)[-2:]]
         widths = [metrics.horizontalAdvance(text) for text in texts]
         widths += [metrics.horizontalAdvance(cell.text) + cell.indent for cell in cells if cell.indent]
         return min(round(1.08 * max(widths)), longest * metrics.averageCharWidth()) + 2 * PADDING + 2

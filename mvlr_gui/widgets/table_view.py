@@ -15,7 +15,7 @@ from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_gui.drawing.colours import colours
 from mvlr_gui.state.jobs import Jobs
-from mvlr_gui.widgets.long_table import SAMPLED_ROWS, WRAPPED_FILL, Cell, GridModel, GridView
+from mvlr_gui.widgets.long_table import SAMPLED_ROWS, WRAPPED_FILL, Cell, LongTableModel, LongTableView
 
 MOST_ROWS_UNSCROLLED = 40
 ROWS_WHEN_SCROLLED = 12
@@ -27,7 +27,7 @@ MOST_LINES = 4
 NARROWEST_TEXT = 140
 
 
-class TableModel(GridModel):
+class TableModel(LongTableModel):
     def __init__(self, metrics: QFontMetrics) -> None:
         super().__init__()
         self.fields: tuple[Field, ...] = ()
@@ -122,7 +122,7 @@ def _with_text_narrowed(widths: list[int], is_text: list[bool], room: int) -> li
     return widths
 
 
-class TableView(GridView):
+class TableView(LongTableView):
     """As tall as its rows while they are few, so that the page scrolls and not the table."""
 
     def __init__(self, jobs: Jobs, compact: bool = False) -> None:
@@ -141,7 +141,7 @@ class TableView(GridView):
         self.rows.take(table)
         self.sort(sorted_by if labels == [field.label for field in self.rows.fields] else None)
         self.setAccessibleName(table.title if table is not None else "")
-        self.top.thickness = self.row_height + self.fontMetrics().height() * self.rows.has_tall_headings()
+        self.top.thickness = self.row_height + (self.fontMetrics().height() if self.rows.has_tall_headings() else 0)
         count = self.rows.shape[1]
         self._widths = [
             self.natural_width(j, 45 if count > FEW_COLUMNS else 2000) for j in range(min(count, MEASURED_COLUMNS))
@@ -172,7 +172,7 @@ class TableView(GridView):
             self.setColumnWidth(column, width + extra)
 
     def _height_for(self, rows: int) -> int:
-        bar = self._overflows * self.horizontalScrollBar().sizeHint().height()
+        bar = self.horizontalScrollBar().sizeHint().height() if self._overflows else 0
         return self.top.thickness + rows * self.side.defaultSectionSize() + 2 + bar
 
     def sizeHint(self) -> QSize:

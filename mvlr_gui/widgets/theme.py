@@ -2,8 +2,6 @@
 
 from dataclasses import asdict
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -11,9 +9,9 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.drawing.colours import DARK, LIGHT
+from mvlr_gui.resources import RESOURCES
 
 THEMES = ("System", "Light", "Dark")
-RESOURCES = Path(str(files("mvlr_resources")))
 
 
 @cache

@@ -84,7 +84,7 @@ class Page(QWidget):
         return QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText().splitlines()
 
     def x_spans(self):
-        return [frame.window.x for frame in self.view.drawing.frames]
+        return [frame.region.x for frame in self.view.drawing.frames]
 
 
 @pytest.fixture
@@ -375,7 +375,7 @@ def test_degenerate_values_draw_at_any_size_and_zoom(page, values, dates):
     page.hover(view.rect().center())
     view.setFixedSize(30, 20)
     page.settle()
-    assert all(0 < span.length < np.inf for span in view.drawing.frames[0].window)
+    assert all(0 < span.length < np.inf for span in view.drawing.frames[0].region)
 
 
 def test_the_package_alone_does_not_import_pyqtgraph():

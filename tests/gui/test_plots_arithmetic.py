@@ -8,7 +8,7 @@ from mvlr_engine.results.figure import Axis, Points
 from mvlr_gui.drawing.canvas import Canvas
 from mvlr_gui.drawing.colours import LIGHT
 from mvlr_gui.drawing.panels.thinning import SHADES, cloud, edge, envelope
-from mvlr_gui.drawing.spans import Span, Window
+from mvlr_gui.drawing.spans import Region, Span
 from mvlr_gui.drawing.ticks import axis_item, ticks
 
 
@@ -73,10 +73,10 @@ def test_the_edge_of_a_long_band_follows_its_outermost_values():
 
 def test_every_point_is_a_marker_or_in_the_density():
     x, y = np.random.default_rng(0).standard_t(3, (2, 200_000))
-    window = Window(Span(x.min(), x.max()), Span(y.min(), y.max()))
-    thinned = cloud(Points(x, y), window, (600, 400))
+    region = Region(Span(x.min(), x.max()), Span(y.min(), y.max()))
+    thinned = cloud(Points(x, y), region, (600, 400))
     rest = np.setdiff1d(np.arange(len(x)), thinned.markers)
-    rows, columns = (window.y.share(y[rest]) * 200).astype(int), (window.x.share(x[rest]) * 300).astype(int)
+    rows, columns = (region.y.share(y[rest]) * 200).astype(int), (region.x.share(x[rest]) * 300).astype(int)
     assert (thinned.density.pixels[rows, columns] % SHADES).all()
     assert {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(thinned.markers)
     assert len(thinned.markers) < 4000

@@ -12,7 +12,7 @@ from mvlr_gui.drawing.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.drawing.colours import faded
 from mvlr_gui.drawing.panels.extents import X, Y, linked
 from mvlr_gui.drawing.scene import Scene
-from mvlr_gui.drawing.spans import Frame, Window
+from mvlr_gui.drawing.spans import Frame, Region
 from mvlr_gui.drawing.ticks import Tick, ticks
 
 GAP = 6.0
@@ -57,7 +57,7 @@ class Axes:
         scene: Scene,
         area: QRectF,
         body: Panels,
-        windows: list[Window],
+        regions: list[Region],
         whole: list[tuple[bool, bool]],
     ) -> None:
         self.canvas, self.scene, self.body, self.whole = canvas, scene, body, whole
@@ -76,22 +76,22 @@ class Axes:
         above = line + 3 if headed and not self.squeezed else min(GAP, slot / 8)
         height = max(slot - above, 4.0)
         self.y_ticks: list[list[Tick]] = []
-        for index, (panel, window) in enumerate(zip(panels, windows, strict=True)):
+        for index, (panel, region) in enumerate(zip(panels, regions, strict=True)):
             if self.shows_y[index]:  # or else it has those of the panel before
                 pitch = line * (0.95 if panel.y.categories else 1.1)
-                found = ticks(self._item(index, Y), panel.y, window.y, height, pitch, whole[index][Y])
+                found = ticks(self._item(index, Y), panel.y, region.y, height, pitch, whole[index][Y])
             self.y_ticks.append(found)
         self.name_room = area.width() * 0.3 / sum(self.shows_y[: body.columns])
         self.lefts = [self._left(column) for column in range(body.columns)]
         self.rights = [self._right(column) for column in range(body.columns)]
         width = max((area.width() - sum(self.lefts) - sum(self.rights)) / body.columns, 4.0)
         self.frames = []
-        for index, (panel, window) in enumerate(zip(panels, windows, strict=True)):
+        for index, (panel, region) in enumerate(zip(panels, regions, strict=True)):
             row, column = divmod(index, body.columns)
             left = area.left() + sum(self.lefts[: column + 1]) + sum(self.rights[:column]) + column * width
             top = area.top() + row * slot + sum(below[:row]) + above
             rect = QRectF(round(left), round(top), round(width), round(height))
-            self.frames.append(Frame(rect, window, downward=bool(panel.y.categories)))
+            self.frames.append(Frame(rect, region, downward=bool(panel.y.categories)))
 
     def _item(self, index: int, direction: int) -> AxisItem:
         panel = self.body.panels[index]
@@ -108,7 +108,9 @@ class Axes:
         widest = max((self.canvas.width(tick.text) for index in indices for tick in self.y_ticks[index]), default=0)
         labelled = self.turns_y_labels and any(self.body.panels[index].y.label for index in indices)
         named = any(self.body.panels[index].y.categories for index in indices)
-        margin = (min(widest, self.name_room) if named else widest) + GAP + labelled * (self.canvas.line_height + GAP)
+        margin = (min(widest, self.name_room) if named else widest) + GAP
+        if labelled:
+            margin += self.canvas.line_height + GAP
         if self.squeezed:
             titles = (self._heading(index)[0] for index in range(column, len(self.body.panels), self.body.columns))
             margin += (
@@ -165,13 +167,13 @@ class Axes:
             found = [tick for tick in found if area.top() + 2 < frame.y(tick.value) < area.bottom() - 2]
         item.setWidth(width)
         item.setGeometry(area.left() - width, area.top(), width, area.height())
-        item.setRange(*frame.window.y[:: -1 if frame.downward else 1])
+        item.setRange(*frame.region.y[:: -1 if frame.downward else 1])
         item.setTicks([[self._fitted(tick, room, area.left() - GAP, frame.y(tick.value), RIGHT) for tick in found]])
 
     def _x_axis(self, index: int) -> None:
         canvas, frame, axis = self.canvas, self.frames[index], self.body.panels[index].x
         area, line, item = frame.area, canvas.line_height, self._item(index, X)
-        spaced = partial(ticks, item, axis, frame.window.x, area.width(), whole=self.whole[index][X])
+        spaced = partial(ticks, item, axis, frame.region.x, area.width(), whole=self.whole[index][X])
         found = spaced(1.5 * line)
         if not axis.categories:
             found = spaced(max((canvas.width(tick.text) for tick in found), default=0) + line)
@@ -181,7 +183,7 @@ class Axes:
         item.setStyle(hideOverlappingLabels=int(overhang) + 3)
         item.setHeight(2 * line)
         item.setGeometry(area.left(), area.bottom(), area.width(), 2 * line)
-        item.setRange(*frame.window.x)
+        item.setRange(*frame.region.x)
         y = area.bottom() + 4 + line / 2
         item.setTicks([[self._fitted(tick, room, frame.x(tick.value), y, CENTRE) for tick in found]])
         if axis.label:
@@ -198,7 +200,7 @@ class Axes:
         area, half = frame.area, canvas.line_height / 2
         taken: list[QRectF] = []
         for guide in _labelled(self.body.panels[index]):
-            span = frame.window.x if guide.vertical else frame.window.y
+            span = frame.region.x if guide.vertical else frame.region.y
             if not span.low <= guide.value <= span.high:
                 continue
             if guide.vertical:

@@ -17,7 +17,7 @@ from mvlr_gui.drawing.colours import Colours, faded
 from mvlr_gui.drawing.panels.sketch import Sketch
 from mvlr_gui.drawing.panels.thinning import INKS, SHADES, Cloud, Density, inks
 from mvlr_gui.drawing.scene import Box, Scene
-from mvlr_gui.drawing.spans import Frame, Window
+from mvlr_gui.drawing.spans import Frame, Region
 
 MOST_JOINED = 400
 MOST_RINGS = 100
@@ -42,7 +42,7 @@ class Layers:
     scene: Scene
     box: Box
     frame: Frame
-    home: Window
+    home: Region
 
     def show(self, panel: Panel, sketch: Sketch) -> None:
         self.box.empty()
@@ -125,9 +125,9 @@ class Layers:
             self._markers(places, radii, [colour.rgba()], [])
 
     def _density(self, density: Density, selected: bool) -> None:
-        """The image keeps to its own window, so that it follows a zoom until the next one is ready."""
-        if all(made.length < 100 * now.length for made, now in zip(density.window, self.frame.window, strict=True)):
-            (left, right), (low, high) = self._shares(*np.array(density.window))
+        """The image keeps to its own region, so that it follows a zoom until the next one is ready."""
+        if all(made.length < 100 * now.length for made, now in zip(density.region, self.frame.region, strict=True)):
+            (left, right), (low, high) = self._shares(*np.array(density.region))
             item = self.box.item(DENSITY)
             item.setImage(density.pixels, autoLevels=False, lut=_shade_table(self.canvas.colours, selected))
             item.setRect(left, low, right - left, high - low)
@@ -151,7 +151,7 @@ class Layers:
 
     def _bars(self, bars: Bars, colour: QColor) -> None:
         x, y = _defined(self._shares(bars.x, bars.heights))
-        pixel = self.frame.window.x.length / self.frame.area.width()
+        pixel = self.frame.region.x.length / self.frame.area.width()
         width = (bars.width - pixel if bars.width > 4 * pixel else max(bars.width, pixel)) / self.home.x.length
         self.box.item(BARS).setOpts(x=x, width=width, y0=self.home.y.share(0.0), y1=y, height=None, brush=colour)
 

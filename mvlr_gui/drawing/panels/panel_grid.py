@@ -18,32 +18,32 @@ from mvlr_gui.drawing.panels.layers import Layers
 from mvlr_gui.drawing.panels.sketch import Sketch, row_mask, sketch
 from mvlr_gui.drawing.panels.thinning import Size
 from mvlr_gui.drawing.scene import Scene
-from mvlr_gui.drawing.spans import UNZOOMED, Window
+from mvlr_gui.drawing.spans import UNZOOMED, Region
 
 
 @dataclass(frozen=True)
 class Sketches:
     """Every panel's sketch, and what they were made for."""
 
-    zoom: tuple[Window, ...]
+    zoom: tuple[Region, ...]
     size: Size
     selection: Indices
     panels: list[Sketch]
 
 
-class Grid(Drawing):
+class PanelGrid(Drawing):
     """Making one, and `sketched`, pass over all rows. Nothing else that the window calls does."""
 
     def __init__(self, body: Panels, data: Dataset) -> None:
         self.body, self.data = body, data
         pairs = list(zip(extents(body, X), extents(body, Y), strict=True))
-        self.homes = [Window(x.span, y.span) for x, y in pairs]
+        self.homes = [Region(x.span, y.span) for x, y in pairs]
         self._whole = [(x.whole, y.whole) for x, y in pairs]
         self.zoom = (UNZOOMED,) * len(pairs)
         self.sketches: Sketches | None = None
 
-    def take_zoom_from(self, other: "Grid") -> None:
-        def likeness(grid: Grid) -> list[tuple[str, str, object]]:
+    def take_zoom_from(self, other: "PanelGrid") -> None:
+        def likeness(grid: PanelGrid) -> list[tuple[str, str, object]]:
             return [(p.x.label, p.y.label, home.x) for p, home in zip(grid.body.panels, grid.homes, strict=True)]
 
         if likeness(self) == likeness(other):
@@ -60,8 +60,8 @@ class Grid(Drawing):
         chosen = row_mask(selection, len(self.data)) if len(selection) and has_rows(self.body) else None
 
         def one(index: int) -> Sketch:
-            panel, window = self.body.panels[index], self.homes[index].part(zoom[index])
-            return sketch(panel, window, each, chosen, earlier.panels[index] if earlier else None)
+            panel, region = self.body.panels[index], self.homes[index].part(zoom[index])
+            return sketch(panel, region, each, chosen, earlier.panels[index] if earlier else None)
 
         indices = range(len(self.body.panels))
         panels = list(in_parallel(one, indices, STAGE) if point_count(self.body) > BLOCK_CELLS else map(one, indices))
@@ -75,8 +75,8 @@ class Grid(Drawing):
         dates = [(panel.x.dates, panel.y.dates) for panel in body.panels]
         scene.prepare(canvas, (body.columns, body.share_x, body.share_y, dates))
         area = area.adjusted(0, paint_legend(canvas, body, area), 0, 0)
-        windows = [home.part(zoom) for home, zoom in zip(self.homes, self.zoom, strict=True)]
-        axes = Axes(canvas, scene, area, body, windows, self._whole)
+        regions = [home.part(zoom) for home, zoom in zip(self.homes, self.zoom, strict=True)]
+        axes = Axes(canvas, scene, area, body, regions, self._whole)
         self.frames = tuple(axes.frames)
         for index, (panel, frame) in enumerate(zip(body.panels, self.frames, strict=True)):
             axes.paint(index)
@@ -100,7 +100,7 @@ class Grid(Drawing):
         y = _named(panel.y, self.body.panels[linked(self.body, index, Y)[0]].y)
         return Finder(panel, frame, self.sketches.panels[index], self.data, x, y).nearest(point)
 
-    def windows_under(self, rect: QRectF) -> list[tuple[Panel, Window]]:
+    def regions_under(self, rect: QRectF) -> list[tuple[Panel, Region]]:
         # A drag along one line has no height, and Qt finds that an empty rectangle meets nothing.
         rect = rect.adjusted(-1, -1, 1, 1)
         pairs = zip(self.body.panels, self.frames, strict=True)
@@ -117,12 +117,12 @@ class Grid(Drawing):
     def _zooms_along_x(self) -> bool:
         return are_strips(self.body)
 
-    def _set_zoom(self, index: int, window: Window) -> None:
+    def _set_zoom(self, index: int, region: Region) -> None:
         panel, column, row = self.body.panels[index], linked(self.body, index, X), linked(self.body, index, Y)
         self.zoom = tuple(
-            Window(
-                window.x if other in column and not panel.x.categories else old.x,
-                window.y if other in row and not panel.y.categories else old.y,
+            Region(
+                region.x if other in column and not panel.x.categories else old.x,
+                region.y if other in row and not panel.y.categories else old.y,
             )
             for other, old in enumerate(self.zoom)
         )

@@ -7,12 +7,12 @@ import numpy as np
 from mvlr_engine.results.figure import Band, Layer, Line, Panel, Points
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_gui.drawing.panels.thinning import Cloud, Size, cloud, edge, envelope, inside
-from mvlr_gui.drawing.spans import Window
+from mvlr_gui.drawing.spans import Region
 
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    window: Window
+    region: Region
     size: Size
     clouds: dict[Layer, Cloud]
     curves: dict[Layer, list[tuple[Floats, Floats]]]
@@ -20,23 +20,23 @@ class Sketch:
     selected: dict[Layer, Cloud]
 
 
-def sketch(panel: Panel, window: Window, size: Size, chosen: Mask | None, earlier: Sketch | None) -> Sketch:
+def sketch(panel: Panel, region: Region, size: Size, chosen: Mask | None, earlier: Sketch | None) -> Sketch:
     scatters = [layer for layer in panel.layers if isinstance(layer, Points)]
     selected: dict[Layer, Cloud] = {
-        points: cloud(points, window, size, chosen)
+        points: cloud(points, region, size, chosen)
         for points in scatters
         if chosen is not None and points.positions is not None
     }
-    if earlier and (earlier.window, earlier.size) == (window, size):
-        return Sketch(window, size, earlier.clouds, earlier.curves, selected)
+    if earlier and (earlier.region, earlier.size) == (region, size):
+        return Sketch(region, size, earlier.clouds, earlier.curves, selected)
     curves: dict[Layer, list[tuple[Floats, Floats]]] = {}
     for layer in panel.layers:
         if isinstance(layer, Line):
-            curves[layer] = [envelope(layer.x, layer.y, window.x, size[0])]
+            curves[layer] = [envelope(layer.x, layer.y, region.x, size[0])]
         elif isinstance(layer, Band):
             sides = (layer.low, np.fmin), (layer.high, np.fmax)
-            curves[layer] = [edge(layer.x, y, window.x, size[0], outermost) for y, outermost in sides]
-    return Sketch(window, size, {points: cloud(points, window, size) for points in scatters}, curves, selected)
+            curves[layer] = [edge(layer.x, y, region.x, size[0], outermost) for y, outermost in sides]
+    return Sketch(region, size, {points: cloud(points, region, size) for points in scatters}, curves, selected)
 
 
 def row_mask(positions: Indices, rows: int) -> Mask:
@@ -46,12 +46,12 @@ def row_mask(positions: Indices, rows: int) -> Mask:
     return mask
 
 
-def rows_within(windows: list[tuple[Panel, Window]], also: Indices, rows: int) -> Indices:
-    """The dataset's rows behind the points in each window, together with `also`, in order and each once."""
+def rows_within(regions: list[tuple[Panel, Region]], also: Indices, rows: int) -> Indices:
+    """The dataset's rows behind the points in each region, together with `also`, in order and each once."""
     mask = row_mask(also, rows)
-    for panel, window in windows:
+    for panel, region in regions:
         for layer in panel.layers:
             if isinstance(layer, Points) and layer.positions is not None:
-                for indices in inside(layer, window):
+                for indices in inside(layer, region):
                     mask[layer.positions[indices]] = True
     return np.flatnonzero(mask)

@@ -13,7 +13,7 @@ from mvlr_engine.support.blocks import row_blocks
 from mvlr_engine.support.progress import checkpoint
 from mvlr_gui.drawing.colours import LIGHT
 from mvlr_gui.drawing.panels.extents import STAGE
-from mvlr_gui.drawing.spans import Span, Window
+from mvlr_gui.drawing.spans import Region, Span
 
 CELL = 2
 """The side in pixels of a cell of the density image."""
@@ -30,16 +30,16 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    window: Window
+    region: Region
     pixels: NDArray[np.uint8]
     """For each cell, from the lowest y up: its ink × SHADES + its shade. Shade 0 is clear."""
     members: Indices
     """One of the points in each cell, so that hovering needs no search."""
 
-    def members_within(self, window: Window) -> Indices:
+    def members_within(self, region: Region) -> Indices:
         rows, columns = (
             slice(max(0, int(whole.share(part.low) * cells)), max(0, int(whole.share(part.high) * cells) + 1))
-            for whole, part, cells in zip(self.window[::-1], window[::-1], self.members.shape, strict=True)
+            for whole, part, cells in zip(self.region[::-1], region[::-1], self.members.shape, strict=True)
         )
         members = self.members[rows, columns].ravel()
         return members.compress(members != NO_POINT)
@@ -58,28 +58,28 @@ def inks(points: Points, indices: Indices) -> Indices:
     return np.where(colours < 0, colours, colours % len(LIGHT.series)) - ALERT
 
 
-def inside(points: Points, window: Window, chosen: Mask | None = None) -> Iterator[Indices]:
-    """Block by block, the points in `window`, of the dataset's `chosen` rows or of all."""
+def inside(points: Points, region: Region, chosen: Mask | None = None) -> Iterator[Indices]:
+    """Block by block, the points in `region`, of the dataset's `chosen` rows or of all."""
     for rows in row_blocks(len(points.x), 4):
         checkpoint(STAGE)
         x = points.x[rows]
-        wanted = (x >= window.x.low) & (x <= window.x.high)
+        wanted = (x >= region.x.low) & (x <= region.x.high)
         if chosen is not None and points.positions is not None:
             wanted &= chosen[points.positions[rows]]
         if wanted.any():
             y = points.y[rows]
-            yield np.flatnonzero(wanted & (y >= window.y.low) & (y <= window.y.high)) + rows.start
+            yield np.flatnonzero(wanted & (y >= region.y.low) & (y <= region.y.high)) + rows.start
 
 
-def cloud(points: Points, window: Window, size: Size, chosen: Mask | None = None) -> Cloud:
+def cloud(points: Points, region: Region, size: Size, chosen: Mask | None = None) -> Cloud:
     """Every point on view as a marker, or, if they are many, a density image and the points that stand apart."""
     most = min(max(size[0] * size[1] // PIXELS_PER_MARKER, MARKER_LIMITS[0]), MARKER_LIMITS[1])
-    blocks = inside(points, window, chosen)
+    blocks = inside(points, region, chosen)
     first = np.empty(0, np.intp)
     for block in blocks:
         first = np.concatenate((first, block))
         if len(first) > most:
-            tally = _Tally(points, window, size, by_group=points.groups is not None and chosen is None)
+            tally = _Tally(points, region, size, by_group=points.groups is not None and chosen is None)
             tally.add(first)
             for later in blocks:
                 tally.add(later)
@@ -90,8 +90,8 @@ def cloud(points: Points, window: Window, size: Size, chosen: Mask | None = None
 class _Tally:
     """Counts the points in each cell, in one pass."""
 
-    def __init__(self, points: Points, window: Window, size: Size, by_group: bool) -> None:
-        self.points, self.window, self.by_group = points, window, by_group
+    def __init__(self, points: Points, region: Region, size: Size, by_group: bool) -> None:
+        self.points, self.region, self.by_group = points, region, by_group
         self.shape = (max(size[1] // CELL, 1), max(size[0] // CELL, 1))
         cells = self.shape[0] * self.shape[1]
         self.counts = np.zeros(cells, np.int32)
@@ -101,8 +101,8 @@ class _Tally:
 
     def cells(self, indices: Indices) -> Indices:
         rows, columns = self.shape
-        row = _bins(self.points.y[indices], self.window.y, rows)
-        return row * columns + _bins(self.points.x[indices], self.window.x, columns)
+        row = _bins(self.points.y[indices], self.region.y, rows)
+        return row * columns + _bins(self.points.x[indices], self.region.x, columns)
 
     def add(self, indices: Indices) -> None:
         cells = self.cells(indices)
@@ -130,7 +130,7 @@ class _Tally:
         ink = np.zeros(self.shape, np.uint8)
         ink[counts > 0] = inks(self.points, self.members[self.counts > 0])
         ink = np.where(counts > 0, ink, _spread(ink, np.maximum, 1))
-        density = Density(self.window, ink * np.uint8(SHADES) + shades, self.members.reshape(self.shape))
+        density = Density(self.region, ink * np.uint8(SHADES) + shades, self.members.reshape(self.shape))
         return Cloud(lonely[crowd <= limit], density)
 
 
@@ -139,15 +139,15 @@ def _bins(values: Floats, span: Span, count: int) -> Indices:
     return bins
 
 
-def _spread(grid: NDArray[Any], combine: np.ufunc, reach: int) -> NDArray[Any]:
+def _spread(cells: NDArray[Any], combine: np.ufunc, reach: int) -> NDArray[Any]:
     """Combine each cell with those around it."""
     for _ in range(2):
-        source, grid = grid, grid.copy(order="K")
+        before, cells = cells, cells.copy(order="K")
         for step in range(1, reach + 1):
-            combine(grid[step:], source[:-step], out=grid[step:])
-            combine(grid[:-step], source[step:], out=grid[:-step])
-        grid = grid.T
-    return grid
+            combine(cells[step:], before[:-step], out=cells[step:])
+            combine(cells[:-step], before[step:], out=cells[:-step])
+        cells = cells.T
+    return cells
 
 
 def envelope(x: Floats, y: Floats, span: Span, width: int) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.preparation.remedy import Remedy, Unavailable
 from mvlr_engine.results.figure import Figure, Panels, PathDiagram
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.arrays import NO_ROWS
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.commands import pictures, sharing
 from mvlr_gui.pages.cards.veil import Veil
@@ -76,7 +77,7 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
         self._veil = Veil(self)
-        document.selection_changed.connect(self._follow_selection)
+        document.selection_changed.connect(self._highlight_selection)
         document.cancelled.connect(self._note_cancelled)
 
     def work(self) -> Work | None:
@@ -128,7 +129,7 @@ class Card(QFrame):
         elif self._data is not None:
             self._figure_view().show_figure(result, self._data)
             self._figure_view().show()
-            self._follow_selection()
+            self._highlight_selection()
 
     def _take(self, analysis: Analysis | None, data: Dataset | None, result: Table | Figure) -> None:
         self.result, self.analysis, self._data = result, analysis, data
@@ -205,10 +206,10 @@ class Card(QFrame):
         if self.is_current and isinstance(self.result, Table) and self.result.positions is not None:
             self.document.select(self.result.positions[self._table_view().selected_rows()])
 
-    def _follow_selection(self) -> None:
+    def _highlight_selection(self) -> None:
         if self.figure_view and self.isVisible() and self._data is not None and self.document.data is not None:
             same_rows = self._data.row_numbers is self.document.data.row_numbers
-            self.figure_view.set_selection(self.document.selection[: None if same_rows else 0])
+            self.figure_view.set_selection(self.document.selection if same_rows else NO_ROWS)
 
     def _fill_menu(self) -> None:
         menu, document, result = self._menu, self.document, self.result
@@ -236,7 +237,7 @@ class Card(QFrame):
             QTimer.singleShot(0, self, self._compute)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow_selection()
+        self._highlight_selection()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not self.is_current:

@@ -40,7 +40,7 @@ class ReportCard(EntryCard):
     def present(self, result: Table | Figure) -> None:
         assert self.analysis is not None
         self.clear_body()
-        for row, check in enumerate(report_card(self.analysis.fit)):  # kept from making the table
+        for row, check in enumerate(report_card(self.analysis.fit)):  # cached from making the table
             verdict = Text(
                 f"{SIGNS[check.verdict]}  {VERDICT_NAMES[check.verdict]}", check.verdict, bold=True, wrap=False
             )

@@ -28,7 +28,7 @@ class CardStack(QWidget):
         for part in (part for part in self._parts if not part.isHidden()):
             if isinstance(part, Card):
                 part.keep_within(left if left >= USEFUL_HEIGHT else self.height())
-                self._column.setStretchFactor(part, GROWTH * _gains_from_height(part))
+                self._column.setStretchFactor(part, GROWTH if _gains_from_height(part) else 0)
             left -= (part.heightForWidth(self.width()) if part.hasHeightForWidth() else part.sizeHint().height()) + GAP
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -51,9 +51,9 @@ class ReadingBar(QFrame):
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._preview)
         self.form.edited.connect(self._pause.start)
-        document.data_changed.connect(self._follow)
+        document.data_changed.connect(self._show_reading)
         document.opened.connect(self._forget_previews)
-        self._follow()
+        self._show_reading()
 
     def _forget_previews(self) -> None:
         self._pause.stop()
@@ -62,7 +62,7 @@ class ReadingBar(QFrame):
     def _settings(self) -> ImportSettings:
         return self._document.study.origin.settings
 
-    def _follow(self) -> None:
+    def _show_reading(self) -> None:
         if (data := self._document.data) is None:
             return
         reading = self._document.study.reading

@@ -15,12 +15,12 @@ from mvlr_engine.results.table import Table
 from mvlr_engine.support.arrays import Mask
 from mvlr_gui.drawing.colours import colours, faded
 from mvlr_gui.state.document import Document
-from mvlr_gui.widgets.long_table import PADDING, Cell, GridModel, GridView, Index, Role
+from mvlr_gui.widgets.long_table import PADDING, Cell, Index, LongTableModel, LongTableView, Role
 
 MEASURED_COLUMNS = 40
 
 
-class SheetModel(GridModel):
+class SheetModel(LongTableModel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -42,7 +42,7 @@ class SheetModel(GridModel):
             self.endResetModel()
         return reshaped
 
-    def follow_model(self) -> None:
+    def mark_roles(self) -> None:
         model = self._document.model
         self._roles = {model.order_by or "": "order", model.weights or "": "weight"}
         self._roles |= dict.fromkeys(model.predictors, "X") | dict.fromkeys(model.responses, "Y")
@@ -69,23 +69,23 @@ class SheetModel(GridModel):
         return excluded is not None and bool(excluded[row])
 
     def cell(self, row: int, column: int) -> Cell:
-        source, theme = self.dataset.columns[column], colours()
-        cell = Cell(_shown(source, row), right=source.kind is Kind.NUMBER, struck=self._is_excluded(row))
+        variable, theme = self.dataset.columns[column], colours()
+        cell = Cell(_shown(variable, row), right=variable.kind is Kind.NUMBER, struck=self._is_excluded(row))
         if self.unused_because(row):
             cell.colour, cell.background = theme.muted, QColor(theme.window)
         if self.selected is not None and self.selected[row]:
             cell.background = faded(theme.highlight, 0.14)
-        if row in source.unreadable:
+        if row in variable.unreadable:
             cell.colour, cell.background = theme.problem, faded(theme.problem, 0.18)
-        elif _is_missing(source, row):
+        elif _is_missing(variable, row):
             cell.text, cell.colour, cell.background = "–", theme.caution, faded(theme.caution, 0.16)
         return cell
 
     def heading(self, column: int) -> Cell:
-        source = self.dataset.columns[column]
-        role = self._roles.get(source.name)
-        text = f"{source.name}\v{role} · {source.kind}" if role else f"{source.name}\v{source.kind}"
-        return Cell(text, source.kind is Kind.NUMBER, colour=colours().accent if role else colours().muted)
+        variable = self.dataset.columns[column]
+        role = self._roles.get(variable.name)
+        text = f"{variable.name}\v{role} · {variable.kind}" if role else f"{variable.name}\v{variable.kind}"
+        return Cell(text, variable.kind is Kind.NUMBER, colour=colours().accent if role else colours().muted)
 
     def row_heading(self, row: int) -> Cell:
         picked = self.selected is not None and bool(self.selected[row])
@@ -93,21 +93,23 @@ class SheetModel(GridModel):
         return Cell(str(self.dataset.row_numbers[row]), True, colour=colour, bold=picked, struck=self._is_excluded(row))
 
     def explanation(self, row: int | None, column: int) -> str:
-        source = self.dataset.columns[column]
+        variable = self.dataset.columns[column]
         if row is None:
-            return f"{source.name}\nClick to sort; right-click to change the column."
-        lines = [source.text(row) or "Missing"]
-        if row in source.unreadable:
-            lines.append(f"This is not a {source.kind}, so it counts as missing. Double-click to correct it.")
+            return f"{variable.name}\nClick to sort; right-click to change the column."
+        lines = [variable.text(row) or "Missing"]
+        if row in variable.unreadable:
+            lines.append(f"This is not a {variable.kind}, so it counts as missing. Double-click to correct it.")
         if reason := self.unused_because(row):
             given = [each.reason for each in self.dataset.exclusions if each.reason and row in each.positions]
             lines.append(f"Not in the fit: {': '.join([reason, *given])}.")
         return "\n".join(lines)
 
     def sort_key(self, column: int) -> Callable[[], NDArray[Any]]:
-        source = self.dataset.columns[column]
-        is_category = source.kind is Kind.CATEGORY
-        return lambda: np.where(source.values == NO_LEVEL, np.nan, source.values) if is_category else source.values
+        variable = self.dataset.columns[column]
+        is_category = variable.kind is Kind.CATEGORY
+        return lambda: (
+            np.where(variable.values == NO_LEVEL, np.nan, variable.values) if is_category else variable.values
+        )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.EditRole:
@@ -136,7 +138,7 @@ def _shown(column: Column, row: int) -> str:
     return column.text(row)
 
 
-class SheetView(GridView):
+class SheetView(LongTableView):
     def __init__(self, document: Document) -> None:
         self.sheet, self._column = SheetModel(document), 0
         super().__init__(document.jobs, self.sheet)
@@ -147,7 +149,7 @@ class SheetView(GridView):
         self.rows_picked.connect(self._pick)
         document.data_changed.connect(self._take_data)
         document.changed.connect(self._repaint)
-        document.selection_changed.connect(self._follow_selection)
+        document.selection_changed.connect(self._highlight_selection)
         self._take_data()
 
     @property
@@ -207,7 +209,7 @@ class SheetView(GridView):
             self.updateGeometries()
 
     def _repaint(self) -> None:
-        self.sheet.follow_model()
+        self.sheet.mark_roles()
         for part in (self, self.top, self.side):
             part.viewport().update()
 
@@ -216,7 +218,7 @@ class SheetView(GridView):
         self._document.select(self.selected_rows())
         self._picking = False
 
-    def _follow_selection(self) -> None:
+    def _highlight_selection(self) -> None:
         positions = self._document.selection
         self.sheet.selected = np.zeros(len(self.sheet.dataset), bool) if len(positions) else None
         if self.sheet.selected is not None:

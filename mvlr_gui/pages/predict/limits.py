@@ -23,7 +23,7 @@ class LimitsEditor(QWidget):
         super().__init__()
         self._document = document
         self.fields: dict[str, tuple[QLineEdit, QLineEdit]] = {}
-        self.pager, self._column = Pager("Responses", self._follow), down(gap=3)
+        self.pager, self._column = Pager("Responses", self._show_limits), down(gap=3)
         down(
             across(Text("Limits to meet", bold=True, wrap=False), STRETCH, self.pager),
             self._column,
@@ -31,9 +31,9 @@ class LimitsEditor(QWidget):
             margin=(0, 6, 0, 0),
             gap=4,
         )
-        document.changed.connect(self._follow)
+        document.changed.connect(self._show_limits)
 
-    def _follow(self) -> None:
+    def _show_limits(self) -> None:
         if not self.isVisible():
             return
         model = self._document.model
@@ -67,4 +67,4 @@ class LimitsEditor(QWidget):
             self.mistyped.emit(str(refusal))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._show_limits()

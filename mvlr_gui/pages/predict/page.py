@@ -24,10 +24,10 @@ class ScenarioControl(QWidget):
         self._advice, self.which = Text(), Choice("Scenario")
         self.load, self.remove = button("Set the sliders to it", self._load), button("Remove", self._remove)
         across(self._advice, self.which, self.load, self.remove, on=self, margin=(4, 0, 0, 0)).setStretch(0, 1)
-        document.changed.connect(self._follow)
-        self._follow()
+        document.changed.connect(self._list_scenarios)
+        self._list_scenarios()
 
-    def _follow(self) -> None:
+    def _list_scenarios(self) -> None:
         count = len(self._document.model.predict)
         self._advice.setText(
             "" if count else "Choose settings on the left, then click “Keep as a scenario” to list them here."
@@ -40,8 +40,8 @@ class ScenarioControl(QWidget):
         self._document.set_point(self._document.model.predict[self.which.currentIndex()])
 
     def _remove(self) -> None:
-        kept = [point for i, point in enumerate(self._document.model.predict) if i != self.which.currentIndex()]
-        self._document.set_option("Remove a scenario", predict=kept)
+        others = [point for i, point in enumerate(self._document.model.predict) if i != self.which.currentIndex()]
+        self._document.set_option("Remove a scenario", predict=others)
 
 
 class FileCard(Card):

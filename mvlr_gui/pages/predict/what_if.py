@@ -103,11 +103,11 @@ class WhatIfPanel(QFrame):
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         down(area, down(self.problem, self.search, self.keep, margin=(10, 0, 10, 10), gap=4), on=self)
         self.problem.hide()
-        document.analysis_changed.connect(self._follow)
+        document.analysis_changed.connect(self._request_inputs)
         document.point_changed.connect(self._show_point)
         document.opened.connect(self._locks.clear)
 
-    def _follow(self) -> None:
+    def _request_inputs(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
         self._fit = None
         jobs.cancel(self)
@@ -182,4 +182,4 @@ class WhatIfPanel(QFrame):
             self._search()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._request_inputs()

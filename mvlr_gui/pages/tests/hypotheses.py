@@ -95,7 +95,7 @@ class HypothesisBuilder(QFrame):
         header = across(Text("New hypothesis", bold=True, wrap=False), self.kind, STRETCH, self.advanced)
         down(header, sentence, self.problem, self._listed, on=self, margin=(12, 8, 10, 8))
         self._show_sentence()
-        document.analysis_changed.connect(self._follow)
+        document.analysis_changed.connect(self._offer_model_parts)
 
     def _show_sentence(self) -> None:
         self.problem.hide()
@@ -128,7 +128,7 @@ class HypothesisBuilder(QFrame):
         if self._document.analysis:
             MatricesDialog(self, self._document, self._document.analysis.fit).open()
 
-    def _follow(self) -> None:
+    def _offer_model_parts(self) -> None:
         if not (self.isVisible() and self._document.analysis):
             return
         fit = self._document.analysis.fit
@@ -146,4 +146,4 @@ class HypothesisBuilder(QFrame):
             self._listed.addLayout(across(remove, Name(each.name), STRETCH, gap=2))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._offer_model_parts()

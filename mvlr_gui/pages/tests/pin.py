@@ -26,10 +26,10 @@ class PinControl(QFrame):
             "Pin the model, then add or remove predictors or terms on the left. Both appear here, side by side."
         )
         across(advice, self.pin, self.restore, self.unpin, on=self, margin=(12, 8, 10, 8)).setStretch(0, 1)
-        document.changed.connect(self._follow)
-        self._follow()
+        document.changed.connect(self._show_pinned_model)
+        self._show_pinned_model()
 
-    def _follow(self) -> None:
+    def _show_pinned_model(self) -> None:
         model = self._document.model
         self.pin.setEnabled(model.compare_with != model.terms)
         self.restore.setVisible(model.compare_with not in (None, model.terms))
