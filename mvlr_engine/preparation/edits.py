@@ -9,6 +9,7 @@ from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
 from mvlr_engine.preparation.conditions import rows_where
 from mvlr_engine.preparation.derive import FUNCTIONS, derive
 from mvlr_engine.reading import convert, parse_cell
+from mvlr_engine.reading.typing.level_order import in_natural_order
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import Note, Refusal, counted
 from mvlr_engine.support.progress import checkpoint
@@ -232,15 +233,8 @@ def _relabelled(column: Column, labels: Sequence[str]) -> Column:
     """The column with a new label for each code. Equal labels merge, and unused ones go."""
     in_use = np.zeros(len(labels) + 1, bool)
     in_use[column.values] = True
-    levels = _in_natural_order({label for label, used in zip(labels, in_use, strict=False) if used})
-    code = {level: place for place, level in enumerate(levels)}
-    recode = np.array([*(code.get(label, NO_LEVEL) for label in labels), NO_LEVEL], np.int32)
-    return replace(column, values=recode[column.values], levels=levels)
-
-
-def _in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:
-    as_text = sorted(labels)
-    try:
-        return tuple(sorted(as_text, key=float))
-    except ValueError:
-        return tuple(as_text)
+    used = np.flatnonzero(in_use[:-1])
+    levels, places = in_natural_order([labels[code] for code in used.tolist()])
+    recode = np.full(len(in_use), NO_LEVEL, np.int32)
+    recode[used] = places
+    return replace(column, values=recode[column.values], levels=tuple(levels))

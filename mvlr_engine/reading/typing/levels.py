@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
-from mvlr_engine.reading.arrow import sorted_distinct
-from mvlr_engine.reading.background import paced, steps
+from mvlr_engine.reading.background import steps
+from mvlr_engine.reading.typing.level_order import in_natural_order
 from mvlr_engine.reading.typing.tally import Tally, quoted
-from mvlr_engine.support.arrays import Codes, Mask
+from mvlr_engine.support.arrays import Mask
 from mvlr_engine.support.notes import Note, listed
 
 MOST_COMPARED = 5_000  # a column with more distinct texts holds names or codes, whose case may matter
@@ -19,7 +19,6 @@ RARE = 0.2
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 
 def tidy(text: str) -> str:
@@ -41,7 +40,7 @@ def category(tally: Tally, absent: Mask, keep: Collection[str], merge: bool = Tr
         texts = list(map(tally.texts.__getitem__, step))
         labels += map(tidy, texts) if merge and not _are_tidy(texts) else texts
     notes = _merge_spellings(tally, used, labels, key) if merge and len(used) <= MOST_COMPARED else []
-    levels, places = _in_natural_order(labels)
+    levels, places = in_natural_order(labels)
     blank = int(levels[:1] == [""])
     lookup = np.full(len(tally.texts), NO_LEVEL, np.int32)
     lookup[used] = places - blank
@@ -51,17 +50,6 @@ def category(tally: Tally, absent: Mask, keep: Collection[str], merge: bool = Tr
 def _are_tidy(texts: Sequence[str]) -> bool:
     joined = " ".join(["", *texts, ""])
     return joined.isascii() and joined.isprintable() and "  " not in joined
-
-
-def _in_natural_order(labels: Sequence[str]) -> tuple[list[str], Codes]:
-    """The distinct labels, a blank first, and each label's place among them."""
-    numeric = all(_PLAIN_NUMBER.fullmatch(label) for label in paced(labels) if label)
-    if len(labels) > MOST_COMPARED and not numeric:  # Python's sort would freeze every other thread
-        where, places = sorted_distinct(labels)
-        return [label for step in steps(where.tolist()) for label in map(labels.__getitem__, step)], places
-    levels = sorted(dict.fromkeys(labels), key=(lambda label: (float(label or "-inf"), label)) if numeric else None)
-    place = {level: code for code, level in enumerate(levels)}
-    return levels, np.fromiter(map(place.__getitem__, paced(labels)), np.int32, len(labels))
 
 
 def _merge_spellings(tally: Tally, used: list[int], labels: list[str], key: str) -> list[Note]:
