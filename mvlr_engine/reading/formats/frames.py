@@ -1,8 +1,9 @@
 """A pandas data frame as a dataset."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from pandas import DataFrame
 
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.reading.background import READING, paced
@@ -16,27 +17,22 @@ from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import BLOCK_CELLS, THREADS, for_each, row_blocks
 from mvlr_engine.support.notes import Refusal
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 
 class _Borrowed:
     """Lends a column's memory. While its shallow copy of the frame lives, pandas copies before any change."""
 
-    def __init__(self, values: Floats, frame: "DataFrame") -> None:
+    def __init__(self, values: Floats, frame: DataFrame) -> None:
         self.__array_interface__ = values.__array_interface__ | {"data": (values.ctypes.data, True)}
         self._owners = values, frame
 
 
-def frame_to_dataset(frame: "DataFrame", settings: ImportSettings = AUTOMATIC) -> Dataset:
-    if not hasattr(frame, "_iter_column_arrays"):
+def frame_to_dataset(frame: DataFrame, settings: ImportSettings = AUTOMATIC) -> Dataset:
+    if not isinstance(frame, DataFrame):
         raise Refusal(f"The data must be a file name or a pandas DataFrame, not a {type(frame).__name__}.")
     labels = [_label_text(label) for label in frame.columns.tolist()]
     names, notes = distinct_names(labels, range(len(labels)))
-    # The public frame.items() builds a Series for each column, which takes longer than fitting a small model.
-    arrays = list(frame._iter_column_arrays())  # type: ignore[operator]
-    numeric = {at: array for at, array in enumerate(arrays) if type(array) is np.ndarray and array.dtype.kind in "fiu"}
-    numbers = zip(numeric, _numbers(list(numeric.values()), frame), strict=True)
+    numeric = [at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, np.dtype) and dtype.kind in "fiu"]
+    numbers = zip(numeric, _numbers(frame, numeric), strict=True)
     ready = {at: Column(names[at], Kind.NUMBER, values) for at, values in numbers}
     groups = [list(ready.values())[start::THREADS] for start in range(THREADS)] if frame.size > BLOCK_CELLS else []
     for_each(_look_over, groups, READING)
@@ -60,10 +56,14 @@ def _label_text(label: Any) -> str:
     return " ".join(map(as_text, label)) if isinstance(label, tuple) else as_text(label)
 
 
-def _numbers(arrays: list[Any], frame: "DataFrame") -> list[Floats]:
-    """The columns as contiguous doubles that the caller cannot change."""
-    if not arrays or len(arrays) * len(arrays[0]) <= BLOCK_CELLS:
-        return list(np.array(arrays, np.float64))
+def _numbers(frame: DataFrame, positions: list[int]) -> list[Floats]:
+    """These columns as contiguous doubles that the caller cannot change."""
+    if len(positions) * len(frame) <= BLOCK_CELLS:
+        # In one call: a Series for each column would double the time that a small frame takes.
+        numeric = frame if len(positions) == frame.shape[1] else frame.take(positions, axis=1)
+        return list(np.array(numeric.to_numpy(np.float64).T, order="C"))
+    wanted = set(positions)
+    arrays = [series.to_numpy() for at, (_, series) in enumerate(frame.items()) if at in wanted]
     guard = frame.copy(deep=False)
     lent = [array.dtype == np.float64 and array.flags.c_contiguous for array in arrays]
     numbers = [
