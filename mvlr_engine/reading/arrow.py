@@ -1,31 +1,25 @@
-"""Arrow's arrays as NumPy's, by their buffers: Arrow's own conversion would import pandas."""
+"""Arrow's arrays as numbers and cells.
+
+They pass as tensors, since `Array.to_numpy` imports pandas, which would add a third to the time of a short batch run.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+import pyarrow as pa
 
 from mvlr_engine.reading.cells import Cells, coded
 from mvlr_engine.support.arrays import Floats
 
 
-def _values(array: Any, dtype: DTypeLike, null: float) -> NDArray[Any]:
-    if not len(array):
-        return np.empty(0, dtype)
-    validity, data = array.buffers()
-    stop = array.offset + len(array)
-    values = np.frombuffer(data, dtype, stop)[array.offset :]
-    if not array.null_count:
-        return values
-    valid = np.unpackbits(np.frombuffer(validity, np.uint8), count=stop, bitorder="little")[array.offset :]
-    return np.where(valid, values, null)
-
-
 def doubles(array: Any) -> Floats:
-    return _values(array, np.float64, np.nan)
+    """NaN where the array is null."""
+    tensor = pa.record_batch([array], [""]).to_tensor(null_to_nan=True) if array.null_count else array.to_tensor()
+    return np.asarray(tensor.to_numpy(), np.float64).ravel()
 
 
 def text_cells(array: Any, text: Callable[[Any], str]) -> Cells:
-    """Cells from a dictionary array with 32-bit indices."""
-    return Cells(coded(_values(array.indices, np.int32, -1) + 1), ["", *map(text, array.dictionary.to_pylist())])
+    """Cells from a dictionary array."""
+    codes = np.nan_to_num(doubles(array.indices) + 1).astype(np.int32)
+    return Cells(coded(codes), ["", *map(text, array.dictionary.to_pylist())])

@@ -1,6 +1,6 @@
 """Turning long columns into text, a block of rows at a time, in Arrow's kernels, which release the GIL.
 
-Arrays are built from buffers because Arrow's own constructors import pandas, which takes longer than most exports.
+`pa.array` and `pa.scalar` are avoided: they import pandas, which would add a third to the time of a short batch run.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mvlr_engine.dataset import SECONDS_PER_DAY
-from mvlr_engine.support.arrays import Floats, Mask
+from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import in_parallel, row_blocks
 
 Strings = Any
@@ -22,9 +22,8 @@ Strings = Any
 def write_rows(stream: IO[bytes], rows: range, width: int, text_of: Callable[[slice], Strings], stage: str) -> None:
     """Write `text_of(span)`, which holds a string for each row, for every block of `rows`."""
     spans = [slice(rows.start + s.start, rows.start + s.stop) for s in row_blocks(len(rows), 4 * width)]
-    for lines in in_parallel(text_of, spans, stage):
-        _, offsets, text = lines.buffers()
-        stream.write(memoryview(text)[: np.frombuffer(offsets, np.int64)[len(lines)]])
+    for text in in_parallel(lambda span: _concatenated(text_of(span)), spans, stage):
+        stream.write(text)
 
 
 def joined(*pieces: str | Strings) -> Strings:
@@ -38,7 +37,8 @@ def filled(cells: Strings, text: str = "") -> Strings:
 
 def digits(values: NDArray[Any], decimal_comma: bool = False) -> Strings:
     """The shortest text that reads back as each number."""
-    text = _array(values + 0, np.isfinite(values)).cast(pa.large_string())  # adding 0 turns −0 into 0
+    numbers = values + 0  # which turns −0 into 0
+    text = _where_finite(numbers, _array(numbers)).cast(pa.large_string())
     return pc.replace_substring(text, ".", ",") if decimal_comma else text
 
 
@@ -49,7 +49,7 @@ def date_unit(days: Floats) -> str:
 
 
 def dates(days: Floats, unit: str) -> Strings:
-    moments = _array(_milliseconds(days), np.isfinite(days)).view(pa.timestamp("ms"))
+    moments = _where_finite(days, _array(_milliseconds(days))).view(pa.timestamp("ms"))
     return moments.cast(pa.date32() if unit == "D" else pa.timestamp(unit)).cast(pa.large_string())
 
 
@@ -68,13 +68,22 @@ def _milliseconds(days: Floats) -> NDArray[np.int64]:
     return np.round(np.nan_to_num(days) * SECONDS_PER_DAY * 1000).astype(np.int64)
 
 
-def _array(values: NDArray[Any], valid: Mask | None = None) -> Any:
-    bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
-    buffers = [bitmap, pa.py_buffer(np.ascontiguousarray(values))]
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+def _concatenated(lines: Strings) -> Any:
+    as_one_list = pa.LargeListArray.from_arrays(_array(np.array([0, len(lines)], np.int64)), lines)
+    return pc.binary_join(as_one_list, _scalar(""))[0].as_buffer()
+
+
+def _array(values: NDArray[Any]) -> Any:
+    return pa.Array.from_dlpack(values.copy())  # Arrow takes only contiguous numbers
+
+
+def _where_finite(values: NDArray[Any], array: Any) -> Any:
+    """`array`, but null where `values` is NaN or infinite."""
+    return pc.if_else(pc.is_finite(_array(values)), array, pa.NA)
 
 
 def _strings(texts: Sequence[str]) -> Strings:
+    """From buffers, because DLPack carries only numbers."""
     encoded = [text.encode(errors="replace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]

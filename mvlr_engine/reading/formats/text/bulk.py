@@ -86,7 +86,7 @@ class BulkParser:
 
         mark = f"[{self._mark}]"
         plain = pc.match_substring_regex(strings, rf"^-?[0-9]+({mark}[0-9]+)?([eE][-+]?[0-9]+)?$")
-        is_plain = np.unpackbits(np.frombuffer(plain.buffers()[1], np.uint8), count=len(plain), bitorder="little") > 0
+        is_plain = np.from_dlpack(plain.cast(pa.uint8())) > 0
         others = text_cells(strings.filter(pc.invert(plain)).dictionary_encode(), str.lstrip)
         values = np.empty(len(strings))
         values[~is_plain] = others.values
