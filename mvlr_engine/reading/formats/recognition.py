@@ -38,7 +38,8 @@ def _read_archive(file: BinaryIO, settings: ImportSettings, name: str) -> Readin
     from zipfile import ZipFile
 
     from mvlr_engine.reading.formats.workbook.archive import check_whole
-    from mvlr_engine.reading.formats.workbook.sheets import Workbook, read_workbook
+    from mvlr_engine.reading.formats.workbook.calamine import Workbook
+    from mvlr_engine.reading.formats.workbook.sheets import read_workbook
     from mvlr_engine.reading.formats.workbook.xlsx import Xlsx
 
     with refusing_damage("workbook"):
@@ -60,7 +61,8 @@ def _read_archive(file: BinaryIO, settings: ImportSettings, name: str) -> Readin
 
 
 def _read_old_excel(file: BinaryIO, settings: ImportSettings, name: str) -> Reading:
-    from mvlr_engine.reading.formats.workbook.sheets import Workbook, read_workbook
+    from mvlr_engine.reading.formats.workbook.calamine import Workbook
+    from mvlr_engine.reading.formats.workbook.sheets import read_workbook
 
     try:
         with refusing_damage("workbook"):

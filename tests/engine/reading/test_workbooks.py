@@ -14,6 +14,14 @@ PLAIN = {"x": [1.5, 2.5, 4.5], "y": [10, 30, 20]}
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+@pytest.fixture(autouse=True, params=["whole", "in runs"])
+def either_way(request, monkeypatch):
+    """Each case is read as an ordinary sheet is, and as a very large one is."""
+    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.sheet_xml.SCAN_BYTES", 100)
+    if request.param == "in runs":
+        request.getfixturevalue("small_blocks")
+
+
 def rewrite(path, member, change):
     with ZipFile(path) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
@@ -85,6 +93,18 @@ def test_cells_merged_downwards_fill_their_rows(workbook):
     assert cells(read(path)["g"]) == ["a", "a", "b"]
 
 
+def test_cells_merged_across_are_not_repeated(workbook):
+    path = workbook([*ROWS, [], [], [5, 6]], lambda sheet: sheet.merge_range("A5:B6", 3))
+    assert table(read(path)) == {"x": [1.5, 2.5, 4.5, 3, 5], "y": [10, 30, 20, None, 6]}
+
+
+def test_a_long_table_away_from_the_corner(workbook, monkeypatch):
+    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.calamine.STEP_CELLS", 10)
+    reading = load(workbook([[], [], [None, None, "x", "y"], *([None, None, row, -row] for row in range(100))]))
+    assert table(reading.data) == {"x": list(range(100)), "y": list(range(0, -100, -1))}
+    assert reading.found.cell_range == "C3:D103"
+
+
 @pytest.mark.parametrize("address", ["XFD1048576", "Z1048576", "A500000"])
 def test_a_stray_far_cell(workbook, address):
     data = read(workbook(ROWS, lambda sheet: sheet.write(address, "stray")))
@@ -105,7 +125,7 @@ def test_a_stray_far_number_is_not_a_row_of_the_table(workbook):
     ],
     ids=["no addresses", "prefixes", "indented"],
 )
-def test_other_programs_xml(workbook, small_blocks, change):
+def test_other_programs_xml(workbook, change):
     data = read(rewrite(workbook([["x", "y"], *([row, 1] for row in range(2000))]), SHEET, change))
     assert cells(data["x"]) == list(range(2000))
     assert data.row_numbers.tolist() == list(range(2, 2002))
@@ -115,6 +135,17 @@ def test_a_small_workbook_that_unpacks_to_an_enormous_one(workbook, monkeypatch)
     monkeypatch.setattr("mvlr_engine.reading.formats.workbook.archive.FREELY_PACKED_BYTES", 1000)
     with pytest.raises(Refusal, match="too large"):
         read(rewrite(workbook(ROWS), SHEET, lambda xml: xml + b" " * 2_000_000))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'dimension ref="A1:B4"', b'dimension ref=""'),
+        (b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A:A"/></mergeCells>'),
+    ],
+)
+def test_a_malformed_range_outside_the_rows_does_no_harm(workbook, old, new):
+    assert table(read(rewrite(workbook(ROWS), SHEET, lambda xml: xml.replace(old, new)))) == PLAIN
 
 
 def test_a_sheet_that_is_cut_short(workbook):

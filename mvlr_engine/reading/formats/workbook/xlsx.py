@@ -1,34 +1,44 @@
 """Excel's xlsx and xlsm workbooks.
 
-calamine reads a whole sheet in one call, into a rectangle that reaches its farthest cell. So it is given
-the sheet a few thousand rows at a time, each run of rows packed as a small workbook of its own. That keeps
-memory flat, uses every core, lets the user cancel, and makes a stray far cell cost nothing.
+calamine reads a sheet in one call, which cannot be cancelled, into a rectangle that reaches its farthest cell. An
+ordinary sheet is given to it whole. One that is very large, or has a stray far cell, is given a run of rows at a time,
+each packed as a small workbook of its own, so that memory stays flat, every core works and the user can cancel.
 """
 
 import io
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from mvlr_engine.reading.background import streamed
+from mvlr_engine.reading.background import in_background, streamed
 from mvlr_engine.reading.cells import Grid, GridBuilder
 from mvlr_engine.reading.formats.workbook.archive import check_unpacked_size, unpacked
-from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas, compact_runs, merged_cells, row_runs
-from mvlr_engine.reading.formats.workbook.sheets import Block, Workbook, blocks_of
+from mvlr_engine.reading.formats.workbook.calamine import (
+    RowBlock,
+    Workbook,
+    blocks_of,
+    load_sheet,
+    merged_downwards,
+    sheet_grid,
+)
+from mvlr_engine.reading.formats.workbook.row_runs import compact_runs, merged_after_rows, row_runs
+from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas, is_compact
 from mvlr_engine.reading.limits import MOST_SHEET_CELLS, damaged
 
+MOST_UNCUT_BYTES = 1 << 25  # about a million cells
 RUN_BYTES = 1 << 21
 MOST_SHEET_BYTES = 4_000_000_000
 MOST_SHARED_BYTES = 400_000_000
 
 
 class _Piece(NamedTuple):
-    blocks: list[Block]
+    blocks: list[RowBlock]
     formulas: Formulas
     unnumbered_rows: int
 
@@ -71,20 +81,40 @@ class Xlsx(Workbook):
         file.seek(0)
         return file
 
+    def _load(self, name: str, xml: bytes, with_merges: bool = False) -> CalamineSheet:
+        """The sheet, with `xml` as its content."""
+        return load_sheet(CalamineWorkbook.from_filelike(self._packed({self._paths[name]: xml})), name, with_merges)
+
     def grid(self, name: str) -> Grid:
-        path = self._paths[name]
-        member = self._archive.getinfo(self._members[path.lower()])
+        member = self._archive.getinfo(self._members[self._paths[name].lower()])
         check_unpacked_size(member, MOST_SHEET_BYTES)
+        if member.file_size <= MOST_UNCUT_BYTES:
+            xml = b"".join(unpacked(self._archive, member))
+            if b"sheetData" in xml and in_background(lambda: is_compact(xml)):
+                # calamine rejects a sheet for one malformed range outside its rows, which the runs leave behind.
+                with suppress(CalamineError):
+                    return self._whole(name, xml)
+        return self._in_runs(name, member)
+
+    def _whole(self, name: str, xml: bytes) -> Grid:
+        has_merges = b"mergeCell" in xml  # to look for them, calamine parses the sheet again
+        sheet = in_background(lambda: self._load(name, xml, has_merges))
+        grid = sheet_grid(sheet)
+        grid.uncalculated = in_background(lambda: Formulas.of(xml, self._zero_may_be_pending)).uncalculated()
+        if has_merges:
+            grid.merged = merged_downwards(sheet)
+        return grid
+
+    def _in_runs(self, name: str, member: ZipInfo) -> Grid:
         # Each piece has its own copy of the shared texts to parse, so it must be long beside them.
         size = max(RUN_BYTES, 3 * sum(map(len, self._shared.values())))
         ending: list[bytes] = []
 
         def read(run: tuple[bytes, bytes, bytes]) -> _Piece:
             opening, rows, closing = run
-            blocks: list[Block] = []
+            blocks: list[RowBlock] = []
             for compact in compact_runs(rows):
-                book = CalamineWorkbook.from_filelike(self._packed({path: b"".join((opening, compact, closing))}))
-                blocks += blocks_of(book.get_sheet_by_name(name, load_merged_cells=False))
+                blocks += blocks_of(self._load(name, b"".join((opening, compact, closing))))
             numbered = re.search(rb'\sr=["\']', rows[:4096])
             unnumbered = 0 if numbered else len(re.findall(rb"<(?:\w+:)?row\b", rows))
             return _Piece(blocks, Formulas.of(rows, self._zero_may_be_pending), unnumbered)
@@ -105,5 +135,5 @@ class Xlsx(Workbook):
             offset += piece.unnumbered_rows
             formulas.extend(piece.formulas)
         grid = builder.grid()
-        grid.uncalculated, grid.merged = formulas.uncalculated(), merged_cells(b"".join(ending))
+        grid.uncalculated, grid.merged = formulas.uncalculated(), merged_after_rows(b"".join(ending))
         return grid
