@@ -1,7 +1,13 @@
 """From a file, pasted cells or a data frame to a Dataset.
 
-Each format's module gives a Grid of raw cells. The layout rules (layout.py) find the table in it, and the typing
-rules (kinds.py) make its columns. The modules are imported when first needed, so that the program starts quickly.
+    formats/ → raw cells → layout/ → tables.py ─────┐
+    formats/ → named columns → named_columns.py ────┴→ typing/ → Dataset
+
+A sheet or a text file gives a CellGrid, in which the layout rules find the table. Other formats name their columns
+themselves. The typing rules then make each column numbers, dates or levels.
+
+Imports go one way: the formats use the two assemblers (tables.py, named_columns.py), those use layout/, that uses
+typing/, and all use the other modules here. Each format is imported when first needed, for a quick start.
 """
 
 import io

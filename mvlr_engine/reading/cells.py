@@ -106,7 +106,7 @@ def as_text(cell: Any) -> str:
 
 
 @dataclass
-class Grid:
+class CellGrid:
     """The cells of a sheet or a text file."""
 
     columns: dict[int, Cells]
@@ -131,7 +131,7 @@ class Grid:
         return tuple(cells.text(row) for cells in self.columns.values())
 
 
-class GridBuilder:
+class CellGridBuilder:
     """Gathers blocks of rows into whole columns."""
 
     def __init__(self, capacity: int = 0, most_cells: int = MOST_CELLS) -> None:
@@ -190,7 +190,7 @@ class GridBuilder:
             checkpoint(READING)
             self._values[position] = grown(values)
 
-    def grid(self) -> Grid:
+    def grid(self) -> CellGrid:
         rows = slice(self._count)
         columns = {at: Cells(self._values[at][rows], self._texts[at]) for at in sorted(self._values)}
-        return Grid(columns, self._row_numbers[rows])
+        return CellGrid(columns, self._row_numbers[rows])

@@ -1,4 +1,4 @@
-"""Formats whose columns have names and types already, and so need no layout rules."""
+"""Assembling a dataset from columns that have names already, and so need no layout rules."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def declared_category(tally: Tally, settings: ImportSettings) -> Column:
     return category(tally, absent, (), merge=False)[0]
 
 
-def assemble(
+def reading_from_columns(
     columns: Sequence[Column | Tally], rows: int, notes: list[Note], settings: ImportSettings, name: str, summary: str
 ) -> Reading:
     """Type the columns that are still tallies."""

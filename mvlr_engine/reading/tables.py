@@ -1,4 +1,4 @@
-"""From a grid of raw cells to a dataset, by the layout rules and then the typing rules."""
+"""Assembling a dataset from a grid whose table the layout rules have found."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.reading.background import CHECKING
-from mvlr_engine.reading.cells import Cells, Grid
+from mvlr_engine.reading.cells import CellGrid, Cells
 from mvlr_engine.reading.layout.body import Layout
 from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings, Reading, column_letters
@@ -18,29 +18,7 @@ from mvlr_engine.support.notes import Note, counted
 from mvlr_engine.support.progress import checkpoint
 
 
-def within(grid: Grid, settings: ImportSettings) -> Grid:
-    """The part of the grid that the settings' range names."""
-    area = settings.area()
-    if area is None:
-        return grid
-    rows = slice(*grid.row_numbers.searchsorted([area.rows.start, area.rows.stop]))
-    # A range saved with a project must not hide the rows that have been added to the file since.
-    after = range(rows.stop, min(rows.stop + 1, len(grid)))
-    more = [
-        Note(f"Only {settings.cell_range} was read, and there are cells below it.")
-        for row in after
-        if any(grid.texts(row))
-    ]
-    return replace(
-        grid,
-        columns={position: cells.take(rows) for position, cells in grid.columns.items() if position in area.columns},
-        row_numbers=grid.row_numbers[rows],
-        notes=grid.notes + more,
-        lengths=None if grid.lengths is None else grid.lengths[rows],
-    )
-
-
-def tabulate(layout: Layout, settings: ImportSettings, name: str, description: list[str]) -> Reading:
+def reading_from_layout(layout: Layout, settings: ImportSettings, name: str, description: list[str]) -> Reading:
     """Type the table. This uses up the grid, so that a large table is never in memory twice."""
     grid, body = layout.grid, layout.body
     rows: Indices | slice = slice(body[0], body[-1] + 1) if body[-1] - body[0] == len(body) - 1 else body
@@ -84,7 +62,7 @@ def _places(ordered: np.ndarray, wanted: np.ndarray) -> tuple[int, ...]:
 
 
 def _mend_workbook_cells(
-    grid: Grid, position: int, name: str, cells: Cells, row_numbers: np.ndarray, keep: tuple[str, ...]
+    grid: CellGrid, position: int, name: str, cells: Cells, row_numbers: np.ndarray, keep: tuple[str, ...]
 ) -> list[Note]:
     """Blank the formulas that have no result, and spread each merged cell over its rows."""
     notes = []

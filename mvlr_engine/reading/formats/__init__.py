@@ -1,1 +1,1 @@
-"""From the bytes of each kind of file to raw cells, or to named columns."""
+"""Each kind of file, from its bytes to raw cells or named columns, which it hands on to be assembled."""

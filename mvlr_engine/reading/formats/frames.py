@@ -8,7 +8,7 @@ from pandas import DataFrame
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.reading.background import READING, paced
 from mvlr_engine.reading.cells import Cells, as_text, cells_from, plain_numbers
-from mvlr_engine.reading.named_columns import assemble, declared_category
+from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
 from mvlr_engine.reading.settings import AUTOMATIC, ImportSettings
 from mvlr_engine.reading.typing.dates import days_of
 from mvlr_engine.reading.typing.names import distinct_names
@@ -44,7 +44,7 @@ def frame_to_dataset(frame: DataFrame, settings: ImportSettings = AUTOMATIC) -> 
             columns.append(Tally.of(name, Cells(plain_numbers(ready[at].values.copy()))))
         else:
             columns.append(ready[at])
-    return assemble(columns, len(frame), notes, settings, "data", "Data frame").data
+    return reading_from_columns(columns, len(frame), notes, settings, "data", "Data frame").data
 
 
 def _look_over(columns: list[Column]) -> None:

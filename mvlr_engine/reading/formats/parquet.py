@@ -9,9 +9,9 @@ from pyarrow.parquet import ParquetFile
 from mvlr_engine.dataset import SECONDS_PER_DAY, Column, Kind
 from mvlr_engine.reading.arrow import doubles, text_cells
 from mvlr_engine.reading.background import READING
-from mvlr_engine.reading.cells import Cells, GridBuilder, as_text, plain_numbers
+from mvlr_engine.reading.cells import CellGridBuilder, Cells, as_text, plain_numbers
 from mvlr_engine.reading.limits import check_size, no_data, refusing_damage
-from mvlr_engine.reading.named_columns import assemble, declared_category
+from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
@@ -28,7 +28,7 @@ def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading
         fields, rows = list(source.schema_arrow), source.metadata.num_rows
         check_size(rows, len(fields))
         flat = [at for at, field in enumerate(fields) if not pa.types.is_nested(field.type)]
-        builder, done = GridBuilder(rows), 0
+        builder, done = CellGridBuilder(rows), 0
         for batch in source.iter_batches(min(BATCH_CELLS // max(len(fields), 1), 50_000), use_threads=False):
             checkpoint(READING, done / max(rows, 1))
             builder.add(np.zeros(len(batch), np.int32), {at: _cells(batch.column(at)) for at in flat})
@@ -47,7 +47,7 @@ def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading
         else:
             tally = Tally.of(column, cells)
             columns.append(declared_category(tally, settings) if pa.types.is_dictionary(fields[at].type) else tally)
-    return assemble(columns, done, notes, settings, name, "Parquet file")
+    return reading_from_columns(columns, done, notes, settings, name, "Parquet file")
 
 
 def _is_date(kind: Any) -> bool:

@@ -37,7 +37,7 @@ def read_file(file: BinaryIO, settings: ImportSettings, name: str) -> Reading:
 def _read_archive(file: BinaryIO, settings: ImportSettings, name: str) -> Reading:
     from zipfile import ZipFile
 
-    from mvlr_engine.reading.formats.workbook.archive import check_whole
+    from mvlr_engine.reading.formats.workbook.archive import check_ods_or_xlsb
     from mvlr_engine.reading.formats.workbook.calamine import Workbook
     from mvlr_engine.reading.formats.workbook.sheets import read_workbook
     from mvlr_engine.reading.formats.workbook.xlsx import Xlsx
@@ -53,7 +53,7 @@ def _read_archive(file: BinaryIO, settings: ImportSettings, name: str) -> Readin
                 1 << 20
             ):
                 raise _locked()
-            check_whole(archive)
+            check_ods_or_xlsb(archive)
             kind, book = "OpenDocument spreadsheet" if "content.xml" in members else "Excel workbook", Workbook(file)
         else:
             raise _locked() if "encrypted-package" in members else _not_a_workbook()

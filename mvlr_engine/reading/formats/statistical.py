@@ -10,15 +10,13 @@ import pyreadstat
 
 from mvlr_engine.dataset import Column
 from mvlr_engine.reading.background import in_background, steps
-from mvlr_engine.reading.cells import GridBuilder, as_text, cells_from
-from mvlr_engine.reading.limits import check_size, damaged, no_data, refusing_damage
-from mvlr_engine.reading.named_columns import assemble, declared_category
+from mvlr_engine.reading.cells import CellGridBuilder, as_text, cells_from
+from mvlr_engine.reading.limits import MOST_STATISTICAL_CELLS, check_size, damaged, no_data, refusing_damage
+from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.notes import Note
-
-MOST_CELLS = 50_000_000
 
 
 class _Yielding(io.RawIOBase):
@@ -48,7 +46,7 @@ def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, progra
 
     with refusing_damage(f"{program} file"):
         about = read(metadataonly=True)[1]
-        check_size(about.number_rows or 0, about.number_columns, MOST_CELLS)
+        check_size(about.number_rows or 0, about.number_columns, MOST_STATISTICAL_CELLS)
         values, about = read()
     if any(len(cells) != about.number_rows for cells in values.values()):
         raise damaged(f"{program} file")
@@ -58,12 +56,12 @@ def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, progra
     names, notes = distinct_names([str(variable or "") for variable in given], range(len(given)))
     columns: list[Column | Tally] = []
     for column, variable in zip(names, given, strict=True):
-        builder = GridBuilder(about.number_rows)
+        builder = CellGridBuilder(about.number_rows)
         for step in steps(values.pop(variable), 20_000):
             builder.add(np.zeros(len(step), np.int32), {0: cells_from(step)})
         tally = Tally.of(column, builder.grid().columns[0])
         columns.append(_labelled(tally, about.variable_value_labels.get(variable), settings, notes))
-    reading = assemble(columns, about.number_rows, notes, settings, name, f"{program} file")
+    reading = reading_from_columns(columns, about.number_rows, notes, settings, name, f"{program} file")
     return replace(reading, found=replace(reading.found, encoding=settings.encoding))
 
 

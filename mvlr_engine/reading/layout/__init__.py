@@ -1,1 +1,1 @@
-"""Finding the table among a sheet's rows."""
+"""The layout rules: which rows of a grid are the table, and what its columns are called. `body.lay_out` runs them."""

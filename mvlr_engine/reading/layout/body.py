@@ -1,11 +1,12 @@
-"""Which rows of a grid are the table, and what its columns are called. Whatever is set aside gets a note."""
+"""The layout rules in turn, until only the body of the table is left. Whatever is set aside gets a note."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from mvlr_engine.reading.background import CHECKING
-from mvlr_engine.reading.cells import Grid
+from mvlr_engine.reading.cells import CellGrid
+from mvlr_engine.reading.layout.area import within
 from mvlr_engine.reading.layout.footer import footnotes, repeated_headers, second_table
 from mvlr_engine.reading.layout.header import Top, find_top, is_units, joined_names
 from mvlr_engine.reading.layout.shapes import Profile, Row
@@ -20,7 +21,7 @@ from mvlr_engine.support.progress import checkpoint
 
 @dataclass
 class Layout:
-    grid: Grid
+    grid: CellGrid
     keep: tuple[str, ...]
     body: Indices
     """The indices in the grid of the data rows."""
@@ -48,11 +49,14 @@ class Layout:
         numbers = self.grid.row_numbers[rows]
         if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
             return f"rows {numbers[0]} to {numbers[-1]}"
-        shown = [str(number) for number in numbers[:5]] + [f"{len(numbers) - 5:,} more"] * (len(numbers) > 5)
+        shown = [str(number) for number in numbers[:5]]
+        if len(numbers) > 5:
+            shown.append(f"{len(numbers) - 5:,} more")
         return f"{'row' if len(numbers) == 1 else 'rows'} {listed(shown)}"
 
 
-def lay_out(grid: Grid, settings: ImportSettings) -> Layout:
+def lay_out(grid: CellGrid, settings: ImportSettings) -> Layout:
+    grid = within(grid, settings)
     layout = Layout(grid, settings.keep, _filled_rows(grid))
     if not len(layout.body):
         raise no_data()
@@ -68,7 +72,8 @@ def lay_out(grid: Grid, settings: ImportSettings) -> Layout:
     layout.set_aside(second_table(profile, layout.body[start:]), "second table", text)
     remarks = footnotes(profile, layout.body[start:])
     layout.set_aside(remarks, "footnotes", "Text below the table was left out: {rows}.")
-    data = layout.body[start : len(layout.body) - len(remarks) * ("footnotes" in layout.keep)]
+    stop = len(layout.body) - len(remarks) if "footnotes" in layout.keep else len(layout.body)
+    data = layout.body[start:stop]
     if grid.lengths is not None and len(data):
         uneven = _check_lengths(layout, grid.lengths, data, top, settings)
         data = np.setdiff1d(data, uneven, assume_unique=True) if len(uneven) else data
@@ -79,7 +84,7 @@ def lay_out(grid: Grid, settings: ImportSettings) -> Layout:
     return layout
 
 
-def _filled_rows(grid: Grid) -> Indices:
+def _filled_rows(grid: CellGrid) -> Indices:
     blank = None
     for cells in grid.columns.values():
         checkpoint(CHECKING)

@@ -1,21 +1,19 @@
 """What the rows of a grid look like beside the columns that they are in."""
 
-import re
 from collections import Counter
 from enum import Enum, auto
 from functools import lru_cache
 
 from mvlr_engine.reading.background import CHECKING
-from mvlr_engine.reading.cells import Grid
+from mvlr_engine.reading.cells import CellGrid
 from mvlr_engine.reading.typing.dates import parse_date
-from mvlr_engine.reading.typing.numbers import is_currency, is_marker, parse_number
+from mvlr_engine.reading.typing.markers import is_marker, may_be_undetected
+from mvlr_engine.reading.typing.numbers import is_currency, parse_number
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.progress import checkpoint
 
 ROWS_STUDIED = 100
 CELLS_STUDIED = 6_000
-
-_UNDETECTED = re.compile(r"[<>≤≥]=? ?[0-9.,]+|n\.?d\.?|bdl|<? ?lo[dq]", re.IGNORECASE)
 
 
 class Shape(Enum):
@@ -46,7 +44,7 @@ def _shape_of_text(text: str) -> Shape:
 class Row:
     """A row's cells, and how they compare with their columns."""
 
-    def __init__(self, grid: Grid, index: int, expected: list[Shape]) -> None:
+    def __init__(self, grid: CellGrid, index: int, expected: list[Shape]) -> None:
         checkpoint(CHECKING)
         self.index = index
         self.number = int(grid.row_numbers[index])
@@ -65,7 +63,7 @@ class Row:
     @property
     def words(self) -> int:
         """The misfits, other than a laboratory's “<0.1” or “ND”."""
-        return self.misfits - sum(bool(_UNDETECTED.fullmatch(text)) for text in self.filled)
+        return self.misfits - sum(map(may_be_undetected, self.filled))
 
     @property
     def is_data(self) -> bool:
@@ -75,7 +73,7 @@ class Row:
 class Profile:
     """The usual shape of each column, judged from the first rows and some spread over the rest."""
 
-    def __init__(self, grid: Grid, rows: Indices) -> None:
+    def __init__(self, grid: CellGrid, rows: Indices) -> None:
         self.grid = grid
         studied = max(12, min(ROWS_STUDIED, CELLS_STUDIED // len(grid.columns)))
         self.sample: list[int] = [*rows[:studied].tolist(), *rows[studied :: len(rows) // studied + 1].tolist()]

@@ -12,7 +12,8 @@ from mvlr_engine.reading.typing.conventions import Conventions
 from mvlr_engine.reading.typing.dates import parse_date
 from mvlr_engine.reading.typing.kinds import value_column
 from mvlr_engine.reading.typing.levels import category
-from mvlr_engine.reading.typing.numbers import is_currency, is_marker, parse_number
+from mvlr_engine.reading.typing.markers import is_marker
+from mvlr_engine.reading.typing.numbers import is_currency, parse_number
 from mvlr_engine.reading.typing.tally import Tally, quoted
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal

@@ -1,4 +1,4 @@
-"""The typing rules: whether a column is numbers, dates or a category, and which of its cells are missing."""
+"""Whether a column is numbers, dates or a category, and which of its cells are missing."""
 
 import re
 from collections import Counter
@@ -13,6 +13,7 @@ from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.settings import DECIMAL_MARKS, ImportSettings, codes_key
 from mvlr_engine.reading.typing.conventions import Attempt, Conventions
 from mvlr_engine.reading.typing.levels import category
+from mvlr_engine.reading.typing.markers import is_detection_limit
 from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.arrays import Floats, Mask
@@ -28,12 +29,11 @@ SERIAL_DATES = (20_000, 60_000)  # 1954 to 2064, as a spreadsheet counts days
 
 _TENTH_SECTION = re.compile(r"[0-9]+\.[1-9]0")
 _INFINITY = re.compile(r"-?inf")
-_DETECTION_LIMIT = re.compile(r"[<>≤≥]=? ?-?[0-9]*[.,][0-9]+")
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
 
 
 @dataclass
-class Typed:
+class TypedColumns:
     columns: list[Column] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     conventions: Counter[str] = field(default_factory=Counter)
@@ -44,7 +44,7 @@ class Typed:
         return max(filter(self.conventions.get, choices), key=self.conventions.__getitem__, default=None)
 
 
-def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> Typed:
+def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> TypedColumns:
     conventions = Conventions(tallies, settings, parsed_with)
     chosen = [_choose_kind(tally, conventions) for [tally] in steps(tallies, 1)]
     markers_in_use = {
@@ -53,7 +53,7 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
         if kind is not Kind.CATEGORY
         for code in np.flatnonzero(tally.markers() & (tally.counts() > 0)).tolist()
     }
-    typed = Typed(guessed=frozenset(conventions.guessed))
+    typed = TypedColumns(guessed=frozenset(conventions.guessed))
     for done, (tally, (kind, attempt)) in enumerate(zip(tallies, chosen, strict=True)):
         checkpoint(CHECKING, done / len(tallies))
         if kind is Kind.CATEGORY:
@@ -107,7 +107,7 @@ def _are_slips(tally: Tally, attempt: Attempt, unreadable: Mask, share: float) -
         return True
     if share > 0.5 or not len(faults):
         return share <= MOST_UNREADABLE
-    if all(_DETECTION_LIMIT.fullmatch(tally.texts[code]) for code in paced(faults)):
+    if all(is_detection_limit(tally.texts[code]) for code in paced(faults)):
         return True
     sample = attempt.values if tally.values is None else np.append(attempt.values, tally.values[:10_000])
     # In a column such as 0, 1, 2, 3+ the odd one out is a level.

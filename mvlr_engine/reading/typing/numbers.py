@@ -1,13 +1,9 @@
-"""Numbers as people write them, and the markers that they write for a missing value."""
+"""Numbers as people write them."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import NamedTuple
-
-_MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
-_MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
 
 CURRENCIES = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
 _MEASURE = (
@@ -42,17 +38,6 @@ class Number(NamedTuple):
     with_point: float
     with_comma: float
     unit: str = ""
-
-
-def is_marker(text: str) -> bool:
-    """Whether the text stands for a missing value."""
-    return has_marker([text])
-
-
-def has_marker(texts: Iterable[str]) -> bool:
-    """With no Python loop, so that a million names are passed over quickly."""
-    plain = list(map(str.lower, map(str.strip, texts)))
-    return not _MARKERS.isdisjoint(plain) or any(map(_MARKER_FORMS.fullmatch, plain))
 
 
 def is_currency(unit: str) -> bool:

@@ -13,7 +13,8 @@ from mvlr_engine.reading.background import paced, steps
 from mvlr_engine.reading.cells import Cells, codes_of
 from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.typing.dates import iso_days, parse_date
-from mvlr_engine.reading.typing.numbers import has_marker, is_marker, parse_number
+from mvlr_engine.reading.typing.markers import has_marker, is_marker
+from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Note, listed

@@ -16,7 +16,7 @@ from mvlr_engine.support.progress import checkpoint
 BLOCK_BYTES = 1 << 21
 HEAD_BYTES = 1 << 15
 HEAD_LINES = 40
-SAMPLE_BYTES = 1 << 17
+ENCODING_SAMPLE_BYTES = 1 << 17
 
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 
@@ -41,12 +41,12 @@ class TextSource:
             checkpoint(READING)
             lines += _count_lines(block) or block.count(b"\r")
             check_size(lines - 2, 1)
-            if len(sample) < SAMPLE_BYTES and not block.isascii() and (first := _BEYOND_ASCII.search(block)):
+            if len(sample) < ENCODING_SAMPLE_BYTES and not block.isascii() and (first := _BEYOND_ASCII.search(block)):
                 start = block.rfind(b"\n", 0, first.start()) + 1 if self._file.tell() > len(block) else 0
                 # Whole lines, so that no letter is cut in two.
                 block += (rest := self._file.readline(MOST_LINE_BYTES))
                 lines += rest.endswith(b"\n")
-                sample += block[start : block.find(b"\n", first.start() + SAMPLE_BYTES) + 1 or None]
+                sample += block[start : block.find(b"\n", first.start() + ENCODING_SAMPLE_BYTES) + 1 or None]
         return lines, sample
 
     def blocks(self) -> Iterator[tuple[bytes, float]]:

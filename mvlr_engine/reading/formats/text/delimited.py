@@ -1,4 +1,4 @@
-"""CSV, tab-separated and aligned text, and pasted cells."""
+"""From a text file or pasted cells to a grid: the first rows by a splitter, and the long rest by Arrow."""
 
 import re
 from collections.abc import Iterator
@@ -9,15 +9,15 @@ from typing import BinaryIO
 import numpy as np
 
 from mvlr_engine.reading.background import paced, steps, streamed
-from mvlr_engine.reading.cells import Cells, Grid, GridBuilder, cells_from
+from mvlr_engine.reading.cells import CellGrid, CellGridBuilder, Cells, cells_from
 from mvlr_engine.reading.formats.text.aligned import SpaceSplitter, is_rule
 from mvlr_engine.reading.formats.text.decoding import TextSource
 from mvlr_engine.reading.formats.text.dialect import DELIMITER_NAMES, choose_splitter, declared_delimiter
-from mvlr_engine.reading.formats.text.splitting import Record, Splitter, lines_of
+from mvlr_engine.reading.formats.text.splitting import DelimiterSplitter, Record, lines_of
 from mvlr_engine.reading.layout.body import lay_out
 from mvlr_engine.reading.limits import check_size, no_data
 from mvlr_engine.reading.settings import ALIGNED, CODES, DECIMAL_MARKS, ImportSettings, Reading
-from mvlr_engine.reading.tables import tabulate, within
+from mvlr_engine.reading.tables import reading_from_layout
 from mvlr_engine.reading.typing.conventions import Conventions
 from mvlr_engine.reading.typing.kinds import spelt_as_codes
 from mvlr_engine.reading.typing.tally import Tally
@@ -48,15 +48,19 @@ def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool 
         DELIMITER_NAMES.get(splitter.delimiter, f"“{splitter.delimiter}”") if splitter.width > 1 else "one column"
     )
     kind = "Pasted cells" if pasted else "Text" if splitter.delimiter in ("\t", ALIGNED) else "CSV"
-    description = [kind, separated] + [source.encoding_name] * (not pasted)
-    return tabulate(lay_out(within(grid, settings), settings), settings, name, description)
+    description = [kind, separated] if pasted else [kind, separated, source.encoding_name]
+    return reading_from_layout(lay_out(grid, settings), settings, name, description)
 
 
 class _Gathering:
     """The first rows are kept as text. They show which columns of the rest can be parsed as plain numbers."""
 
     def __init__(
-        self, source: TextSource, splitter: Splitter | SpaceSplitter, head: list[Record], settings: ImportSettings
+        self,
+        source: TextSource,
+        splitter: DelimiterSplitter | SpaceSplitter,
+        head: list[Record],
+        settings: ImportSettings,
     ) -> None:
         self._source, self._splitter, self._head = source, splitter, head
         self._width = max((len(record.cells) for record in head), default=0)
@@ -70,7 +74,7 @@ class _Gathering:
         self._mark: str | None = None
         self._numeric: set[int] | None = None
 
-    def grid(self) -> Grid:
+    def grid(self) -> CellGrid:
         grid = self._gather()
         # A column that turns out to hold codes needs their exact text: 007 is not 7.
         if texts := {at for at in self._numeric or () if _is_largely_text(grid.columns[at])}:
@@ -79,8 +83,8 @@ class _Gathering:
             return self._gather()
         return grid
 
-    def _gather(self) -> Grid:
-        builder = GridBuilder(self._source.lines)
+    def _gather(self) -> CellGrid:
+        builder = CellGridBuilder(self._source.lines)
         lengths, strays, count = [], [], 0
         for block, records in chain([(self._first, self._head)], self._rest()):
             rows = len(records) if records is not None else len(block[0].values)
@@ -93,10 +97,10 @@ class _Gathering:
             count += rows
         grid = builder.grid()
         grid.lengths, grid.parsed_with = np.concatenate(lengths), self._mark
-        grid.marks_gaps = isinstance(self._splitter, Splitter)
+        grid.marks_gaps = isinstance(self._splitter, DelimiterSplitter)
         grid.notes += self._source.notes
         if strays:
-            rows_named = f"row{'s' * (len(strays) > 1)} {listed([str(row) for row in strays])}"
+            rows_named = f"{'rows' if len(strays) > 1 else 'row'} {listed([str(row) for row in strays])}"
             grid.notes.append(Note(f"A stray quote was taken as an ordinary character in {rows_named}."))
         return grid
 
@@ -106,16 +110,16 @@ class _Gathering:
         second = next(blocks, None)
         if second is None or not self._width:
             return
-        from mvlr_engine.reading.formats.text.bulk import BulkParser
+        from mvlr_engine.reading.formats.text.arrow_parser import ArrowParser
 
         if self._numeric is None:
             self._numeric = self._plain_number_columns()
         splitter = self._splitter
-        even = BulkParser(splitter.width, self._numeric, self._mark)
-        uneven = even if self._width == splitter.width else BulkParser(self._width, self._numeric, self._mark)
+        even = ArrowParser(splitter.width, self._numeric, self._mark)
+        uneven = even if self._width == splitter.width else ArrowParser(self._width, self._numeric, self._mark)
 
         def parse(block: bytes) -> dict[int, Cells] | bytes:
-            if isinstance(splitter, Splitter):
+            if isinstance(splitter, DelimiterSplitter):
                 return even.parse(block, splitter.delimiter) or block
             return (splitter.splits_words and b'"' not in block and even.parse(_single_spaced(block), " ")) or block
 

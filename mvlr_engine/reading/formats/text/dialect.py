@@ -1,16 +1,16 @@
-"""Which delimiter a text uses: the one that sets its numbers free."""
+"""Which delimiter a text uses: the one that leaves most of it as numbers and dates."""
 
 import re
 from collections.abc import Sequence
 
 from mvlr_engine.reading.formats.text.aligned import SpaceSplitter, words
-from mvlr_engine.reading.formats.text.splitting import Record, Splitter, usual_length
+from mvlr_engine.reading.formats.text.splitting import DelimiterSplitter, Record, usual_length
 from mvlr_engine.reading.layout.shapes import VALUES, shape_of
 from mvlr_engine.reading.settings import ALIGNED
 
 DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", ALIGNED: "spaces"}
 LINES_STUDIED = 300
-CELLS_STUDIED = 600
+CELLS_TRIED = 600
 
 
 def declared_delimiter(first_line: str) -> str | None:
@@ -19,22 +19,22 @@ def declared_delimiter(first_line: str) -> str | None:
     return match[1] if match else None
 
 
-def choose_splitter(lines: Sequence[str], delimiter: str | None) -> Splitter | SpaceSplitter:
+def choose_splitter(lines: Sequence[str], delimiter: str | None) -> DelimiterSplitter | SpaceSplitter:
     sample = [line for line in lines[:LINES_STUDIED] if line.strip()]
     delimiter = delimiter or _likeliest(sample)
     if delimiter == ALIGNED:
         return SpaceSplitter(sample)
-    plain = Splitter(delimiter)
+    plain = DelimiterSplitter(delimiter)
     # Line by line as well, since stray quotes may have merged most of the sample.
     width = max(usual_length(plain.split(sample)), usual_length([plain.alone(line) for line in sample[:40]]))
-    return Splitter(delimiter, width)
+    return DelimiterSplitter(delimiter, width)
 
 
 def _likeliest(lines: list[str]) -> str:
     candidates = {}
     for delimiter in "\t;|,":
         if any(delimiter in line for line in lines):
-            records = Splitter(delimiter).split(lines)
+            records = DelimiterSplitter(delimiter).split(lines)
             width = usual_length(records)
             even = [record for record in records if len(record.cells) == width > 1]
             split = sum(len(record.cells) > 1 for record in records)
@@ -57,8 +57,8 @@ def _likeliest(lines: list[str]) -> str:
 
 def _value_share(records: Sequence[Record]) -> float:
     """What share of the characters are in cells that are numbers or dates."""
-    step = sum(len(record.cells) for record in records) // CELLS_STUDIED + 1
-    cells = [cell.strip() for record in records[::-step] for cell in record.cells[:CELLS_STUDIED]]
+    step = sum(len(record.cells) for record in records) // CELLS_TRIED + 1
+    cells = [cell.strip() for record in records[::-step] for cell in record.cells[:CELLS_TRIED]]
     return sum(len(cell) for cell in cells if shape_of(cell) in VALUES) / max(sum(map(len, cells)), 1)
 
 

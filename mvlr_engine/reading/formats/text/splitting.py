@@ -28,7 +28,7 @@ def usual_length(records: Sequence[Record]) -> int:
     return max(lengths, key=lambda length: (lengths[length], length), default=1)
 
 
-class Splitter:
+class DelimiterSplitter:
     def __init__(self, delimiter: str, width: int = 0) -> None:
         """With the table's `width`, whole rows between two quotes are known not to be one cell."""
         self.delimiter = delimiter

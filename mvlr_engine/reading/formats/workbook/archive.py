@@ -11,8 +11,8 @@ from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
 
 CHUNK_BYTES = 1 << 20
-MOST_WHOLE_BYTES = 1_000_000_000
-MOST_WHOLE_CELLS = 35_000_000
+MOST_PART_BYTES = 1_000_000_000
+MOST_SPANNED_CELLS = 35_000_000
 MOST_PACKING = 150  # real sheets shrink to no less than about a fiftieth
 FREELY_PACKED_BYTES = 30_000_000
 
@@ -37,11 +37,11 @@ def unpacked(archive: ZipFile, member: ZipInfo) -> Iterator[bytes]:
             yield chunk
 
 
-def check_whole(archive: ZipFile) -> None:
-    """Check an ods or xlsb workbook, whose sheets calamine lays out whole, as far as their last cells."""
+def check_ods_or_xlsb(archive: ZipFile) -> None:
+    """Refuse one that is too large for calamine, which lays out its sheets as far as their last cells."""
     members = [member for member in archive.infolist() if member.filename.endswith((".xml", ".bin", ".rels"))]
     for member in members:
-        check_unpacked_size(member, MOST_WHOLE_BYTES)
+        check_unpacked_size(member, MOST_PART_BYTES)
     for member in members:
         chunks = unpacked(archive, member)
         cells = 0
@@ -50,7 +50,7 @@ def check_whole(archive: ZipFile) -> None:
         elif "worksheets/" in member.filename and (found := _XLSB_DIMENSIONS.search(next(chunks, b"")[:1000])):
             top, bottom, left, right = struct.unpack("<4I", found[1])
             cells = (bottom - top + 1) * (right - left + 1)
-        if cells > MOST_WHOLE_CELLS:
+        if cells > MOST_SPANNED_CELLS:
             raise too_spread_out()
         for _ in chunks:
             pass

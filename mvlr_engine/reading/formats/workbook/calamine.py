@@ -9,7 +9,7 @@ import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from mvlr_engine.reading.background import READING, in_background
-from mvlr_engine.reading.cells import Cells, Grid, GridBuilder, cells_from
+from mvlr_engine.reading.cells import CellGrid, CellGridBuilder, Cells, cells_from
 from mvlr_engine.reading.limits import MOST_SHEET_CELLS, too_spread_out
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.progress import checkpoint
@@ -29,7 +29,7 @@ class Workbook:
         self.sheets = tuple(sheet.name for sheet in sheets)
         self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
 
-    def grid(self, name: str) -> Grid:
+    def grid(self, name: str) -> CellGrid:
         return sheet_grid(in_background(lambda: load_sheet(self._book, name)))
 
 
@@ -40,8 +40,8 @@ def load_sheet(book: CalamineWorkbook, name: str, with_merges: bool = False) -> 
         raise too_spread_out() if "limit" in str(error) else error from None
 
 
-def sheet_grid(sheet: CalamineSheet) -> Grid:
-    builder = GridBuilder(most_cells=MOST_SHEET_CELLS)
+def sheet_grid(sheet: CalamineSheet) -> CellGrid:
+    builder = CellGridBuilder(most_cells=MOST_SHEET_CELLS)
     for block in blocks_of(sheet):
         builder.add(*block)
     return builder.grid()

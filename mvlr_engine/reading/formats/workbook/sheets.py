@@ -6,7 +6,7 @@ from mvlr_engine.reading.formats.workbook.calamine import Workbook
 from mvlr_engine.reading.layout.body import Layout, lay_out
 from mvlr_engine.reading.limits import NoData, no_data, refusing_damage
 from mvlr_engine.reading.settings import ImportSettings, Reading
-from mvlr_engine.reading.tables import tabulate, within
+from mvlr_engine.reading.tables import reading_from_layout
 from mvlr_engine.support.notes import Note, Refusal, listed
 
 
@@ -20,7 +20,7 @@ def read_workbook(book: Workbook, settings: ImportSettings, name: str, kind: str
         others = listed([f"“{other}”" for other in book.sheets if other != sheet])
         layout.notes.insert(0, Note(f"The sheet “{sheet}” was read. The workbook also has {others}."))
     settings = replace(settings, sheet=sheet, delimiter=None, encoding=None)
-    return replace(tabulate(layout, settings, name, [kind, f"sheet “{sheet}”"]), sheets=book.sheets)
+    return replace(reading_from_layout(layout, settings, name, [kind, f"sheet “{sheet}”"]), sheets=book.sheets)
 
 
 def _named(book: Workbook, wanted: str) -> str:
@@ -35,7 +35,7 @@ def _layout(book: Workbook, sheet: str, settings: ImportSettings) -> Layout:
     with refusing_damage("workbook"):
         grid = book.grid(sheet)
     try:
-        return lay_out(within(grid, settings), settings)
+        return lay_out(grid, settings)
     except NoData:
         raise no_data(f"The {'range' if settings.cell_range else 'sheet'} “{settings.cell_range or sheet}”") from None
 

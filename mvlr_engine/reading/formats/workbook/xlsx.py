@@ -17,7 +17,7 @@ from zipfile import ZipFile, ZipInfo
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from mvlr_engine.reading.background import in_background, streamed
-from mvlr_engine.reading.cells import Grid, GridBuilder
+from mvlr_engine.reading.cells import CellGrid, CellGridBuilder
 from mvlr_engine.reading.formats.workbook.archive import check_unpacked_size, unpacked
 from mvlr_engine.reading.formats.workbook.calamine import (
     RowBlock,
@@ -85,7 +85,7 @@ class Xlsx(Workbook):
         """The sheet, with `xml` as its content."""
         return load_sheet(CalamineWorkbook.from_filelike(self._packed({self._paths[name]: xml})), name, with_merges)
 
-    def grid(self, name: str) -> Grid:
+    def grid(self, name: str) -> CellGrid:
         member = self._archive.getinfo(self._members[self._paths[name].lower()])
         check_unpacked_size(member, MOST_SHEET_BYTES)
         if member.file_size <= MOST_UNCUT_BYTES:
@@ -96,7 +96,7 @@ class Xlsx(Workbook):
                     return self._whole(name, xml)
         return self._in_runs(name, member)
 
-    def _whole(self, name: str, xml: bytes) -> Grid:
+    def _whole(self, name: str, xml: bytes) -> CellGrid:
         has_merges = b"mergeCell" in xml  # to look for them, calamine parses the sheet again
         sheet = in_background(lambda: self._load(name, xml, has_merges))
         grid = sheet_grid(sheet)
@@ -105,7 +105,7 @@ class Xlsx(Workbook):
             grid.merged = merged_downwards(sheet)
         return grid
 
-    def _in_runs(self, name: str, member: ZipInfo) -> Grid:
+    def _in_runs(self, name: str, member: ZipInfo) -> CellGrid:
         # Each piece has its own copy of the shared texts to parse, so it must be long beside them.
         size = max(RUN_BYTES, 3 * sum(map(len, self._shared.values())))
         ending: list[bytes] = []
@@ -123,7 +123,7 @@ class Xlsx(Workbook):
             for count, run in enumerate(row_runs(unpacked(self._archive, member), size, ending)):
                 yield run, min(count * size / member.file_size, 1)
 
-        builder, formulas = GridBuilder(most_cells=MOST_SHEET_CELLS), Formulas()
+        builder, formulas = CellGridBuilder(most_cells=MOST_SHEET_CELLS), Formulas()
         offset = last = 0
         for piece in streamed(read, runs()):
             for numbers, block in piece.blocks:

@@ -10,9 +10,7 @@ from pyarrow import csv
 from mvlr_engine.reading.arrow import doubles, text_cells
 from mvlr_engine.reading.cells import Cells, plain_numbers
 from mvlr_engine.reading.formats.text.splitting import Record
-from mvlr_engine.reading.typing.numbers import is_marker
-
-Block = dict[int, Cells]
+from mvlr_engine.reading.typing.markers import is_marker
 
 NO_MARK = "\x01"  # while the decimal mark is unknown, only whole numbers may be parsed
 CACHED_BYTES = 1 << 18
@@ -20,7 +18,7 @@ _SEPARATOR = "\x1f"
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
-class BulkParser:
+class ArrowParser:
     def __init__(self, width: int, numeric: Collection[int], mark: str | None) -> None:
         """Plain numbers in the `numeric` columns are parsed; every other cell is left to the typing rules."""
         self.width = width
@@ -28,7 +26,7 @@ class BulkParser:
         self._mark = mark or NO_MARK
         self._markers = frozenset({""})
 
-    def parse(self, block: bytes, delimiter: str) -> Block | None:
+    def parse(self, block: bytes, delimiter: str) -> dict[int, Cells] | None:
         """None if the block has uneven rows or doubtful quotes, and so needs splitting with more care."""
         quoted = b'"' in block
         # Arrow knows neither a space before an opening quote nor a backslash before an inner one.
@@ -41,7 +39,7 @@ class BulkParser:
                 return None
         return columns
 
-    def parse_records(self, records: list[Record]) -> Block:
+    def parse_records(self, records: list[Record]) -> dict[int, Cells]:
         """Rows that are split already. Cells beyond the last column join it."""
         lines = []
         for cells, _ in records:
@@ -51,7 +49,7 @@ class BulkParser:
         assert columns is not None
         return columns
 
-    def _columns(self, block: bytes, options: Any) -> Block | None:
+    def _columns(self, block: bytes, options: Any) -> dict[int, Cells] | None:
         try:
             table = self._table(block, options, pa.float64())
         except pa.ArrowInvalid:

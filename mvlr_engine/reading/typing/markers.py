@@ -1,0 +1,32 @@
+"""What people write in place of a number: markers for a missing value, and a laboratory's detection limits."""
+
+import re
+from collections.abc import Iterable
+
+_MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
+_MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
+
+_BEYOND = r"[<>≤≥]=? ?"
+_UNDETECTED = re.compile(rf"{_BEYOND}[0-9.,]+|n\.?d\.?|bdl|<? ?lo[dq]", re.IGNORECASE)
+_DETECTION_LIMIT = re.compile(rf"{_BEYOND}-?[0-9]*[.,][0-9]+")
+
+
+def is_marker(text: str) -> bool:
+    """Whether the text stands for a missing value."""
+    return has_marker([text])
+
+
+def has_marker(texts: Iterable[str]) -> bool:
+    """With no Python loop, so that a million names are passed over quickly."""
+    plain = list(map(str.lower, map(str.strip, texts)))
+    return not _MARKERS.isdisjoint(plain) or any(map(_MARKER_FORMS.fullmatch, plain))
+
+
+def may_be_undetected(text: str) -> bool:
+    """Such as “<5” or “ND”, which is no column's name."""
+    return _UNDETECTED.fullmatch(text) is not None
+
+
+def is_detection_limit(text: str) -> bool:
+    """Such as “<0.05”. It must have decimals, since “<5” and “ND” may as well be levels."""
+    return _DETECTION_LIMIT.fullmatch(text) is not None
