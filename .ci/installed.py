@@ -1,9 +1,11 @@
-"""Checks an installed copy: `mvlr` opens an example in a real window, and `mvlr-batch` fits it."""
+"""Checks an installed copy: `mvlr` opens an example in a real window, and `mvlr-batch` reports on it."""
 
+import os
 import subprocess
 import sys
 from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -43,6 +45,11 @@ batch = [
     "Species",
 ]
 assert "Species[Gentoo]" in subprocess.check_output(batch, encoding="utf-8")
+with TemporaryDirectory() as folder:
+    report = Path(folder, "report.pdf")
+    no_display = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    subprocess.run([*batch, "--out", report], env=no_display, check=True)
+    assert b"/Subtype /Image" in report.read_bytes(), "the PDF has no plots"
 
 warm_up = app.warm_up
 app.warm_up = lambda window: (warm_up(window), QTimer.singleShot(0, lambda: drive(window)))

@@ -1,4 +1,4 @@
-"""The mvlr-batch command: a thin shell over the engine."""
+"""The mvlr-batch command: a thin shell over the engine, and over the drawing for a report."""
 
 import argparse
 import io
@@ -28,8 +28,10 @@ from mvlr_engine.results.table import Table
 from mvlr_engine.study import Origin, Study
 from mvlr_engine.support.notes import Note, Refusal
 from mvlr_engine.version import VERSION
+from mvlr_gui.export import REPORT_SUFFIXES, save_report
 
 MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "robust_tests", "multivariate_tests", "checks")
+OUT_SUFFIXES = (*export.ANALYSIS_SUFFIXES, ".pdf", SUFFIX)
 REFUSED, INTERRUPTED = 2, 130
 EXAMPLES = """examples:
   mvlr-batch plant.xlsx -y profit -y sales -x absenteeism -x shift
@@ -85,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fitted", action="store_true", help="the data, with fitted values, residuals and influence")
     add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
     add = parser.add_argument_group("saving").add_argument
-    add("--out", metavar="PATH", help=f"{' '.join(export.ANALYSIS_SUFFIXES)} {SUFFIX} or FOLDER/; .csv for one table")
+    add("--out", metavar="PATH", help=f"{' '.join(OUT_SUFFIXES)} or FOLDER/; .csv for one table")
     add("--decimal-comma", action="store_true", help="write CSV with decimal commas and semicolons")
     add = parser.add_argument_group("reading (each is worked out unless given)").add_argument
     add("--sheet", type=_text, metavar="NAME")
@@ -147,6 +149,8 @@ def _run(options: argparse.Namespace) -> list[str]:
         save_project(study, out)
     elif saving == "/":
         export.save_folder(analysis, out, tables=options.tables, **how)
+    elif saving in REPORT_SUFFIXES:
+        return notes_of(analysis) + save_report(analysis, out, tables=options.tables, protected=protected)
     elif saving:
         export.save_analysis(analysis, out, tables=options.tables, **how)
     else:
@@ -168,7 +172,7 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
         return export.suffix_among(Path(options.out), export.TABLE_SUFFIXES)
     if options.out.endswith(("/", os.sep)) or Path(options.out).is_dir():
         return "/"
-    suffix = export.suffix_among(Path(options.out), (*export.ANALYSIS_SUFFIXES, SUFFIX, ".csv"))
+    suffix = export.suffix_among(Path(options.out), (*OUT_SUFFIXES, ".csv"))
     if suffix == ".csv" and len(options.tables or ()) != 1:
         raise Refusal("A CSV holds one table. Name it with --tables, or give --out FOLDER/ for a CSV of each.")
     return suffix

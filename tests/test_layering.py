@@ -58,7 +58,7 @@ LAYERS = {
     "mvlr_gui": [
         "resources",
         "drawing",
-        "state",
+        "export state",
         "widgets",
         "dialogs",
         "commands",
@@ -69,14 +69,16 @@ LAYERS = {
         "app batch",
     ],
     "mvlr_gui.drawing": [
-        "colours spans qt_thread",
-        "canvas",
+        "colours spans qt_thread renderer",
+        "canvas fonts process",
         "ticks",
         "scene",
         "drawing",
         "diagram heatmap panels",
         "kinds",
         "images pdf",
+        "qt_renderer",
+        "child",
     ],
     "mvlr_gui.pages": ["cards page topics", "section", "data predict summary tests welcome"],
 }

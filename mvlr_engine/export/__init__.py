@@ -40,7 +40,7 @@ def save_table(
         if suffix in _UNROUNDED:
             _write_bundle(table_bundle(table, analysis, notes), suffix, stream, decimal_comma)
         else:
-            _write_report(table_report(table, analysis), suffix, stream)
+            write_report(table_report(table, analysis), suffix, stream)
 
 
 def save_analysis(
@@ -62,7 +62,7 @@ def save_analysis(
         if suffix in _UNROUNDED:
             bundle = analysis_bundle(analysis, tables, sections, however_long=suffix == ".json")
             return _write_bundle(bundle, suffix, stream, decimal_comma)
-        return _write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
+        return write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
 
 
 def save_folder(
@@ -124,7 +124,7 @@ def _write_bundle(bundle: Bundle, suffix: str, stream: BinaryIO, decimal_comma: 
         write_xlsx(bundle, stream)
 
 
-def _write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
+def write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
     from mvlr_engine.export.writers import html, latex, markdown
 
     if suffix == ".docx":

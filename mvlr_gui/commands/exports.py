@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.results.entry import Section
-from mvlr_gui.commands.pictures import report_pictures
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog
-from mvlr_gui.drawing.pdf import save_pdf
+from mvlr_gui.drawing.qt_renderer import QtRenderer
+from mvlr_gui.export import save_report
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.preferences import decimal_comma
 
@@ -37,11 +37,7 @@ def r_script(parent: QWidget, document: Document) -> None:
 def report(parent: QWidget, document: Document) -> None:
     def chosen(sections: list[Section], kind: str) -> None:
         def write(analysis: Analysis, path: Path, protected: Sequence[Path | None], **_: Any) -> None:
-            pictures = report_pictures(analysis, sections)
-            if path.suffix.lower() == ".pdf":
-                save_pdf(analysis, path, sections, pictures, protected)
-            else:
-                export.save_analysis(analysis, path, sections=sections, pictures=pictures, protected=protected)
+            save_report(analysis, path, sections=sections, protected=protected, renderer=QtRenderer())
 
         _export(parent, document, "report", [kind], write)
 

@@ -1,7 +1,5 @@
 """Figures for a paper: 6.5 inches wide, on white. A worker may ask for them while the event loop runs."""
 
-from typing import Literal
-
 from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
     QColor,
@@ -26,9 +24,8 @@ from mvlr_gui.drawing.colours import LIGHT
 from mvlr_gui.drawing.kinds import drawing_of, heights
 from mvlr_gui.drawing.panels.panel_grid import PanelGrid
 from mvlr_gui.drawing.qt_thread import on_qt_thread
+from mvlr_gui.drawing.renderer import ImageKind
 from mvlr_gui.drawing.scene import Scene
-
-ImageKind = Literal["png", "svg", "pdf"]
 
 UNITS_PER_INCH = 96
 PRINT_DPI = 300
@@ -39,22 +36,24 @@ PAGE_HEIGHT = 864
 MARGIN = 6
 FONT_SIZE = 11  # 8.25 points
 LINE_HEIGHT = 14
+NO_DATA = Dataset((), NO_ROWS)
+"""A drawing needs its rows only for hover and selection, and paper has neither."""
 
 
-def figure_image(figure: Figure, data: Dataset) -> QImage:
+def figure_image(figure: Figure) -> QImage:
     scale = PRINT_DPI / UNITS_PER_INCH
     image = QImage(_size(figure) * scale, QImage.Format.Format_RGB32)
-    _paint(figure, data, image, scale)
+    _paint(figure, image, scale)
     image.setDotsPerMeterX(round(PRINT_DPI / METRES_PER_INCH))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
 
-def figure_bytes(figure: Figure, data: Dataset, kind: ImageKind) -> bytes:
+def figure_bytes(figure: Figure, kind: ImageKind) -> bytes:
     buffer, size = QBuffer(), _size(figure)
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     if kind == "png":
-        figure_image(figure, data).save(buffer, "PNG")  # type: ignore[call-overload]
+        figure_image(figure).save(buffer, "PNG")  # type: ignore[call-overload]
     elif kind == "svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
         svg.setOutputDevice(buffer)
@@ -63,7 +62,7 @@ def figure_bytes(figure: Figure, data: Dataset, kind: ImageKind) -> bytes:
         svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
         svg.setTitle(figure.title)
         svg.setDescription(figure.lead)
-        _paint(figure, data, svg, 1)
+        _paint(figure, svg, 1)
     else:
         pdf = QPdfWriter(buffer)
         pdf.setTitle(figure.title)
@@ -71,7 +70,7 @@ def figure_bytes(figure: Figure, data: Dataset, kind: ImageKind) -> bytes:
         inches = QSizeF(size) / UNITS_PER_INCH
         pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
         pdf.setPageMargins(QMarginsF())
-        _paint(figure, data, pdf, 1)
+        _paint(figure, pdf, 1)
     return bytes(buffer.data().data())
 
 
@@ -81,10 +80,10 @@ def _size(figure: Figure) -> QSize:
     return QSize(WIDTH, 8 * round(height / 8))  # a whole number of pixels at print resolution too
 
 
-def _paint(figure: Figure, data: Dataset, device: QPaintDevice, scale: float) -> None:
+def _paint(figure: Figure, device: QPaintDevice, scale: float) -> None:
     size = _size(figure)
     page = QRectF(0, 0, size.width(), size.height())
-    drawing = drawing_of(figure, data, (round(1.5 * size.width()), round(1.5 * size.height())), NO_ROWS)
+    drawing = drawing_of(figure, NO_DATA, (round(1.5 * size.width()), round(1.5 * size.height())), NO_ROWS)
     area = page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
     with QPainter(device) as painter:
         painter.scale(scale, scale)

@@ -5,16 +5,13 @@ cancelled, and starts timers that a plain thread cannot run.
 """
 
 import struct
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import BinaryIO
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImageReader, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
 
-from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.report.contents import Exhibit, Heading, Picture, Report, analysis_report
+from mvlr_engine.export.report.contents import Exhibit, Heading, Report
 from mvlr_engine.export.report.printed_table import (
     GUTTER,
     PAGE_WIDTH,
@@ -24,9 +21,7 @@ from mvlr_engine.export.report.printed_table import (
     page_parts,
     rows_of,
 )
-from mvlr_engine.results.entry import Section
 from mvlr_engine.results.summary.record import PROGRAM
-from mvlr_engine.support.files import protect, replacing
 from mvlr_engine.support.progress import checkpoint
 
 POINT = 10  # in the writer's units, which are fine enough for letters to keep their true widths
@@ -65,19 +60,7 @@ class _Strip:
 _RULE = _Strip(2 * POINT, ruled=True)
 
 
-def save_pdf(
-    analysis: Analysis,
-    path: Path,
-    sections: Collection[Section] | None = None,
-    pictures: Sequence[Picture] = (),
-    protected: Iterable[Path | None] = (),
-) -> None:
-    protect(path, protected)
-    with replacing(path) as stream:
-        _write(analysis_report(analysis, sections, pictures), stream)
-
-
-def _write(report: Report, stream: BinaryIO) -> None:
+def pdf_bytes(report: Report) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -98,7 +81,7 @@ def _write(report: Report, stream: BinaryIO) -> None:
                 top += strip.height
             painter.setFont(_font(9))
             painter.drawText(QRectF(0, HEIGHT, WIDTH, TOP), Qt.AlignmentFlag.AlignCenter, str(number))
-    stream.write(buffer.data())  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _pages(strips: Iterable[_Strip]) -> Iterator[list[_Strip]]:

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 from mvlr_engine import Model, Table, __version__, analyze, read
+from mvlr_engine.export.report.contents import report_figures
 from mvlr_engine.preparation.edits import ExcludeRows, Rename
 from mvlr_engine.project import save_project
 from mvlr_engine.results.catalogue import catalogue
@@ -98,7 +100,7 @@ def test_each_row_of_another_file_is_predicted():
         ("data.csv --model data.csv", "not valid JSON"),
         (f"{MODEL} --tables nothing", "no result “nothing”"),
         (f"{MODEL} --tables interval_plot", "is a figure"),
-        (f"{MODEL} --out report.pdf", "must end in"),
+        (f"{MODEL} --out report.odt", "must end in"),
         (f"{MODEL} --out all.csv", "holds one table"),
         (f"{MODEL} --tables fit --out data.csv", "never overwritten"),
         (f"{MODEL} --out absent/out.json", "folder does not exist"),
@@ -146,14 +148,78 @@ def test_a_run_imports_no_library_that_it_does_not_need():
     assert not {"pandas", "PySide6", "docx", "xlsxwriter", "scipy.stats"} & set(run.stdout.decode().split())
 
 
+@pytest.mark.parametrize(
+    ("output", "draws"),
+    [
+        ("", False),
+        ("--out out.json", False),
+        ("--out out.xlsx", False),
+        ("--out out.tex", False),
+        ("--out folder/", False),
+        ("--tables fit --out out.docx", False),
+        ("--describe --out out.html", False),
+        ("--out out.html", True),
+    ],
+)
+def test_only_a_run_that_draws_loads_qt_in_any_process(output, draws):
+    Path("spy").mkdir()
+    Path("spy/PySide6.py").write_text("open('loaded', 'w').close()")
+    run = process(f"{MODEL} {output}", env=os.environ | {"PYTHONPATH": str(Path("spy").absolute())})
+    assert (run.returncode, Path("loaded").exists()) == (0, draws)
+
+
+def server(**settings):
+    """The environment of a machine with no display."""
+    desktop = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return {key: value for key, value in os.environ.items() if key not in desktop} | settings
+
+
+def plots_in(name):
+    if name.endswith(".docx"):
+        with zipfile.ZipFile(name) as document:
+            return document.read("word/document.xml").count(b"<pic:pic")
+    return Path(name).read_bytes().count(b"data:image/png" if name.endswith(".html") else b"/Subtype /Image")
+
+
+@pytest.mark.parametrize("name", ["report.docx", "report.html", "report.pdf"])
+def test_a_report_has_its_plots_with_no_display(name):
+    run = process(f"{MODEL} --out {name}", env=server())
+    assert run.returncode == 0
+    assert run.stderr.decode().splitlines() == ["Note: 7 of 8 rows used. Left out: 1 row with no value for y."]
+    assert plots_in(name) >= len(report_figures(analyze(read("data.csv"), Model(["größe", "y"], ["x"])))) > 10
+
+
+def test_a_pdf_of_some_tables_has_no_plots():
+    assert main(shlex.split(f"{MODEL} --tables fit --out fit.pdf")) == 0
+    assert Path("fit.pdf").read_bytes().startswith(b"%PDF")
+    assert plots_in("fit.pdf") == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux comes without these")
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [("LD_LIBRARY_PATH", ".", "libfontconfig.so.1"), ("FONTCONFIG_FILE", "fonts.conf", "no font is installed")],
+)
+def test_a_server_that_cannot_draw_writes_a_report_without_plots_and_refuses_a_pdf(variable, value, cause):
+    Path("libfontconfig.so.1").touch()
+    Path("fonts.conf").write_text("<fontconfig><cachedir>cache</cachedir></fontconfig>")
+    bare = server(**{variable: str(Path(value).absolute())})
+    word, pdf = (process(f"{MODEL} --out report.{kind}", env=bare, encoding="utf-8") for kind in ("docx", "pdf"))
+    assert (word.returncode, plots_in("report.docx")) == (0, 0)
+    _, note = word.stderr.splitlines()
+    assert re.match(rf"Note: The report lacks (\d+) of its \1 plots: .*{cause}", note)
+    (refusal,) = pdf.stderr.splitlines()
+    assert (pdf.returncode, cause in refusal, Path("report.pdf").exists()) == (2, True, False)
+
+
 def test_the_manuals_examples_run():
     examples = dict(re.findall(r"```(\w+)\n(.*?)```", MANUAL, re.DOTALL))
     shutil.copy(ROOT / "resources" / "examples" / "penguins.csv", ".")
     Path("model.json").write_text(examples["json"])
     for line in examples["sh"].splitlines():
         assert main(shlex.split(line)[1:]) == 0, line
-    exec(examples["python"], {})
-    assert all(Path(name).exists() for name in [*re.findall(r"--out (\S+)", examples["sh"]), "tests.tex"])
+    exec("".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)), {})
+    assert all(Path(name).exists() for name in [*re.findall(r"--out (\S+)", examples["sh"]), "tests.tex", "sigma.svg"])
 
 
 def test_the_manual_lists_every_model_key_and_table():

@@ -3,19 +3,20 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from mvlr_engine import Cancelled, Model, Refusal, analyze, reporting_to
 from mvlr_engine.dataset import Column, Dataset, Exclusion, Kind
-from mvlr_engine.export.report.contents import Picture, report_figures
 from mvlr_engine.results.entry import Section
-from mvlr_gui.drawing.images import figure_bytes
-from mvlr_gui.drawing.pdf import save_pdf
+from mvlr_gui.drawing.qt_renderer import QtRenderer
+from mvlr_gui.export import save_report
 
 pytestmark = pytest.mark.usefixtures("qapp")
 reads_pdf = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
+save_pdf = partial(save_report, renderer=QtRenderer())
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +34,11 @@ def pages_of(path):
 
 
 @reads_pdf
-def test_pages_are_numbered_and_a_long_table_loses_no_row_and_repeats_its_headings(analysis, tmp_path):
+def test_pages_are_numbered_and_a_long_table_loses_no_row_and_repeats_its_headings(analysis, tmp_path, qtbot):
     with ThreadPoolExecutor(1) as worker:
-        worker.submit(save_pdf, analysis, tmp_path / "r.pdf", [Section.COEFFICIENTS]).result()
+        saved = worker.submit(save_pdf, analysis, tmp_path / "r.pdf", sections=[Section.COEFFICIENTS])
+        qtbot.waitUntil(saved.done, timeout=120_000)
+    assert saved.result() == []
     pages, table = pages_of(tmp_path / "r.pdf"), analysis.table("coefficients")
     assert [page.split()[-1] for page in pages] == [str(number + 1) for number in range(len(pages))]
     assert "<b>x</b>" in pages[0]
@@ -49,16 +52,16 @@ def test_pages_are_numbered_and_a_long_table_loses_no_row_and_repeats_its_headin
 def test_text_longer_than_a_page_is_not_lost(analysis, tmp_path):
     exclusion = Exclusion(np.array([0]), " ".join(f"word{i}" for i in range(1500)))
     save_pdf(
-        analyze(replace(analysis.data, exclusions=(exclusion,)), analysis.model), tmp_path / "r.pdf", [Section.SUMMARY]
+        analyze(replace(analysis.data, exclusions=(exclusion,)), analysis.model),
+        tmp_path / "r.pdf",
+        sections=[Section.SUMMARY],
     )
     words = " ".join(pages_of(tmp_path / "r.pdf")).split()
     assert [words.count(f"word{i}") for i in range(1, 1499)] == [2] * 1498  # in the draft and in the record
 
 
 def test_pictures_are_included(analysis, tmp_path):
-    figures = report_figures(analysis, [Section.COVARIANCE])
-    pictures = [Picture(figure, figure_bytes(figure, analysis.data, "png")) for figure in figures]
-    save_pdf(analysis, tmp_path / "r.pdf", [Section.COVARIANCE], pictures)
+    save_pdf(analysis, tmp_path / "r.pdf", sections=[Section.COVARIANCE])
     widths = re.findall(rb"/Subtype /Image\s+/Width (\d+)", (tmp_path / "r.pdf").read_bytes())
     assert set(widths) == {b"1950"}  # 6.5 inches at 300 dots an inch
 
@@ -73,5 +76,5 @@ def test_a_refused_or_cancelled_pdf_leaves_the_earlier_file(analysis, tmp_path):
     with pytest.raises(Refusal, match="never overwritten"):
         save_pdf(analysis, path, protected=[path])
     with reporting_to(cancel), pytest.raises(Cancelled):
-        save_pdf(analysis, path, [Section.COVARIANCE])
+        save_pdf(analysis, path, sections=[Section.COVARIANCE])
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"earlier"]

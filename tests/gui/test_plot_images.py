@@ -9,14 +9,14 @@ from PySide6.QtGui import QColor, QImage
 
 from mvlr_gui.drawing.colours import LIGHT
 from mvlr_gui.drawing.images import figure_bytes, figure_image
-from tests.gui.figures import AWKWARD, MANY, dataset, diagram, heatmap, strips
+from tests.gui.figures import AWKWARD, MANY, diagram, heatmap, strips
 
 
 @pytest.mark.parametrize("figure", [strips(), heatmap(3), diagram(3, 2)], ids=lambda figure: figure.id)
 def test_exports_are_vectors_on_white_with_literal_text(qtbot, go_dark, figure):
     go_dark()
     with ThreadPoolExecutor(1) as worker:
-        made = worker.submit(lambda: [figure_bytes(figure, dataset(30), kind) for kind in ("png", "svg", "pdf")])
+        made = worker.submit(lambda: [figure_bytes(figure, kind) for kind in ("png", "svg", "pdf")])
         qtbot.waitUntil(made.done)
     png, svg, pdf = made.result()
     image = QImage.fromData(png)
@@ -31,7 +31,7 @@ def test_exports_are_vectors_on_white_with_literal_text(qtbot, go_dark, figure):
 
 def test_an_export_of_many_rows_stays_small_and_keeps_the_outlier(qapp):
     figure = strips(MANY)
-    svg = figure_bytes(figure, dataset(MANY), "svg")
+    svg = figure_bytes(figure, "svg")
     markers = [group for group in ElementTree.fromstring(svg).iter() if group.get("fill") == LIGHT.series[0]]
     places = [group.get("transform").rstrip(")").split(",")[-2:] for group in markers if len(group)]
     highest = min(places, key=lambda place: float(place[1]))
@@ -42,4 +42,4 @@ def test_an_export_of_many_rows_stays_small_and_keeps_the_outlier(qapp):
 def test_a_figure_with_more_panels_is_exported_taller(qapp):
     figure = strips()
     doubled = replace(figure, body=replace(figure.body, panels=figure.body.panels * 2))
-    assert figure_image(doubled, dataset(30)).height() > 1.5 * figure_image(figure, dataset(30)).height()
+    assert figure_image(doubled).height() > 1.5 * figure_image(figure).height()

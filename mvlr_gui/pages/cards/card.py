@@ -109,8 +109,8 @@ class Card(QFrame):
     def copy(self) -> None:
         if self.is_current and isinstance(self.result, Table):
             sharing.copy_table(self.document, self.result)
-        elif self.is_current and isinstance(self.result, Figure) and self._data is not None:
-            pictures.copy_figure(self.document, self.result, self._data)
+        elif self.is_current and isinstance(self.result, Figure):
+            pictures.copy_figure(self.document, self.result)
 
     def keep_within(self, height: int) -> None:
         """Squeeze a figure, where that does no harm, so that all of it is in view at once."""
@@ -221,9 +221,9 @@ class Card(QFrame):
             for form in sharing.MARKUPS:
                 menu.addAction(f"Copy as {form}", partial(sharing.copy_markup, document, result, form))
             menu.addAction("Save table as…", partial(sharing.save_table, self, document, result, self.analysis))
-        elif isinstance(result, Figure) and self._data is not None:
+        elif isinstance(result, Figure):
             menu.addAction("Copy picture", self.copy)
-            menu.addAction("Save picture as…", partial(pictures.save_figure, self, document, result, self._data))
+            menu.addAction("Save picture as…", partial(pictures.save_figure, self, document, result))
         for action in menu.actions():
             action.setEnabled(self.is_current)
 

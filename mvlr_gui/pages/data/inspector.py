@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
-from mvlr_engine.dataset import Column, Dataset
+from mvlr_engine.dataset import Column
 from mvlr_engine.results.data.overview import column_summary
 from mvlr_engine.results.figure import Figure
 from mvlr_gui.commands import pictures
@@ -67,9 +67,9 @@ class Inspector(QFrame):
         made.setMenu(menu)
         return made
 
-    def _share(self, share: Callable[[Figure, Dataset], None]) -> None:
-        if self.plot.figure and self._document.data is not None:
-            share(self.plot.figure, self._document.data)
+    def _share(self, share: Callable[[Figure], None]) -> None:
+        if self.plot.figure:
+            share(self.plot.figure)
 
     def _exclude(self) -> None:
         if self.column and self._document.data is not None:

@@ -1,0 +1,84 @@
+"""Saving what has to be drawn: a report with its plots, and one figure. Importing this does not load Qt."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.export import Protected, suffix_among, write_report
+from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
+from mvlr_engine.results.entry import Section
+from mvlr_engine.results.figure import Figure
+from mvlr_engine.support.files import protect, replacing
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.progress import checkpoint
+from mvlr_gui.drawing.process import RenderingProcess
+from mvlr_gui.drawing.renderer import CannotDraw, ImageKind, Renderer
+
+__all__ = ["save_figure", "save_report"]
+
+REPORT_SUFFIXES = (".docx", ".html", ".pdf")
+IMAGE_KINDS: dict[str, ImageKind] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+
+
+def save_report(
+    analysis: Analysis,
+    path: Path,
+    *,
+    tables: Sequence[str] | None = None,
+    sections: Collection[Section] | None = None,
+    protected: Protected = (),
+    renderer: Renderer | None = None,
+) -> list[str]:
+    """The tables with the given ids, or else the tables and plots of the given sections.
+
+    Returns a note for each cause that kept plots out. A PDF is refused instead, since its text is drawn too.
+    """
+    suffix = suffix_among(path, REPORT_SUFFIXES)
+    protect(path, protected)
+    with replacing(path) as stream:
+        if tables is not None and suffix != ".pdf":
+            write_report(analysis_report(analysis, tables=tables), suffix, stream)
+            return []
+        with _given_or_started(renderer) as renderer:  # it starts up while the figures are computed
+            figures = report_figures(analysis, sections) if tables is None else []
+            pictures, notes = _pictures(figures, renderer)
+            report = analysis_report(analysis, sections, pictures, tables)
+            report = replace(report, parts=[*notes, *report.parts])
+            if suffix == ".pdf":
+                try:
+                    stream.write(renderer.pdf(report))
+                except CannotDraw as cause:
+                    raise Refusal(f"“{path.name}” cannot be drawn: {cause}. Save it as .docx or .html.") from cause
+            else:
+                write_report(report, suffix, stream)
+    return notes
+
+
+def save_figure(figure: Figure, path: Path, *, protected: Protected = (), renderer: Renderer | None = None) -> None:
+    """As a PNG of 300 dots an inch, an SVG or a PDF."""
+    kind = IMAGE_KINDS[suffix_among(path, tuple(IMAGE_KINDS))]
+    protect(path, protected)
+    with replacing(path) as stream, _given_or_started(renderer) as renderer:
+        try:
+            stream.write(renderer.picture(figure, kind))
+        except CannotDraw as cause:
+            raise Refusal(f"“{path.name}” cannot be drawn: {cause}.") from cause
+
+
+def _given_or_started(renderer: Renderer | None) -> AbstractContextManager[Renderer]:
+    return nullcontext(renderer) if renderer else RenderingProcess()
+
+
+def _pictures(figures: Sequence[Figure], renderer: Renderer) -> tuple[list[Picture], list[str]]:
+    pictures, causes = [], Counter[str]()
+    for done, figure in enumerate(figures):
+        checkpoint("Drawing the plots", done / len(figures))
+        try:
+            pictures.append(Picture(figure, renderer.picture(figure, "png")))
+        except CannotDraw as cause:
+            causes[str(cause)] += 1
+    notes = [f"The report lacks {count} of its {len(figures)} plots: {cause}." for cause, count in causes.items()]
+    return pictures, notes
