@@ -4,6 +4,10 @@ import numpy as np
 import pandas as pd
 
 import mvlr_engine as mvlr
+from mvlr_engine.preparation.edits import Derive, ExcludeRows, prepare
+from mvlr_engine.reading import from_frame
+from mvlr_engine.results.data import describe, overview
+from mvlr_engine.results.summary.headline import headline
 
 RESPONSES = ["y1", "y2", "y3"]
 SIGMA = np.array([[1.0, 0.6, -0.3], [0.6, 2.0, 0.2], [-0.3, 0.2, 0.5]])
@@ -29,6 +33,27 @@ def synthetic(rows=90, seed=0):
 
 def analyse(frame, terms, responses=RESPONSES, **options):
     return mvlr.analyze(frame, mvlr.Model(responses, terms, **options))
+
+
+def edited(frame, excluded=(), derived=()):
+    """A dataset with the rows at some positions excluded, and a new column for each (name, function, source)."""
+    return prepare(from_frame(frame), [*(Derive(*each) for each in derived), ExcludeRows(np.array(excluded, int))])
+
+
+def headline_of(analysis):
+    return " ".join(headline(analysis.fit).sentences)
+
+
+def data_tab(analysis, column):
+    """What the Data tab shows with one column chosen. None of it is in the catalogue."""
+    facts, distribution = overview.column_summary(analysis.data[column])
+    return {
+        "columns": describe.describe(analysis.data),
+        "facts": dict(facts),
+        "distribution": distribution,
+        "correlations": overview.correlations(analysis.data, analysis.model),
+        "scatter_matrix": overview.scatter_matrix(analysis.data, analysis.model),
+    }
 
 
 def rows_of(analysis, table, **where):

@@ -1,0 +1,158 @@
+"""The Coefficients tab."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from tests.engine.expected.cases import Case, untidy
+from tests.engine.expected.compare import (
+    Drawn,
+    assert_close,
+    assert_figure,
+    assert_matrix,
+    assert_table,
+    covers,
+    field,
+    fixed,
+    four_digits,
+    guide,
+    words,
+)
+from tests.engine.expected.textbook import correlation_of, evidence, f_test
+from tests.samples import analyse, synthetic
+
+
+def peers(book):
+    """statsmodels' regression of each response."""
+    return [sm.WLS(y, book.x, book.w, hasconst=book.intercept).fit() for y in book.y.T]
+
+
+def to_standard(book):
+    """sd(column)/sd(response), undefined for the intercept and in a model without one."""
+    ratios = np.outer(np.linalg.norm(book.centred(book.x), axis=0), 1 / np.linalg.norm(book.centred_y, axis=0))
+    ratios[: 1 if book.intercept else book.k] = np.nan
+    return ratios
+
+
+@covers("coefficients")
+def test_coefficients_are_those_of_statsmodels(case):
+    book, table = case.book, case.table("coefficients")
+    each = peers(book)
+    low, high = np.vstack([peer.conf_int(book.alpha) for peer in each]).T
+    expected = {
+        "response": np.repeat(book.responses, book.k),
+        "coefficient": book.names * book.m,
+        "estimate": np.hstack([peer.params for peer in each]),
+        "std_error": np.hstack([peer.bse for peer in each]),
+        "t": np.hstack([peer.tvalues for peer in each]),
+        "p": np.hstack([peer.pvalues for peer in each]),
+        "ci_low": low,
+        "ci_high": high,
+        "standardized": (book.b * to_standard(book)).T.ravel(),
+    }
+    assert_table(table, expected)
+    assert list(field(table, "p").bold) == list(expected["p"] < book.alpha)
+    assert f"t on {book.df} degrees of freedom" in words(table)
+
+
+def test_standardised_coefficients_are_those_of_standardised_columns():
+    frame = synthetic()[["a", "b", "y1"]]
+    z = (frame - frame.mean()) / frame.std()
+    found = analyse(frame, ["a", "b"], ["y1"]).table("coefficients")["standardized"]
+    assert_close(found[1:], sm.OLS(z.y1, z[["a", "b"]]).fit().params)
+
+
+@pytest.mark.parametrize("kind", ["HC3", "HAC"])
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"intercept": False}], ids=str)
+def test_robust_standard_errors_are_those_of_statsmodels(kind, options):
+    case = Case(untidy(130, 2), ["g", "a", "b"], standard_errors=kind, order_by="t", **options)
+    book, lags = case.book, int(4 * (case.book.n / 100) ** (2 / 9))
+    x, y = ((book.root_w * values)[book.in_time] for values in (book.x, book.y))
+    settings = {"maxlags": lags, "use_correction": True} if kind == "HAC" else None
+    errors = [sm.OLS(each, x).fit(cov_type=kind, cov_kwds=settings).bse for each in y.T]
+    assert_close(case.table("coefficients")["std_error"], np.hstack(errors))
+    assert (f"with {lags} lags" in words(case.table("coefficients"))) == (kind == "HAC")
+
+
+@covers("coefficient_grid")
+def test_each_view_of_the_grid(case):
+    book = case.book
+    for show, values in {"Standard error": book.std_error, "t": book.t, "p": book.p}.items():
+        assert_matrix(case.table("coefficient_grid", show=show), book.names, book.responses, values)
+    for show, values in {"Estimate": book.b, "Standardised": book.b * to_standard(book)}.items():
+        grid = case.table("coefficient_grid", show=show)
+        assert_matrix(grid, [*book.names, "R²"], book.responses, np.vstack([values, book.r2]))
+
+
+@covers()
+def test_the_grid_is_bold_and_coloured_by_the_evidence(case):
+    book, grid = case.book, case.table("coefficient_grid")
+    shade = evidence(book.t, book.p)
+    shade[: book.intercept] = 0
+    for j, response in enumerate(book.responses):
+        assert list(field(grid, response).bold) == [*(book.p[:, j] < book.alpha), False]
+        assert_close(field(grid, response).shade, [*shade[:, j], 0])
+
+
+@covers("equations")
+def test_equations_have_each_coefficient_to_four_digits(case):
+    book = case.book
+
+    def equation(response, b):
+        terms = " + ".join(f"{four_digits(value)} · {name}" for name, value in zip(book.names, b, strict=True))
+        return f"{response} = {terms}".replace(" · (Intercept)", "").replace("+ −", "− ")
+
+    assert_table(case.table("equations"), {"equation": list(map(equation, book.responses, book.b.T)), "r2": book.r2})
+
+
+@covers("fit")
+def test_each_responses_fit_is_that_of_statsmodels(case):
+    book = case.book
+    expected = [
+        {"response": response, "r2": peer.rsquared, "adj_r2": peer.rsquared_adj, "sigma": np.sqrt(peer.scale)}
+        | f_test(peer.fvalue, peer.df_model, peer.df_resid)
+        | {"press": press}
+        for response, peer, press in zip(book.responses, peers(book), book.press, strict=True)
+    ]
+    assert_table(case.table("fit"), expected)
+
+
+@covers("interval_plot")
+def test_the_interval_plot_draws_each_slopes_interval_on_either_scale(case):
+    book, slopes = case.book, slice(case.book.intercept, None)
+    for scale, factor in ({"Estimate": 1} | ({"Standardised": to_standard(book)} if book.intercept else {})).items():
+        centres, margins = (book.b * factor)[slopes].T, (book.t_star * book.std_error * factor)[slopes].T
+        expected = [
+            [guide(0, True), Drawn("Intervals", places=range(len(b)), centres=b, low=b - margin, high=b + margin)]
+            for b, margin in zip(centres, margins, strict=True)
+        ]
+        figure = case.figure("interval_plot", scale=scale)
+        assert_figure(figure, expected)
+        assert figure.body.panels[0].y.categories == tuple(book.names[slopes])
+        assert f"{book.confidence:.0%} confidence" in words(figure)
+
+
+@covers("collinearity")
+def test_gvif_is_fox_and_monettes_ratio_of_determinants(case):
+    book = case.book
+    names, c = book.names[book.intercept :], correlation_of(book.v[book.intercept :, book.intercept :])
+
+    def row(term, label):
+        own = np.isin(names, list(book.columns(book.rows, term)))
+        gvif = np.linalg.det(c[own][:, own]) * np.linalg.det(c[~own][:, ~own]) / np.linalg.det(c)
+        return {"term": label, "gvif": gvif, "df": own.sum(), "gvif_adjusted": gvif ** (1 / (2 * own.sum()))}
+
+    assert_table(case.table("collinearity"), list(map(row, book.terms, book.labels)))
+
+
+@covers("exclusion_effect", cases=["weighted"])
+def test_the_effect_of_exclusions_is_the_change_from_the_fit_of_all_rows(case):
+    book, whole, table = case.book, case.book.refit(case.frame.dropna()), case.table("exclusion_effect")
+    change = (book.b - whole.b) / book.std_error
+    expected = {"all": whole.b, "all_p": whole.p, "without": book.b, "without_p": book.p, "change": change}
+    keys = {"response": np.repeat(book.responses, book.k), "coefficient": book.names * book.m}
+    assert_table(table, keys | {key: values.T.ravel() for key, values in expected.items()})
+    assert_close(field(table, "change").shade, np.clip(change.T.ravel() / 2, -1, 1))
+    i, j = np.unravel_index(np.abs(change).argmax(), change.shape)
+    most = f"{book.names[i]} for {book.responses[j]} the most: by {fixed(abs(change[i, j]))} standard errors."
+    assert table.lead == f"Excluding 3 rows moves {most}"

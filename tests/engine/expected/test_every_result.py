@@ -1,0 +1,55 @@
+"""The guard: no table, figure or numeric column goes without an independent expected value.
+
+To register a result, add a test to its tab's file:
+
+    @covers("error_variances")
+    def test_error_variances_are_the_diagonal_of_sigma(case):
+        expected = {"response": case.responses, "variance": np.diag(case.book.s)}
+        assert_table(case.table("error_variances"), expected)
+
+It runs on every case in cases.py, or on those named in `cases=`. `case.book` is the textbook's fit. Expected values
+come from there, from statsmodels or from SciPy, and never from the product, of which only the public API is used.
+"""
+
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+
+import mvlr_engine as mvlr
+from tests.engine.expected.cases import CASES
+from tests.engine.expected.compare import Drawn, assert_figure, assert_table
+
+CHECKED_ELSEWHERE = {"robust_tests", "robust_hypotheses"}
+"""Joint tests under robust errors, which tests/engine/test_inference.py checks."""
+
+
+def catalogue():
+    """Every id, whether or not some case calls for it, as the refusal of an unknown one lists them."""
+    with pytest.raises(mvlr.Refusal) as refusal:
+        CASES["plain"].table("unknown")
+    return set(re.findall(r"\w+", str(refusal.value).partition("The results are:")[2]))
+
+
+def registered():
+    files = Path(__file__).parent.glob("test_*.py")
+    modules = [importlib.import_module(f"tests.engine.expected.{file.stem}") for file in files]
+    tests = [test for module in modules for name, test in vars(module).items() if name.startswith("test_")]
+    marks = [mark for test in tests for mark in getattr(test, "pytestmark", []) if mark.name == "covers"]
+    return {id for mark in marks for id in mark.args}
+
+
+def test_every_table_and_figure_has_expected_values():
+    assert catalogue() == registered() | CHECKED_ELSEWHERE
+
+
+def test_a_numeric_column_with_no_expected_value_fails():
+    with pytest.raises(AssertionError, match=r"no expected value for \['df'\]"):
+        assert_table(CASES["plain"].table("working_df"), {"n": [70], "rank": [5]})
+
+
+def test_a_drawn_number_with_no_expected_value_fails():
+    case = CASES["plain"]
+    with pytest.raises(AssertionError, match=r"no expected value for \['shade', 'marked'\]"):
+        assert_figure(case.figure("covariance_heatmap"), Drawn("Heatmap", values=case.book.s))
