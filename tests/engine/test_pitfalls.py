@@ -137,21 +137,58 @@ AWKWARD = {
 }
 
 
+NEED_SIGMA_INVERSE = ["distance_qq", "t_squared_chart", "leverage_distance"]
+NEED_RESIDUALS = [
+    *NEED_SIGMA_INVERSE,
+    *("autocorrelations", "lag_correlations", "normal_qq", "residual_histogram", "residual_spread", "residual_pair"),
+    *("independence_tests", "normality_tests", "spread_tests", "linearity_tests", "unusual_rows"),
+]
+
+
+def too_few_rows(needed, rows):
+    counted = dict.fromkeys(["covariance_heatmap", "working_wilks"], f"needs at least {needed}, and has {rows}.")
+    return counted | dict.fromkeys(NEED_RESIDUALS, "no more rows than coefficients")
+
+
+def singular(reason):
+    return dict.fromkeys([*NEED_SIGMA_INVERSE, "working_wilks"], reason)
+
+
+NO_TERM = {"working_wilks": "The model has no term to test."}
+REFUSED = {
+    "one row": too_few_rows(5, 1),
+    "as many rows as columns": too_few_rows(6, 3),
+    "fewer rows than columns": too_few_rows(9, 4) | dict.fromkeys(["what_if", "joint_region"], "cannot estimate it"),
+    "one spare row": singular("needs at least 6, and has 4."),
+    "no terms": NO_TERM,
+    "constant response": singular("y1 is constant"),
+    "all responses zero": singular("y1 is constant") | dict.fromkeys(NEED_RESIDUALS, "fits perfectly"),
+    "constant predictor": NO_TERM,
+    "zero predictor alone": NO_TERM,
+    "dependent responses": singular("y1, y2 and y3 repeat each other"),
+}
+"""For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""
+
+
 @pytest.mark.parametrize("case", AWKWARD)
-def test_every_result_is_computed_or_gives_its_reason(case):
+def test_only_undefined_results_are_refused_and_each_gives_its_reason(case):
     frame, terms, options = AWKWARD[case]
     data = from_frame(frame)
     data = prepare(data, [ExcludeRows(np.array([7]))]) if len(data) > 10 else data
     extras = {"compare_with": [], "limits": {"y1": [0, 12], "y3": [None, 11]}, "predict": [{"a": 2, "b": 2, "g": "p"}]}
     analysis = analyse(data, terms, hypotheses=[{"L": [{"a": 1}]}], **options, **extras)
     assert headline(analysis.fit).sentences[0].endswith(".")
+    refused, expected = {}, REFUSED.get(case, {})
     for entry in analysis.entries():
         try:
             result = analysis.result(entry.id)
         except mvlr.Refusal as refusal:
-            assert str(refusal).endswith("."), entry.id
+            refused[entry.id] = str(refusal)
         else:
             assert "nan" not in f"{result.lead} {' '.join(result.footnotes)}".replace("=", " ").split(), entry.id
             if isinstance(result, mvlr.Table):
                 assert {len(field.values) for field in result.fields} == {len(result)}, entry.id
                 assert len({field.key for field in result.fields}) == len(result.fields), entry.id
+    assert set(refused) == set(expected)
+    for id, reason in expected.items():
+        assert reason in refused[id], id

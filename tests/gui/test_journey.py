@@ -87,12 +87,16 @@ def test_cancel_goes_back_to_the_last_fit(user, long_sheet):
 def test_every_page_of_each_example(user, example):
     user.click(f"Example: {example.title}")
     assert "related to the responses" in user.page.verdict.sentence.text()
+    refused = {}
     for page in [name for name in PAGES if name not in ("Data", "Summary")]:
         user.go(page)
         for topic in [name for name, button in user.page.topics.buttons.items() if button.isVisible()]:
             user.click(user.page.topics.buttons[topic])
             for card in user.page.view(topic).cards.values():
-                assert not card.isVisible() or user.scroll_to(card).result is not None or card.lead.text()
+                if card.isVisible() and user.scroll_to(card).result is None:
+                    refused[card.entry.id] = card.lead.text()
+    nothing_to_predict = {"sheet_predictions": "No row of this sheet has all the predictors but lacks a response."}
+    assert refused == (nothing_to_predict if example.file == "penguins.csv" else {})
 
 
 def test_a_bad_file_or_model_leaves_what_was_open(user, frame, tmp_path):

@@ -1,21 +1,20 @@
 import struct
 import zlib
-from dataclasses import replace
 
 import docx
 import lxml.html
 import numpy as np
 import pytest
+from statsmodels.multivariate.manova import MANOVA
 
 from mvlr_engine import Model, analyze, export
 from mvlr_engine.dataset import Column, Dataset, Kind
-from mvlr_engine.diagnostics.card import Verdict, report_card
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
 from mvlr_engine.export.report.printed_table import PAGE_WIDTH, grid_of, page_parts
 from mvlr_engine.export.writers.html import render
 from mvlr_engine.results.entry import Section
 from mvlr_engine.results.summary.draft import methods_and_results
-from mvlr_engine.results.summary.headline import whole_model_test
+from tests.samples import analyse, synthetic
 
 
 def report_html(*arguments):
@@ -91,17 +90,22 @@ def test_an_unavailable_result_is_explained_in_place(data):
     assert "Wilks&#x27; Λ: not available. x and twice x repeat each other" in page
 
 
-def test_the_draft_gives_the_numbers_and_claims_no_cause(analysis):
-    methods, results, _ = methods_and_results(analysis)
+def test_the_draft_gives_the_numbers_and_claims_no_cause(data):
+    methods, results, _ = methods_and_results(analyze(data, Model(["profit", "sales"], ["x", "z"])))
     assert "Of 48 rows, 43 were used" in methods
     assert "sensor fault" in methods
-    assert whole_model_test(analysis.fit)[0] in results
+    rows = np.delete([data[name].values for name in ("profit", "sales", "x", "z")], [2, 5, 6, 7, 20], axis=1).T
+    peer = MANOVA(rows[:, :2], np.column_stack([np.ones(43), rows[:, 2:]])).mv_test([("all", np.eye(3)[1:])])
+    wilks, _, _, f, _ = peer.results["all"]["stat"].loc["Wilks' lambda"]
+    assert f"Wilks' Λ = {wilks:.3f}, F(4, 78) = {f:.2f}, p < .001".replace("= 0.", "= .") in results
     assert not any(word in results for word in ("effect", "influence", "caused", "leads to"))
 
 
-def test_the_draft_mentions_each_failed_check(data):
-    skewed = replace(data["sales"], values=np.exp(3 * data["sales"].values))
-    poor = analyze(replace(data, columns=(skewed, *data.columns[3:])), Model(["sales"], ["x", "z", "g", "h", "w"]))
-    failed = [check for check in report_card(poor.fit) if check.verdict in (Verdict.CAUTION, Verdict.PROBLEM)]
-    assert failed
-    assert all(check.message in methods_and_results(poor)[2] for check in failed)
+def test_the_draft_names_a_failed_check_and_does_not_list_it_as_passed():
+    frame = synthetic(200)
+    skewed = frame.assign(y1=frame.a + np.random.default_rng(0).exponential(size=200))
+    checks = methods_and_results(analyse(skewed, ["a"], ["y1"]))[2]
+    assert "The check of normality failed. The residuals of y1 are skewed towards high values" in checks
+    passed = checks.partition("No concern arose in checking")[2]
+    assert "independence" in passed
+    assert "normality" not in passed
