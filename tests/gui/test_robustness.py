@@ -177,6 +177,7 @@ def assert_screen_is_fresh(user):
     return compared
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("seed", range(3))
 def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path, seed):
     monkey, compared = Monkey(user, seed, tmp_path), 0
@@ -190,6 +191,7 @@ def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path,
     assert compared > 20
 
 
+@pytest.mark.soak
 def test_memory_is_flat_over_500_refits(user, tmp_path):
     synthetic(3000).to_csv(tmp_path / "long.csv", index=False)
     user.open(tmp_path / "long.csv")
