@@ -78,6 +78,15 @@ def test_an_id_column_is_refused():
         analyse(FRAME.assign(id=[f"S{i}" for i in range(len(FRAME))]), ["a", "id"])
 
 
+def test_a_category_looks_like_an_id_with_over_three_levels_for_every_four_rows():
+    def with_levels(count):
+        return FRAME[:40].assign(id=[f"S{i % count}" for i in range(40)])
+
+    assert analyse(with_levels(30), ["id"]).table("cases")["rank"][0] == 30
+    with pytest.raises(mvlr.Refusal, match="31 different values in 40 rows"):
+        analyse(with_levels(31), ["id"])
+
+
 def test_blanks_in_one_response_drop_the_row_for_all_and_are_counted():
     analysis = analyse(FRAME.assign(y2=FRAME.y2.mask(FRAME.index < 4), w=np.nan), ["a"])
     assert analysis.notes[-1] == "86 of 90 rows used. Left out: 4 rows with no value for y2."

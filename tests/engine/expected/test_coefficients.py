@@ -1,8 +1,10 @@
 """The Coefficients tab."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+from numpy.testing import assert_allclose
 
 from tests.engine.expected.cases import Case, untidy
 from tests.engine.expected.compare import (
@@ -60,6 +62,16 @@ def test_standardised_coefficients_are_those_of_standardised_columns():
     z = (frame - frame.mean()) / frame.std()
     found = analyse(frame, ["a", "b"], ["y1"]).table("coefficients")["standardized"]
     assert_close(found[1:], sm.OLS(z.y1, z[["a", "b"]]).fit().params)
+
+
+@pytest.mark.parametrize("noise", [1e2, 1e6])
+def test_a_quintic_keeps_fourteen_digits_under_large_residuals(noise):
+    """Alternating binomial coefficients of order 6 are orthogonal to every quintic, so each estimate is exactly 1."""
+    x = np.arange(24.0)
+    residuals = np.convolve(np.random.default_rng(0).integers(-9, 10, 18), [1, -6, 15, -20, 15, -6, 1])
+    frame = pd.DataFrame({"x": x, "y": sum(x**k for k in range(6)) + noise * residuals})
+    found = analyse(frame, [["x"] * k for k in range(1, 6)], ["y"]).table("coefficients")
+    assert_allclose(found["estimate"], 1, rtol=1e-14)
 
 
 @pytest.mark.parametrize("kind", ["HC3", "HAC"])

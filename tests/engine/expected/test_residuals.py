@@ -11,7 +11,7 @@ from statsmodels.tsa.stattools import acf
 from tests.engine.expected import assumptions
 from tests.engine.expected.cases import CASES, Case, sheet_rows
 from tests.engine.expected.compare import assert_close, assert_table, covers, fixed
-from tests.samples import RESPONSES, synthetic
+from tests.samples import synthetic
 
 GROUPS = {
     "independence_tests": assumptions.independence,
@@ -135,6 +135,6 @@ def test_the_card_gives_an_outliers_row_and_its_studentised_residual():
 
 def test_the_card_gives_the_root_of_the_variance_inflation():
     frame = synthetic()
-    case = Case(frame.assign(b=frame.a + 0.004 * frame.b), ["a", "b"], RESPONSES)
+    case = Case(frame.assign(b=frame.a + 0.004 * frame.b), ["a", "b"])
     widening = np.sqrt(variance_inflation_factor(case.book.x, 1))
     assert f"up to {widening:.0f} times as wide" in finding(case, "collinearity")[1]

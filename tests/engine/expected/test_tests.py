@@ -280,12 +280,14 @@ def test_coefficients_are_set_side_by_side_with_their_change_in_standard_errors(
     assert_table(case.table("compared_coefficients"), pd.DataFrame(expected).reset_index())
 
 
+@pytest.mark.parametrize("multiple", [2, -2])
 @pytest.mark.parametrize("kind", ["I", "II", "III"])
-def test_repeating_a_predictor_changes_no_test_of_the_other_terms(kind):
+def test_a_term_that_others_repeat_has_no_test_and_the_rest_keep_theirs(kind, multiple):
     plain = CASES["plain"].changed(sum_of_squares=kind)
-    repeated = Case(plain.frame.assign(twice=2 * plain.frame.a), ["a", "twice", "b", "g"], sum_of_squares=kind)
+    repeated = Case(plain.frame.assign(copy=multiple * plain.frame.a), ["a", "copy", "b", "g"], sum_of_squares=kind)
     found = repeated.table("multivariate_tests").to_frame().set_index("term")
-    for term in ("b", "g"):
+    tested = ["a", "b", "g"] if kind == "I" else ["b", "g"]
+    assert list(found.dropna(subset="p").index.unique()) == ["(Model)", *tested]
+    for term in tested:
         expected = pd.DataFrame(plain.book.joint_tests(term)).drop(columns="test")
         assert_close(found.loc[term, expected.columns], expected)
-    assert found.loc["twice", "p"].isna().all()

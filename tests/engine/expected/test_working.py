@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.engine.expected.cases import sheet_rows
+from tests.engine.expected.cases import CASES, sheet_rows
 from tests.engine.expected.compare import (
     Drawn,
     assert_figure,
@@ -48,6 +48,12 @@ def test_the_steps_to_b_are_the_normal_equations(case):
     assert_matrix(case.table("working_xtx_inverse"), book.names, book.names, book.v)
     assert_matrix(case.table("working_xty"), book.names, book.responses, book.x.T @ w @ book.y)
     assert_matrix(case.table("working_b"), book.names, book.responses, book.b)
+
+
+def test_whole_numbers_are_shown_without_decimals():
+    case = CASES["factorial"]
+    assert case.table("working_xtx").fields[1].text(1) == str((case.frame.g == "q").sum())
+    assert case.table("working_b").fields[1].text(1) == four_digits(case.book.b[1, 0])
 
 
 @covers("working_sscp", "working_df", "working_covariance", "working_total", "working_model")
