@@ -21,6 +21,13 @@ def test_a_timestamp_is_as_good_a_predictor_as_a_count():
     assert found["estimate"][1] == pytest.approx(np.polyfit(steps, y, 1)[0], rel=1e-13)
 
 
+def test_a_predictor_is_kept_while_it_varies_in_its_thirteenth_digit():
+    steps = np.arange(2500) % 8.0
+    frame = pd.DataFrame({"t": 2.0**44 + steps, "y": steps + np.random.default_rng(0).normal(size=2500)})
+    found = analyse(frame, ["t"], ["y"]).table("coefficients")
+    assert found["estimate"][1] == pytest.approx(np.polyfit(steps, frame.y, 1)[0])
+
+
 @pytest.mark.parametrize(("scale", "text"), [(1e-8, "e−9"), (1e8, ",")])
 def test_the_grid_shows_real_digits_in_any_units(scale, text):
     shown = analyse(FRAME.assign(y1=FRAME.y1 * scale), ["a"]).table("coefficient_grid").fields[1].text(1)

@@ -61,4 +61,6 @@ def test_exported_data_have_each_used_rows_values_in_its_own_place(tmp_path):
     for name, values in (("Fitted", book.fitted), ("Residual", book.e), ("Studentised", book.studentised)):
         expected |= {f"{name} {response}": values[:, j] for j, response in enumerate(book.responses)}
     expected = pd.DataFrame(expected, book.rows.index).reindex(case.frame.index)
-    assert_close(pd.read_csv(tmp_path / "data.csv")[expected.columns], expected)
+    found = pd.read_csv(tmp_path / "data.csv")
+    assert_close(found[expected.columns], expected)
+    assert list(found["Left out"].notna()) == list(expected.Leverage.isna())

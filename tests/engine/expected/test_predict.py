@@ -18,7 +18,7 @@ from tests.engine.expected.compare import (
     words,
 )
 from tests.engine.expected.textbook import Textbook
-from tests.samples import analyse, edited, synthetic
+from tests.samples import RESPONSES, analyse, edited, synthetic
 
 CHANCE_SLACK = {"chance": 0.001}
 
@@ -86,8 +86,9 @@ def test_what_if_has_single_or_simultaneous_intervals_and_each_responses_chance(
 
 
 def test_what_if_starts_at_the_means_as_finely_as_recorded_and_the_commonest_level():
-    book, table = CASES["plain"].book, CASES["plain"].table("what_if")
-    point = {"a": round(book.rows.a.mean(), 2), "b": round(book.rows.b.mean(), 2), "g": book.rows.g.mode()[0]}
+    case = CASES["plain"].changed(CASES["plain"].frame.round({"a": 1}))
+    book, table = case.book, case.table("what_if")
+    point = {"a": round(book.rows.a.mean(), 1), "b": round(book.rows.b.mean(), 2), "g": book.rows.g.mode()[0]}
     assert_close(table["fit"], book.predict([point])[0][0])
     assert "At a = {a:g}, b = {b:g}, g = {g}.".format(**point) in words(table)
 
@@ -129,6 +130,14 @@ def test_rows_that_lack_a_response_get_prediction_intervals(case):
             expected[heading] = found[key][:, j]
     assert_table(table, expected)
     assert table.lead.startswith("2 rows predicted")
+
+
+def test_more_rows_than_fit_in_one_block_are_each_predicted():
+    frame = synthetic(120_000)
+    frame.loc[60:, "y1"] = np.nan
+    book = Textbook(frame[:60], RESPONSES, ["a", "b", "g"])
+    table = analyse(frame, book.terms).table("sheet_predictions")
+    assert_close(table["Predicted y2"], book.design(frame[60:]) @ book.b[:, 1])
 
 
 @covers("profiler")
