@@ -1,6 +1,8 @@
 """Multivariate linear regression. The engine never imports Qt."""
 
-from mvlr_engine.analysis import Analysis, analyze
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model
 from mvlr_engine.reading import read
@@ -9,6 +11,9 @@ from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import Cancelled, reporting_to
 from mvlr_engine.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from mvlr_engine.analysis import Analysis, analyze
 
 __all__ = [
     "Analysis",
@@ -23,3 +28,10 @@ __all__ = [
     "read",
     "reporting_to",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The statistics are loaded on first use, so that the window need not wait for them before it appears."""
+    if name in ("Analysis", "analyze"):
+        return getattr(import_module("mvlr_engine.analysis"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

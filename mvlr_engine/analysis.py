@@ -1,18 +1,30 @@
-"""The entry point. An Analysis computes a result when it is first asked for, and keeps it."""
+"""The entry point, and the one way to a fit's results for the window, the exports and programs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.fitting.fit import Fit, fit_model
-from mvlr_engine.model import Model, Point
+from mvlr_engine.diagnostics.card import Check, check_titles, report_card
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.refit import fit_model
+from mvlr_engine.inference.hypotheses import pose
+from mvlr_engine.inference.inputs import Input, all_inputs, completed
+from mvlr_engine.inference.limits import best_settings
+from mvlr_engine.model import Hypothesis, Model, Point
 from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.reading import from_frame
-from mvlr_engine.results.catalogue import catalogue, find_entry
-from mvlr_engine.results.common.remarks import model_notes
-from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.catalogue import CATALOGUE, find_entry
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.outline import Outline, outline_of
+from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.residuals.augmented import data_with_fit
+from mvlr_engine.results.script.r_script import prepared_data, r_script
+from mvlr_engine.results.summary.draft import methods_and_results
+from mvlr_engine.results.summary.headline import early_headline, headline
+from mvlr_engine.results.summary.record import Record, record_of
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.blocks import single_threaded_blas
 from mvlr_engine.support.caching import cached
@@ -21,10 +33,12 @@ from mvlr_engine.support.notes import Refusal
 if TYPE_CHECKING:
     import pandas as pd
 
+__all__ = ["Analysis", "Check", "Input", "analyze"]
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """One model fitted to one dataset. It never changes, so its results cannot go stale."""
+    """One model fitted to one dataset. It never changes, and computes a result when that is first asked for."""
 
     fit: Fit
 
@@ -39,14 +53,32 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         """How the data were read and prepared, and what the fit left out."""
-        return [note.text for note in self.data.notes] + model_notes(self.fit)
+        return [note.text for note in self.data.notes] + remarks.model_notes(self.fit)
+
+    def with_model(self, model: Model) -> "Analysis":
+        """Another model of the same data. Whatever does not depend on the change is kept."""
+        return Analysis(self.fit.with_model(model)) if model.has_same_fit(self.model) else analyze(self.data, model)
 
     def entries(self) -> list[AnyEntry]:
         """The results that this model calls for."""
-        return [entry for entry in catalogue() if entry.applies(self.fit)]
+        return [entry for entry in CATALOGUE if self.calls_for(entry)]
+
+    def calls_for(self, entry: AnyEntry) -> bool:
+        return entry.is_for(self.fit)
 
     def table_ids(self) -> list[str]:
         return [entry.id for entry in self.entries() if entry.kind is Table]
+
+    def choices(self, option: Option) -> Sequence[str]:
+        return option.choices(self.fit)
+
+    def length(self, entry: AnyEntry) -> int:
+        """The most rows that a table as long as the data can have; 0 for any other result."""
+        return entry.length(self.fit) if entry.length else 0
+
+    def indispensable(self) -> list[AnyEntry]:
+        """The tables that go with any selection of the others."""
+        return [entry for entry in CATALOGUE if entry.in_every_bundle(self.fit) and self.calls_for(entry)]
 
     def table(self, id: str, at: Point | None = None, **options: str) -> Table:
         result = self.result(id, at, **options)
@@ -64,17 +96,85 @@ class Analysis:
     def result(self, id: str, at: Point | None = None, **options: str) -> Table | Figure:
         """Raises a Refusal, which gives the reason, if this result cannot be computed. The others stand."""
         entry = find_entry(id)
-        if not entry.applies(self.fit):
+        if not self.calls_for(entry):
             raise Refusal(f"This model does not call for “{id}”.")
-        _check_options(entry, options)
-        choices = tuple(option.choose(self.fit, options.get(option.key)) for option in entry.options)
+        choices = self._chosen(entry, options)
         # These can hold many arrays as long as the data, and are quick to build again from what the fit keeps.
-        once = entry.kind is Figure or entry.per_row or at is not None
-        return entry.compute(self.fit, choices, at) if once else self._kept_table(id, choices)
+        once = entry.kind is Figure or entry.length or at is not None
+        return entry.compute(self.fit, choices, at) if once else self._cached_table(id, choices)
+
+    def preview(self, entry: AnyEntry, options: Mapping[str, str]) -> Table | Figure:
+        """As much of a result as need not wait for the checks."""
+        return entry.compute(self.fit, self._chosen(entry, options), early=True)
+
+    def _chosen(self, entry: AnyEntry, options: Mapping[str, str]) -> tuple[str, ...]:
+        _check_options(entry, options)
+        return tuple(option.choose(self.choices(option), options.get(option.key)) for option in entry.options)
 
     @cached
-    def _kept_table(self, id: str, choices: tuple[str, ...]) -> Table | Figure:
+    def _cached_table(self, id: str, choices: tuple[str, ...]) -> Table | Figure:
         return find_entry(id).compute(self.fit, choices)
+
+    # The analysis in words.
+
+    def headline(self, early: bool = False) -> remarks.Remarks:
+        """`early` says only what need not wait for the checks."""
+        opening = early_headline(self.fit) if early else headline(self.fit)
+        return opening + remarks.coded_groups(self.fit) + remarks.aliasing(self.fit)
+
+    def warning(self) -> remarks.Remarks:
+        return remarks.warning(self.fit)
+
+    @property
+    def checks_take_time(self) -> bool:
+        return not self.fit.xy.is_small
+
+    def check_titles(self) -> list[str]:
+        return check_titles(self.fit)
+
+    def checks(self) -> tuple[Check, ...]:
+        return report_card(self.fit)
+
+    def rows_used(self, most_causes: int | None = None) -> str:
+        return remarks.rows_used(self.fit, most_causes)
+
+    @property
+    def leaves_rows_out(self) -> bool:
+        return bool(self.fit.sample.omissions)
+
+    def record(self) -> Record:
+        return record_of(self.fit)
+
+    def draft(self) -> list[str]:
+        return methods_and_results(self.fit)
+
+    def outline(self) -> Outline:
+        return outline_of(self.fit)
+
+    def check_hypothesis(self, hypothesis: Hypothesis) -> None:
+        """Raises a Refusal that says why it is not testable."""
+        pose(self.fit, hypothesis)
+
+    # Putting it to use.
+
+    def inputs(self) -> list[Input]:
+        return all_inputs(self.fit)
+
+    def completed(self, point: Point) -> Point:
+        return completed(self.fit, point)
+
+    def best_settings(self, start: Point, locked: Collection[str] = ()) -> Point:
+        return best_settings(self.fit, self.completed(start), locked)
+
+    def predict(self, rows: Dataset) -> Table:
+        return predicted_rows(self.fit, rows)
+
+    def data_with_fit(self) -> Table:
+        return data_with_fit(self.fit)
+
+    def r_script(self, data_file: str) -> tuple[str, Table]:
+        """The script, and the data that it expects in that file."""
+        return r_script(self.fit, data_file), prepared_data(self.fit)
 
 
 @single_threaded_blas()

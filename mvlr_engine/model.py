@@ -1,7 +1,7 @@
 """What to fit: frozen, hashable, and convertible to and from JSON."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any, NoReturn, TypeVar
@@ -15,10 +15,27 @@ Term = tuple[str, ...]
 Point = Mapping[str, float | str]
 """A value for each predictor."""
 Limits = tuple[float | None, float | None]
+Renaming = Mapping[str, str | None]
+"""The new name of some columns; None for one that is to go."""
 
 MOST_COLUMNS = 2000
 SUMS_OF_SQUARES = ("I", "II", "III")
-STANDARD_ERRORS = ("classical", "HC3", "HAC")
+STANDARD_ERRORS = ("classical", "HC3", "bootstrap", "HAC")
+MISSING = ("drop", "impute")
+HIGHEST_ORDER = 24
+NO_REFIT = (
+    "sum_of_squares",
+    "confidence",
+    "standard_errors",
+    "hypotheses",
+    "predict",
+    "marginal_means",
+    "compare_with",
+    "limits",
+)
+"""The keys that only question a fit. Whatever is cached from one of them says so, by `cached_per`."""
+ROW_KEYS = ("weights", "order_by", "cluster_by")
+"""The keys that each name a column which describes the rows."""
 
 
 class Frozen(dict[str, Value]):
@@ -60,7 +77,7 @@ class Hypothesis:
         )
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Model:
     """The responses, the terms and the options of an analysis. Names are never parsed as a formula."""
 
@@ -71,6 +88,9 @@ class Model:
     intercept: bool
     weights: str | None
     order_by: str | None
+    autoregressive: bool | int
+    cluster_by: str | None
+    missing: str
     sum_of_squares: str
     confidence: float
     standard_errors: str
@@ -90,6 +110,9 @@ class Model:
         intercept: bool = True,
         weights: str | None = None,
         order_by: str | None = None,
+        autoregressive: bool | int = False,
+        cluster_by: str | None = None,
+        missing: str = "drop",
         sum_of_squares: str = "II",
         confidence: float = 0.95,
         standard_errors: str = "classical",
@@ -109,6 +132,9 @@ class Model:
             intercept=_one_of(intercept, (True, False), "intercept"),
             weights=None if weights is None else _name(weights),
             order_by=None if order_by is None else _name(order_by),
+            autoregressive=_order(autoregressive),
+            cluster_by=None if cluster_by is None else _name(cluster_by),
+            missing=_one_of(missing, MISSING, "missing"),
             sum_of_squares=_one_of(sum_of_squares, SUMS_OF_SQUARES, "sum_of_squares"),
             confidence=float(confidence),
             standard_errors=_one_of(standard_errors, STANDARD_ERRORS, "standard_errors"),
@@ -118,6 +144,8 @@ class Model:
             compare_with=None if compare_with is None else _terms(compare_with),
             limits=Frozen({name: _limits(name, pair) for name, pair in (limits or {}).items()}),
         )
+        if reason := _why_unsupported(self):
+            raise Refusal(reason)
 
     @classmethod
     def from_json(cls, entry: Any) -> "Model":
@@ -136,6 +164,32 @@ class Model:
         """A copy with the given keys replaced."""
         return replace(self, **changes)
 
+    def supports(self, **changes: Any) -> bool:
+        """Whether these keys go with the others, and so may be offered."""
+        try:
+            self.changed(**changes)
+        except Refusal:
+            return False
+        return True
+
+    def with_columns(self, renamed: Renaming, keys: Iterable[str] | None = None) -> "Model":
+        """With some columns renamed, or taken out, under the given keys or else under all that name columns."""
+        values = ((key, getattr(self, key)) for key in keys or _COLUMN_KEYS)
+        return self.changed(**{key: _COLUMN_KEYS[key](value, renamed) for key, value in values if value})
+
+    def has_same_fit(self, other: "Model") -> bool:
+        return self._compared(NO_REFIT) == other._compared(NO_REFIT)
+
+    def _compared(self, ignoring: Sequence[str] = ()) -> tuple[object, ...]:
+        """Python takes True for 1, but an order that is chosen is not order 1."""
+        return self.autoregressive is True, *(value for key, value in vars(self).items() if key not in ignoring)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
     @property
     def predictors(self) -> tuple[str, ...]:
         """The columns that the terms use, in order of first use."""
@@ -144,7 +198,7 @@ class Model:
     @property
     def used_columns(self) -> tuple[str, ...]:
         """A row needs a value in each of these."""
-        extras = [name for name in (self.weights, self.order_by) if name is not None]
+        extras = [name for key in ROW_KEYS if (name := getattr(self, key)) is not None]
         return tuple(dict.fromkeys([*self.responses, *self.predictors, *extras]))
 
     @property
@@ -175,6 +229,65 @@ def term_label(term: Term) -> str:
 
 def level_label(level: str | float) -> str:
     return level if isinstance(level, str) else number_text(_number(level))
+
+
+def _in_name(name: str, renamed: Renaming) -> str | None:
+    return renamed.get(name, name)
+
+
+def _in_names(names: Iterable[str], renamed: Renaming) -> list[str]:
+    return [new for name in names if (new := _in_name(name, renamed)) is not None]
+
+
+def _in_terms(terms: Iterable[Term], renamed: Renaming) -> list[list[str]]:
+    return [new for term in terms if len(new := _in_names(term, renamed)) == len(term)]
+
+
+def _in_keys(entries: Mapping[str, Value], renamed: Renaming) -> Frozen[Value]:
+    return Frozen({new: value for name, value in entries.items() if (new := _in_name(name, renamed)) is not None})
+
+
+def _in_each(rows: Iterable[Mapping[str, Value]], renamed: Renaming) -> tuple[Frozen[Value], ...]:
+    return tuple(_in_keys(row, renamed) for row in rows)
+
+
+def _in_hypotheses(hypotheses: Iterable[Hypothesis], renamed: Renaming) -> list[Hypothesis]:
+    """Only M names columns. L names coefficients, which `preparation.follow` keeps in step."""
+    return [replace(each, M=each.M and _in_each(each.M, renamed)) for each in hypotheses]
+
+
+_COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
+    **dict.fromkeys(ROW_KEYS, _in_name),
+    **dict.fromkeys(("responses", "categorical", "marginal_means"), _in_names),
+    **dict.fromkeys(("terms", "compare_with"), _in_terms),
+    **dict.fromkeys(("reference_levels", "limits"), _in_keys),
+    "predict": _in_each,
+    "hypotheses": _in_hypotheses,
+}
+"""Every key that names columns, and how it holds them."""
+
+
+def _why_unsupported(model: Model) -> str:
+    errors = model.standard_errors
+    if model.autoregressive and model.cluster_by:
+        return "Rows are taken as in time order or as grouped, not both. Grouping allows for time within each group."
+    if model.autoregressive and errors in ("HAC", "bootstrap"):
+        return f"Autoregressive errors go with classical or HC3 standard errors, and not with {errors}."
+    if model.cluster_by and errors in ("HC3", "HAC"):
+        return f"Grouping allows for unequal spread and for time within each group, so it takes no {errors} errors."
+    if model.missing == "impute" and model.autoregressive:
+        return (
+            "Imputing ignores time order, so it cannot go with autoregressive errors, which take missing rows as gaps."
+        )
+    if model.missing == "impute" and errors in ("HAC", "bootstrap"):
+        return f"Imputed values go with classical or HC3 errors, or with groups, but not with {errors} errors."
+    return ""
+
+
+def _order(order: Any) -> bool | int:
+    if order not in range(HIGHEST_ORDER + 1):
+        raise Refusal(f"“autoregressive” must be true, false or an order up to {HIGHEST_ORDER}, not {order!r}.")
+    return order if isinstance(order, bool) else int(order) or False
 
 
 def _terms(terms: Iterable[str | Sequence[str]]) -> tuple[Term, ...]:

@@ -14,7 +14,6 @@ from mvlr_engine import export
 from mvlr_engine.analysis import Analysis, analyze
 from mvlr_engine.export.bundle import notes_of
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
-from mvlr_engine.export.text import one_line
 from mvlr_engine.export.writers.plain import paragraph, plain
 from mvlr_engine.model import Model
 from mvlr_engine.project import SUFFIX, is_project, open_project, save_project
@@ -22,15 +21,14 @@ from mvlr_engine.reading import ImportSettings
 from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, codes_key
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.data.describe import describe
-from mvlr_engine.results.predict.predictions import predicted_rows
-from mvlr_engine.results.summary.headline import headline
 from mvlr_engine.results.table import Table
 from mvlr_engine.study import Origin, Study
 from mvlr_engine.support.notes import Note, Refusal
+from mvlr_engine.support.text import one_line
 from mvlr_engine.version import VERSION
 from mvlr_gui.export import REPORT_SUFFIXES, save_report
 
-MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "robust_tests", "multivariate_tests", "checks")
+MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "joint_tests", "multivariate_tests", "checks")
 OUT_SUFFIXES = (*export.ANALYSIS_SUFFIXES, ".pdf", SUFFIX)
 REFUSED, INTERRUPTED = 2, 130
 EXAMPLES = """examples:
@@ -138,7 +136,7 @@ def _run(options: argparse.Namespace) -> list[str]:
     if options.predict:
         rows = study.rows_to_predict(options.predict)
         notes = [f"{rows.name}: {note.text}" for note in rows.notes]
-        return deliver(predicted_rows(analysis.fit, rows), analysis, notes)
+        return deliver(analysis.predict(rows), analysis, notes)
     if options.fitted:
         export.save_data(analysis, out, **how)
     elif saving == ".csv":
@@ -212,7 +210,7 @@ def _study(options: argparse.Namespace) -> tuple[Study, list[str]]:
 def _print(analysis: Analysis, ids: Sequence[str] | None) -> None:
     entries = table_entries(analysis, ids or [id for id in MAIN_TABLES if id in analysis.table_ids()])
     if not ids:
-        print(paragraph(" ".join(headline(analysis.fit).sentences)), end="\n\n")
+        print(paragraph(" ".join(analysis.headline().sentences)), end="\n\n")
     for entry in entries:
         result = table_or_reason(analysis, entry)
         print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")

@@ -9,8 +9,8 @@ from pathlib import Path
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export import Protected, suffix_among, write_report
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
-from mvlr_engine.results.entry import Section
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.section import Section
 from mvlr_engine.support.files import protect, replacing
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from mvlr_engine.results.common.remarks import rows_used
 from mvlr_engine.support.notes import counted
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Name, Text, button
@@ -58,10 +57,10 @@ class StatusBar(QStatusBar):
     def _count_rows(self) -> None:
         document = self._document
         if document.analysis:
-            self.rows.setText(rows_used(document.analysis.fit, most_causes=2))
+            self.rows.setText(document.analysis.rows_used(most_causes=2))
         elif document.data is not None:
             self.rows.setText(counted(len(document.data), "row"))
-        self.which.setVisible(bool(document.analysis and document.analysis.fit.sample.omissions))
+        self.which.setVisible(bool(document.analysis and document.analysis.leaves_rows_out))
 
     def _show_progress(self, stage: str, fraction: float) -> None:
         self.stage.setText(f"{stage}…")

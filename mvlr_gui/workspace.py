@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_gui.dialogs.rows import RowsDialog
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.pages.data.page import DataPage

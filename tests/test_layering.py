@@ -44,9 +44,26 @@ LAYERS = {
         "formats",
     ],
     "mvlr_engine.reading.formats": ["frames parquet statistical text workbook", "recognition"],
+    "mvlr_engine.fitting": [
+        "precise sample spread_trend",
+        "cholesky",
+        "design",
+        "fit",
+        "aliasing rows",
+        "estimators",
+        "refit",
+    ],
+    "mvlr_engine.inference": [
+        "collinearity inputs linear_test studentized_range",
+        "errors",
+        "canonical coefficients comparison hypotheses point_variances terms",
+        "forecast means",
+        "prediction",
+        "limits",
+    ],
     "mvlr_engine.diagnostics": ["statistics", "checks", "card"],
     "mvlr_engine.results": [
-        "formatting",
+        "formatting section",
         "table figure",
         "entry",
         "common",
@@ -54,7 +71,7 @@ LAYERS = {
         "script",
         "catalogue",
     ],
-    "mvlr_engine.export": ["selection text", "bundle report", "writers"],
+    "mvlr_engine.export": ["selection", "bundle report", "writers"],
     "mvlr_gui": [
         "resources",
         "drawing",
@@ -81,15 +98,6 @@ LAYERS = {
         "child",
     ],
     "mvlr_gui.pages": ["cards page topics", "section", "data predict summary tests welcome"],
-}
-
-IMPORTS_STILL_OUT_OF_ORDER = {
-    ("mvlr_engine.results.residuals.augmented", "mvlr_engine.analysis"),
-    ("mvlr_engine.results.residuals.augmented", "mvlr_engine.export.bundle"),
-    ("mvlr_engine.results.script.r_script", "mvlr_engine.analysis"),
-    ("mvlr_engine.results.script.r_script", "mvlr_engine.export.text"),
-    ("mvlr_engine.results.summary.draft", "mvlr_engine.analysis"),
-    ("mvlr_engine.results.summary.record", "mvlr_engine.analysis"),
 }
 
 
@@ -148,9 +156,18 @@ def test_every_package_and_every_module_beside_one_has_a_layer():
 
 def test_imports_come_only_from_earlier_layers():
     imports = {(module, name) for module in MODULES for name in imports_of(module) & MODULES.keys()}
-    assert {pair for pair in imports if not is_in_order(*pair)} == IMPORTS_STILL_OUT_OF_ORDER
+    assert {pair for pair in imports if not is_in_order(*pair)} == set()
 
 
 def test_the_first_window_waits_for_no_heavy_library():
-    code = "import sys, mvlr_gui.app; print(*{'pandas', 'pyarrow', 'scipy', 'pyqtgraph', 'docx'} & set(sys.modules))"
+    heavy = {"pandas", "pyarrow", "scipy", "pyqtgraph", "docx", "mvlr_engine.fitting"}
+    code = f"import sys, mvlr_gui.app; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == []
+
+
+def test_the_window_and_the_exports_read_only_results():
+    inside = tuple(f"mvlr_engine.{stage}" for stage in ("fitting", "inference", "diagnostics"))
+    for module in (each for each in MODULES if each.startswith(("mvlr_gui", "mvlr_engine.export"))):
+        tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
+        assert not any(name.startswith(inside) for name in imports_of(module)), module
+        assert not any(isinstance(node, ast.Attribute) and node.attr == "fit" for node in ast.walk(tree)), module

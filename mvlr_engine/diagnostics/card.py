@@ -1,22 +1,23 @@
 """The report card: whether the results of a fit can be trusted, and what to do if not."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mvlr_engine.diagnostics.checks.collinearity import judge_collinearity
 from mvlr_engine.diagnostics.checks.equal_covariance import judge_equal_covariance
 from mvlr_engine.diagnostics.checks.independence import judge_independence
 from mvlr_engine.diagnostics.checks.linearity import judge_linearity
+from mvlr_engine.diagnostics.checks.missing_data import has_blanks, judge_missing_data
 from mvlr_engine.diagnostics.checks.normality import judge_normality
 from mvlr_engine.diagnostics.checks.sample_size import judge_sample_size
 from mvlr_engine.diagnostics.checks.unusual import judge_unusual_rows
-from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict
+from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES, Finding, Verdict
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.support.caching import cached
+from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.notes import Refusal, listed
 
-__all__ = ["TITLES", "Check", "Verdict", "qualification", "report_card"]
+__all__ = ["Check", "Verdict", "check_titles", "invalidating_problem", "qualification", "report_card"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,11 @@ class Check:
     """Where its evidence is: a topic of the Residuals section, or “Collinearity” in the Coefficients section."""
     concern: str
     """The clause that qualifies the headline; empty if the check gives no cause to."""
+    invalidates: bool
+
+    @property
+    def verdict_name(self) -> str:
+        return VERDICT_NAMES[self.verdict]
 
 
 @dataclass(frozen=True)
@@ -39,40 +45,90 @@ class _Question:
     topic: str
     concern: str
     judge: Callable[[Fit], Finding]
+    assumes_independence: bool = False
+    can_invalidate: bool = True
+    arises: Callable[[Fit], bool] = lambda fit: True
+    """Whether the window gives it a chip."""
 
-    def put_to(self, fit: Fit) -> Check:
+    def finding(self, fit: Fit) -> Finding:
         try:
-            found = self.judge(fit)
+            return self.judge(fit)
         except Refusal as refusal:
-            found = Finding(Verdict.NOT_CHECKED, str(refusal))
+            return Finding(Verdict.NOT_CHECKED, str(refusal))
+
+    def check(self, found: Finding) -> Check:
         fails = found.verdict in (Verdict.CAUTION, Verdict.PROBLEM) and not found.allowed_for
-        concern = self.concern if fails else ""
-        return Check(self.id, self.title, found.verdict, found.message, found.remedies, self.topic, concern)
+        concern = found.concern or self.concern if fails else ""
+        invalidates = found.verdict is Verdict.PROBLEM and found.invalidates and self.can_invalidate
+        return Check(
+            self.id, self.title, found.verdict, found.message, found.remedies, self.topic, concern, invalidates
+        )
 
 
 _QUESTIONS = (
     _Question("independence", "Independence", "Independence", "the rows are not independent", judge_independence),
-    _Question("normality", "Normality", "Normality", "the residuals are not normal", judge_normality),
-    _Question("equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance),
-    _Question("linearity", "Linearity", "Linearity", "the model misses a curve", judge_linearity),
+    _Question("normality", "Normality", "Normality", "the residuals are not normal", judge_normality, True),
+    _Question(
+        "equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance, True
+    ),
+    _Question("linearity", "Linearity", "Linearity", "the model misses a curve", judge_linearity, True),
     _Question("unusual_rows", "Unusual rows", "Unusual rows", "some rows are unusual", judge_unusual_rows),
-    _Question("collinearity", "Collinearity", "Collinearity", "some predictors repeat others", judge_collinearity),
-    _Question("sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size),
+    _Question(
+        "collinearity",
+        "Collinearity",
+        "Collinearity",
+        "some predictors repeat others",
+        judge_collinearity,
+        can_invalidate=False,
+    ),
+    _Question(
+        "sample_size", "Sample size", "Report card", "there are few rows", judge_sample_size, can_invalidate=False
+    ),
+    _Question(
+        "missing_data",
+        "Missing data",
+        "Report card",
+        "the rows lost to blanks differ from the rest",
+        judge_missing_data,
+        arises=has_blanks,
+    ),
 )
-TITLES = tuple(question.title for question in _QUESTIONS)
+_CURED_FIRST = ("independence", "linearity", "equal_covariance", "unusual_rows", "normality", "missing_data")
+"""Each of these faults can trip the later checks."""
 
 
-@cached
+def check_titles(fit: Fit) -> list[str]:
+    """Of the checks that are worth a chip. Quick."""
+    return [question.title for question in _QUESTIONS if question.arises(fit)]
+
+
+@cached_per("standard_errors")
 def report_card(fit: Fit) -> tuple[Check, ...]:
-    return tuple(question.put_to(fit) for question in _QUESTIONS)
+    findings = [question.finding(fit) for question in _QUESTIONS]
+    faked = any(each.fakes_others and each.verdict is Verdict.PROBLEM for each in findings)
+    return tuple(
+        question.check(_doubted(found) if faked and question.assumes_independence else found)
+        for question, found in zip(_QUESTIONS, findings, strict=True)
+    )
+
+
+def _doubted(found: Finding) -> Finding:
+    if found.verdict not in (Verdict.CAUTION, Verdict.PROBLEM):
+        return found
+    return replace(
+        found, verdict=Verdict.CAUTION, message=f"{found.message} See to Independence first, which can fake this."
+    )
+
+
+def invalidating_problem(fit: Fit) -> Check | None:
+    """The first to cure, of the problems under which the tests may assert nothing."""
+    problems = [check for check in report_card(fit) if check.invalidates]
+    return min(problems, key=lambda check: _CURED_FIRST.index(check.id), default=None)
 
 
 def qualification(fit: Fit) -> str:
     """The sentence that follows the headline when a check fails. Problems crowd out cautions."""
-    for verdict, opening in (
-        (Verdict.PROBLEM, "These results may mislead"),
-        (Verdict.CAUTION, "Read this with care"),
-    ):
+    for verdict, opening in ((Verdict.PROBLEM, "These results may mislead"), (Verdict.CAUTION, "Read this with care")):
         if concerns := [check.concern for check in report_card(fit) if check.concern and check.verdict is verdict]:
             return f"{opening}: {listed(concerns, len(concerns))}."
     return ""

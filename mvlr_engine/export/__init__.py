@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
 from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.files import cause_of, protect, replacing
 from mvlr_engine.support.notes import Refusal
@@ -94,12 +95,12 @@ def save_folder(
 
 def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, protected: Protected = ()) -> None:
     """The user's data, with each row's fitted values, residuals and influence."""
-    from mvlr_engine.results.residuals.augmented import augmented_bundle
 
     suffix = suffix_among(path, DATA_SUFFIXES)
     protect(path, protected)
     with replacing(path) as stream:
-        _write_bundle(augmented_bundle(analysis), suffix, stream, decimal_comma)
+        bundle = replace(table_bundle(analysis.data_with_fit(), analysis), record_last=True)
+        _write_bundle(bundle, suffix, stream, decimal_comma)
 
 
 def suffix_among(path: Path, suffixes: Sequence[str]) -> str:
@@ -139,13 +140,13 @@ def write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
 
 def _save_script(analysis: Analysis, path: Path, protected: Sequence[Path | None]) -> None:
     from mvlr_engine.export.writers.csv import write_csv
-    from mvlr_engine.results.script.r_script import prepared_data, r_script
 
     data_path = path.with_name(f"{path.stem}-data-for-R.csv")
     for each in (path, data_path):
         protect(each, protected)
+    text, rows = analysis.r_script(data_path.name)
     with replacing(path) as script:
-        script.write(r_script(analysis, data_path.name).encode())
+        script.write(text.encode())
         script.flush()
         with replacing(data_path) as data:
-            write_csv(prepared_data(analysis.fit), data, for_programs=True, mark=b"")
+            write_csv(rows, data, for_programs=True, mark=b"")

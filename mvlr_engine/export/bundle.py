@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
-from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.entry import AnyEntry, Section
-from mvlr_engine.results.summary.record import Record, excluded_rows, record_of
+from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.section import Section
+from mvlr_engine.results.summary.record import Record, excluded_rows
 from mvlr_engine.results.table import Table, texts
 
 MOST_UNASKED_ROWS = 100_000
@@ -40,7 +40,7 @@ def table_bundle(table: Table, analysis: Analysis | None, notes: Sequence[str] =
     noted = [("Note", note) for note in notes]
     if analysis is None:
         return Bundle([table], noted, notes)
-    return Bundle([table], record_of(analysis) + noted, [*notes_of(analysis), *notes])
+    return Bundle([table], analysis.record() + noted, [*notes_of(analysis), *notes])
 
 
 def analysis_bundle(
@@ -50,29 +50,20 @@ def analysis_bundle(
     however_long: bool = False,
 ) -> Bundle:
     """A table as long as the data is held only if it is short or is asked for by id, unless `however_long`."""
-    entries, omitted = table_entries(analysis, ids, sections), find_entry("omitted_rows")
-    excludes = bool(analysis.data.exclusions) and omitted.applies(analysis.fit)
-    if excludes and omitted not in entries:
-        entries.append(omitted)
+    entries, indispensable = table_entries(analysis, ids, sections), analysis.indispensable()
+    entries += [entry for entry in indispensable if entry not in entries]
 
     def result(entry: AnyEntry) -> Table | Absent:
-        wanted = however_long or ids is not None or (excludes and entry is omitted)
-        if not wanted and (rows := _expected_rows(analysis, entry)) > MOST_UNASKED_ROWS:
+        wanted = however_long or ids is not None or entry in indispensable
+        if not wanted and (rows := analysis.length(entry)) > MOST_UNASKED_ROWS:
             reason = f"It has up to {rows:,} rows. Export it on its own, or export the data with fitted values."
             return Absent(entry.id, entry.title, reason)
         return table_or_reason(analysis, entry)
 
     results = [result(entry) for entry in entries]
     absences = [str(each) for each in results if isinstance(each, Absent)]
-    return Bundle(results, record_of(analysis), notes_of(analysis) + absences)
+    return Bundle(results, analysis.record(), notes_of(analysis) + absences)
 
 
 def notes_of(analysis: Analysis) -> list[str]:
     return analysis.notes + excluded_rows(analysis.data)
-
-
-def _expected_rows(analysis: Analysis, entry: AnyEntry) -> int:
-    """Known without building the table, which is the slow part."""
-    fit = analysis.fit
-    left_out = len(fit.data) - fit.n
-    return {"observations": fit.n * fit.m, "omitted_rows": left_out, "sheet_predictions": left_out}.get(entry.id, 0)

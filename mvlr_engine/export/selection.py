@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.residuals.row_tables import MOST_LINES
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
@@ -41,8 +42,8 @@ def table_entries(
 
 def table_or_reason(analysis: Analysis, entry: AnyEntry) -> Table | Absent:
     checkpoint(entry.title)
-    if entry.id == "observations" and analysis.fit.m > 1 and (rows := analysis.fit.n * analysis.fit.m) > MOST_LINES:
-        # The table would hold only the first response.
+    if (rows := analysis.length(entry)) > MOST_LINES and any(len(analysis.choices(each)) > 1 for each in entry.options):
+        # Such a table is given one choice at a time, and this would hold only the first.
         reason = f"It would have {rows:,} rows. The data with fitted values holds the same numbers."
         return Absent(entry.id, entry.title, reason)
     try:
@@ -53,7 +54,7 @@ def table_or_reason(analysis: Analysis, entry: AnyEntry) -> Table | Absent:
 
 def pages_of(analysis: Analysis, entry: AnyEntry) -> list[dict[str, str]]:
     """The options that give each page of a result."""
-    paged = {option.key: option.choices(analysis.fit) for option in entry.options if option.pages}
+    paged = {option.key: analysis.choices(option) for option in entry.options if option.pages}
     return [dict(zip(paged, page, strict=True)) for page in itertools.product(*paged.values())]
 
 
@@ -66,5 +67,7 @@ def figures_of(analysis: Analysis, entry: AnyEntry, most: int) -> Iterator[Figur
         figure = analysis.figure(entry.id, None, **page)
         varying = (key for key in page if pages[0][key] != pages[-1][key] and page[key] not in figure.title)
         title = ", ".join([figure.title, *(f"{labels[key]} {page[key]}" for key in varying)])
-        rest = (f"The window has {len(pages) - most:,} more pages of this figure.",) * (number == most < len(pages))
+        rest = (
+            (f"The window has {len(pages) - most:,} more pages of this figure.",) if number == most < len(pages) else ()
+        )
         yield replace(figure, title=title, footnotes=figure.footnotes + rest)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvlr_engine.fitting.design import Block
+from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_engine.support.caching import cached
@@ -12,9 +12,9 @@ CANCELLED = 1e-7  # a sum this small beside its terms is zero
 
 def _dependences(fit: Fit, columns: Indices) -> Floats:
     """The vanishing combinations, cleared of entries that are only rounding."""
-    combinations = fit.triangle.dependence(columns)
-    weights, triangle = np.abs(combinations), fit.triangle
-    matters = weights * triangle.spread[:, None] > 100 * (weights * triangle.tolerance[:, None]).max(axis=0)
+    combinations = fit.cholesky.dependence(columns)
+    weights, cholesky = np.abs(combinations), fit.cholesky
+    matters = weights * cholesky.spread[:, None] > 100 * (weights * cholesky.tolerance[:, None]).max(axis=0)
     matters[columns, np.arange(len(columns))] = True
     return np.where(matters, combinations, 0.0)
 
@@ -22,18 +22,18 @@ def _dependences(fit: Fit, columns: Indices) -> Floats:
 @cached
 def null_space(fit: Fit) -> Floats:
     """p × (p − k): each column is a combination of the design's columns that is zero in every row."""
-    return _dependences(fit, np.flatnonzero(~fit.kept_columns))[: fit.design.width]
+    return _dependences(fit, np.flatnonzero(~fit.unaliased))[: fit.design.width]
 
 
-def aliased_terms(fit: Fit) -> list[Block]:
+def aliased_terms(fit: Fit) -> list[TermBlock]:
     """Those that have columns, none of which is kept."""
-    return [b for b in fit.design.blocks if b.columns.stop > b.columns.start and not fit.kept_columns[b.columns].any()]
+    return [b for b in fit.design.blocks if b.columns.stop > b.columns.start and not fit.unaliased[b.columns].any()]
 
 
 def dependent_responses(fit: Fit) -> list[list[str]]:
     """Each set of responses whose residuals fix one another. A perfectly fitted response is a set of one."""
     p = fit.design.width
-    combinations = _dependences(fit, p + np.flatnonzero(~fit.triangle.kept[p:]))[p:]
+    combinations = _dependences(fit, p + np.flatnonzero(~fit.cholesky.unaliased[p:]))[p:]
     return [[fit.responses[j] for j in np.flatnonzero(combination)] for combination in combinations.T]
 
 

@@ -28,14 +28,14 @@ MOST_PASSES = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class TallMatrix:
     """A tall matrix A. `block` returns a new array of Aᵀ for some rows; with `intercept`, A starts with ones."""
 
     rows: int
     width: int
     block: Callable[[Rows], Floats]
     intercept: bool
-    root_weights: Floats | None = None
+    sqrt_weights: Floats | None = None
 
     @property
     def is_small(self) -> bool:
@@ -67,13 +67,13 @@ class Basis:
 
 
 @dataclass(frozen=True, eq=False)
-class Triangle:
-    """√W·A·T = Q·upper, with Q orthonormal. Columns that are not kept have zero rows in `upper` and `inverse`."""
+class Cholesky:
+    """√W·A·T = Q·upper, with Q orthonormal. Aliased columns have zero rows in `upper` and `inverse`."""
 
     basis: Basis
     upper: Floats
     inverse: Floats
-    kept: Mask
+    unaliased: Mask
     spread: Floats
     """Each column's norm about its mean; its plain norm if it is the ones, or if there are none."""
     tolerance: Floats
@@ -85,46 +85,46 @@ class Triangle:
         return matrix[:, columns] - matrix @ (self.inverse @ self.upper[:, columns])
 
 
-def factorise(source: Source, aliased_spread: float = ALIASED_SPREAD, stage: str = "Fitting") -> Triangle:
+def factorise(tall: TallMatrix, aliased_spread: float = ALIASED_SPREAD, stage: str = "Fitting") -> Cholesky:
     """Columns are taken from left to right, so of two that repeat each other the later one is dropped."""
     with np.errstate(over="ignore", invalid="ignore"):
-        basis = _centring(source)
-    products = _cross_products(source, basis, stage)
-    spread, size = _norms(products, basis.shift, source.intercept)
+        basis = _centring(tall)
+    products = _cross_products(tall, basis, stage)
+    spread, size = _norms(products, basis.shift, tall.intercept)
     tolerance = np.maximum(aliased_spread * spread, ALIASED_SIZE * size)
-    allowed = SMALL_JOB_GROWTH if source.is_small else LARGE_JOB_GROWTH
+    allowed = SMALL_JOB_GROWTH if tall.is_small else LARGE_JOB_GROWTH
     for passes in range(1, MOST_PASSES + 1):
         step = _cholesky(products, tolerance)
         better = _improved(basis, step, step.growth > allowed)
         if better is None or passes == MOST_PASSES:
             break
         basis = better
-        products = _cross_products(source, basis, stage)
-    return Triangle(basis, step.upper, step.inverse, step.kept, spread, tolerance)
+        products = _cross_products(tall, basis, stage)
+    return Cholesky(basis, step.upper, step.inverse, step.unaliased, spread, tolerance)
 
 
-def _centring(source: Source) -> Basis:
+def _centring(tall: TallMatrix) -> Basis:
     """A rough mean will do: the column of ones takes up the rest exactly."""
-    matrix, shift = np.eye(source.width), np.zeros(source.width)
-    if source.intercept:
-        some = source.block(slice(0, source.rows, max(1, source.rows // 101) | 1))
+    matrix, shift = np.eye(tall.width), np.zeros(tall.width)
+    if tall.intercept:
+        some = tall.block(slice(0, tall.rows, max(1, tall.rows // 101) | 1))
         shift[1:] = some[1:].sum(axis=1) / some.shape[1]
         matrix[0] -= shift
     return Basis(matrix, shift, np.empty(0, np.intp))
 
 
-def _cross_products(source: Source, basis: Basis, stage: str) -> Floats:
+def _cross_products(tall: TallMatrix, basis: Basis, stage: str) -> Floats:
     def of_block(span: slice) -> list[Floats]:
         with np.errstate(over="ignore", invalid="ignore"):
-            block = basis.apply(source.block(span))
-            if source.root_weights is not None:
-                block *= source.root_weights[span]
+            block = basis.apply(tall.block(span))
+            if tall.sqrt_weights is not None:
+                block *= tall.sqrt_weights[span]
             products = np.dot(block, block.T)  # unlike @, it lets other threads run however small the result
             if not products.trace() < 1e300:
                 raise Refusal("Some numbers in this model are too large to square. Rescale them, or lower a power.")
         return [products]
 
-    return totals(of_block, source.rows, source.width, stage)[0]
+    return totals(of_block, tall.rows, tall.width, stage)[0]
 
 
 def _norms(products: Floats, shift: Floats, intercept: bool) -> tuple[Floats, Floats]:
@@ -136,16 +136,16 @@ def _norms(products: Floats, shift: Floats, intercept: bool) -> tuple[Floats, Fl
 
 
 @dataclass(frozen=True, eq=False)
-class _Cholesky:
+class _Attempt:
     upper: Floats
     inverse: Floats
-    kept: Mask
+    unaliased: Mask
     aliased: Mask
-    """A column that is neither kept nor aliased is too weak to judge in this pass."""
+    """A column that is neither aliased nor clear of it is too weak to judge in this pass."""
     growth: Floats
 
 
-def _cholesky(products: Floats, tolerance: Floats) -> _Cholesky:
+def _cholesky(products: Floats, tolerance: Floats) -> _Attempt:
     norms = np.sqrt(products.diagonal())
     scale = np.where(norms > 0, norms, 1.0)
     unit = products / scale / scale[:, None]
@@ -153,7 +153,7 @@ def _cholesky(products: Floats, tolerance: Floats) -> _Cholesky:
     return replace(step, upper=step.upper * scale, inverse=step.inverse / scale[:, None])
 
 
-def _all_columns(unit: Floats, tolerance: Floats) -> _Cholesky | None:
+def _all_columns(unit: Floats, tolerance: Floats) -> _Attempt | None:
     """LAPACK's factor, if no column has to be skipped."""
     try:
         upper = np.linalg.cholesky(unit, upper=True)
@@ -163,14 +163,14 @@ def _all_columns(unit: Floats, tolerance: Floats) -> _Cholesky | None:
         return None
     inverse = np.linalg.inv(upper)
     growth = np.einsum("ij,ij->j", inverse, inverse)
-    kept = np.ones(len(unit), bool)
-    return _Cholesky(upper, inverse, kept, ~kept, growth) if growth.max() < UNRELIABLE_GROWTH else None
+    unaliased = np.ones(len(unit), bool)
+    return _Attempt(upper, inverse, unaliased, ~unaliased, growth) if growth.max() < UNRELIABLE_GROWTH else None
 
 
-def _column_by_column(unit: Floats, tolerance: Floats) -> _Cholesky:
+def _column_by_column(unit: Floats, tolerance: Floats) -> _Attempt:
     width = len(unit)
     upper, inverse = np.zeros((width, width)), np.zeros((width, width))
-    kept, aliased, growth = np.zeros(width, bool), np.zeros(width, bool), np.zeros(width)
+    unaliased, aliased, growth = np.zeros(width, bool), np.zeros(width, bool), np.zeros(width)
     for j in range(width):
         checkpoint("Finding repeated columns", j / width)
         upper[:j, j] = along = unit[:j, j] @ inverse[:j, :j]
@@ -182,15 +182,15 @@ def _column_by_column(unit: Floats, tolerance: Floats) -> _Cholesky:
         elif remains <= noise:
             growth[j] = np.inf
         else:
-            kept[j], upper[j, j] = True, np.sqrt(remains)
+            unaliased[j], upper[j, j] = True, np.sqrt(remains)
             inverse[:j, j], inverse[j, j] = -weights / upper[j, j], 1 / upper[j, j]
             growth[j] = inverse[:, j] @ inverse[:, j]
-    return _Cholesky(upper, inverse, kept, aliased, growth)
+    return _Attempt(upper, inverse, unaliased, aliased, growth)
 
 
-def _improved(basis: Basis, step: _Cholesky, weak: Mask) -> Basis | None:
+def _improved(basis: Basis, step: _Attempt, weak: Mask) -> Basis | None:
     """The basis for another pass, or None if this one was good enough."""
-    if step.kept.all() and not weak.any():
+    if step.unaliased.all() and not weak.any():
         return None
     matrix, changed = basis.matrix.copy(), weak.copy()
     matrix[:, weak] -= basis.matrix @ (step.inverse @ np.triu(step.upper, 1)[:, weak])

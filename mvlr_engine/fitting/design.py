@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
+from mvlr_engine.fitting.cholesky import TallMatrix
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.model import MOST_COLUMNS, Term, columns_of, parts_of, power_label, term_label
 from mvlr_engine.support.arrays import Codes, Floats, Indices
@@ -39,7 +40,7 @@ class Factor:
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class TermBlock:
     """The columns of one term: a product of powers, split by the cells of its factors."""
 
     term: Term
@@ -52,7 +53,7 @@ class Block:
     def label(self) -> str:
         return term_label(self.term)
 
-    def contains(self, other: "Block") -> bool:
+    def contains(self, other: "TermBlock") -> bool:
         """g × x contains g and x, but x² does not contain x."""
         return set(parts_of(other.term).items()) < set(parts_of(self.term).items())
 
@@ -60,7 +61,7 @@ class Block:
 @dataclass(frozen=True, eq=False)
 class Design:
     intercept: bool
-    blocks: tuple[Block, ...]
+    blocks: tuple[TermBlock, ...]
     factors: Mapping[str, Factor]
     predictors: tuple[str, ...]
     width: int
@@ -115,10 +116,30 @@ class Design:
         return out.T
 
 
-def multiply_powers(block: Block, settings: Settings) -> Any:
+def multiply_powers(block: TermBlock, settings: Settings) -> Any:
     """The numeric part of a term; 1.0 if it has none."""
     powers = [settings[name] if power == 1 else settings[name] ** power for name, power in block.powers.items()]
     return math.prod(powers[1:], start=powers[0]) if powers else 1.0
+
+
+def design_and_responses(sample: Sample, design: Design) -> TallMatrix:
+    """[X Y] for the sample's rows."""
+
+    def block(among: Rows) -> Floats:
+        return design_block(sample, design, sample.rows(among))
+
+    width = design.width + len(sample.model.responses)
+    return TallMatrix(sample.size, width, block, design.intercept, sample.sqrt_weights())
+
+
+def design_block(sample: Sample, design: Design, rows: Rows) -> Floats:
+    """[X Y]ᵀ for some rows of the dataset."""
+    responses = [sample.data[name].values[rows] for name in sample.model.responses]
+    block = np.empty((design.width + len(responses), len(responses[0])))
+    design.fill(block, design.settings(sample.data, rows))
+    for place, values in enumerate(responses, design.width):
+        block[place] = values
+    return block
 
 
 def build_design(sample: Sample, terms: tuple[Term, ...]) -> Design:
@@ -144,7 +165,7 @@ def build_design(sample: Sample, terms: tuple[Term, ...]) -> Design:
     return Design(model.intercept, tuple(blocks), factors, predictors, width)
 
 
-def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term], bool], start: int) -> Block:
+def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term], bool], start: int) -> TermBlock:
     """A factor loses its reference level when the term without that factor is in the model."""
     powers, levels = {}, {}
     for name, power in parts_of(term).items():
@@ -156,14 +177,17 @@ def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term],
         every = np.arange(len(factors[name].levels))
         rest = tuple(sorted(other for other in term if other != name))
         levels[name] = every[every != factors[name].reference] if in_model(rest) else every
-    return Block(term, powers, levels, slice(start, start + math.prod(map(len, levels.values()))))
+    return TermBlock(term, powers, levels, slice(start, start + math.prod(map(len, levels.values()))))
 
 
 def _factor(sample: Sample, name: str) -> Factor:
     column = sample.data[name].as_category()
-    occurs = np.zeros(len(column.levels), bool)
+    occurs = np.zeros(len(column.levels) + 1, bool)
     occurs[column.values[sample.rows()]] = True
+    occurs = occurs[:NO_LEVEL]
     count = int(occurs.sum())
+    if not count:
+        raise Refusal(f"{name} has no value in the rows that can be used.")
     if count > max(8, 0.75 * sample.size):
         raise Refusal(
             f"{name} has {count:,} different values in {sample.size:,} rows. It looks like an ID or free text, "

@@ -1,13 +1,16 @@
 """The second pass, which gives each row its residuals, leverage and distance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL
-from mvlr_engine.fitting.fit import Fit, design_block, sum_of_squares
+from mvlr_engine.fitting.design import design_block
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.sample import Rows
-from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.algebra import sum_of_squares
+from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_engine.support.blocks import for_each, row_blocks
 from mvlr_engine.support.caching import cached
 
@@ -26,38 +29,52 @@ class RowValues:
     """The squared Mahalanobis distance of the weighted residuals; NaN if E is singular."""
 
 
-def project(fit: Fit, among: Rows) -> tuple[Floats, Floats]:
-    """(X·root)ᵀ and the residuals eᵀ for some of the sample's rows. Times √w they are Qᵀ and rᵀ."""
-    return _project(fit, fit.source.block(among))
-
-
-def project_design(fit: Fit, among: Rows) -> Floats:
-    """(X·root)ᵀ alone."""
-    return _projector(fit)[: fit.rank] @ fit.triangle.basis.apply(fit.source.block(among))
-
-
-def _project(fit: Fit, block: Floats) -> tuple[Floats, Floats]:
-    both = _projector(fit) @ fit.triangle.basis.apply(block)
+def project(fit: LeastSquares, among: Rows) -> tuple[Floats, Floats]:
+    """(X·R⁻¹)ᵀ and the residuals eᵀ for some of the sample's rows. Times √w they are Qᵀ and rᵀ."""
+    both = _projector(fit) @ fit.cholesky.basis.apply(fit.xy.block(among))
     return both[: fit.rank], both[fit.rank :]
 
 
-@cached
-def _projector(fit: Fit) -> Floats:
-    """Works on the triangle's well-conditioned columns, so that an offset or a near-repeat costs no digits."""
-    p, triangle = fit.design.width, fit.triangle
-    to_basis = triangle.inverse[:, :p][:, fit.kept_columns]
-    to_residuals = np.eye(p + fit.m)[:, p:] - triangle.inverse[:, :p] @ triangle.upper[:p, p:]
-    return np.hstack([to_basis, to_residuals @ fit.unmix]).T.copy()
+def project_weighted(fit: LeastSquares, among: Rows) -> tuple[Floats, Floats]:
+    """Qᵀ and rᵀ = (√W·e)ᵀ."""
+    basis, residuals = project(fit, among)
+    sqrt_weights = fit.sample.sqrt_weights()
+    return (
+        (basis, residuals) if sqrt_weights is None else (basis * sqrt_weights[among], residuals * sqrt_weights[among])
+    )
+
+
+def project_design(fit: Fit, among: Rows) -> Floats:
+    """(X·R⁻¹)ᵀ alone."""
+    return _to_basis(fit) @ fit.cholesky.basis.apply(fit.xy.block(among))
+
+
+def inflation(leverage: Floats, power: float) -> Floats:
+    """(1 − h)^−power; 0 for a row that is fitted exactly, and so has no residual to inflate."""
+    return np.asarray(np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf) ** -power)
 
 
 @cached
-def row_values(fit: Fit) -> RowValues:
+def _to_basis(fit: Fit) -> Floats:
+    """Works on the factor's well-conditioned columns, so that an offset or a near-repeat costs no digits."""
+    return fit.cholesky.inverse[:, : fit.design.width][:, fit.unaliased].T.copy()
+
+
+@cached
+def _projector(fit: LeastSquares) -> Floats:
+    p, cholesky = fit.design.width, fit.cholesky
+    to_residuals = np.eye(p + fit.m)[:, p:] - cholesky.inverse[:, :p] @ cholesky.upper[:p, p:]
+    return np.vstack([_to_basis(fit), (to_residuals @ fit.to_responses).T])
+
+
+@cached
+def row_values(fit: LeastSquares) -> RowValues:
     values = RowValues(np.empty((fit.m, fit.n)), np.empty(fit.n), np.empty(fit.n))
-    root_weights, whitener = fit.sample.root_weights(), fit.whitener()
+    sqrt_weights, whitener = fit.sample.sqrt_weights(), fit.whitener()
 
     def fill(span: slice) -> None:
         basis, residuals = project(fit, span)
-        weights = 1.0 if root_weights is None else root_weights[span] ** 2
+        weights = 1.0 if sqrt_weights is None else sqrt_weights[span] ** 2
         leverage = sum_of_squares(basis) * weights
         values.residuals[:, span] = residuals
         values.leverage[span] = np.where(leverage > FULL_LEVERAGE, 1.0, leverage)
@@ -65,38 +82,47 @@ def row_values(fit: Fit) -> RowValues:
             np.nan if whitener is None else sum_of_squares(whitener.T @ residuals) * weights * fit.df
         )
 
-    for_each(fill, row_blocks(fit.n, 2 * fit.source.width), "Finding residuals")
+    for_each(fill, row_blocks(fit.n, 2 * fit.xy.width), "Finding residuals")
     return values
 
 
-def some_weighted_residuals(fit: Fit, responses: range) -> Floats:
-    """For a first look at a few responses, which need not wait for `row_values`."""
-    projector, root_weights = _projector(fit)[fit.rank :][responses], fit.sample.root_weights()
-    residuals = np.empty((len(responses), fit.n))
+def model_residuals(fit: Fit, responses: Sequence[int], positions: Indices | None = None) -> Floats:
+    """Y − XB by any estimator's B, for the rows that the checks judge or for some of the dataset's."""
+    sample, p = fit.checked().sample, fit.design.width
+    residuals = np.empty((len(responses), sample.size if positions is None else len(positions)))
 
     def fill(span: slice) -> None:
-        np.matmul(projector, fit.triangle.basis.apply(fit.source.block(span)), out=residuals[:, span])
-        if root_weights is not None:
-            residuals[:, span] *= root_weights[span]
+        block = design_block(fit.sample, fit.design, sample.rows(span) if positions is None else positions[span])
+        if isinstance(fit, LeastSquares):
+            np.matmul(_projector(fit)[fit.rank :][responses], fit.cholesky.basis.apply(block), out=residuals[:, span])
+        else:
+            residuals[:, span] = block[p:][responses] - fit.coefficients.T[responses] @ block[:p]
 
-    for_each(fill, row_blocks(fit.n, fit.source.width), "Finding residuals")
+    for_each(fill, row_blocks(residuals.shape[1], fit.xy.width), "Finding residuals")
     return residuals
 
 
-def fitted_values(fit: Fit, response: int) -> Floats:
+def fitted_values(fit: LeastSquares, response: int) -> Floats:
     fitted: Floats = fit.sample.values(fit.responses[response]) - row_values(fit).residuals[response]
     return fitted
 
 
 @cached
-def prediction_errors(fit: Fit) -> Floats:
-    """PRESS for each response: the squared errors of predicting each row from all the others."""
-    leverage = row_values(fit).leverage
-    if leverage.max() == 1:
+def press(fit: Fit) -> Floats:
+    """Σ(rᵢ/(1 − hᵢ))² for each response: the squared errors of predicting each row from all the others."""
+    if not isinstance(fit, LeastSquares) or (leverage := row_values(fit).leverage).max() == 1:
         return np.full(fit.m, np.nan)
-    root_weights = fit.sample.root_weights()
-    inflation = ((1.0 if root_weights is None else root_weights) / (1 - leverage)) ** 2
+    sqrt_weights = fit.sample.sqrt_weights()
+    inflation = ((1.0 if sqrt_weights is None else sqrt_weights) / (1 - leverage)) ** 2
     return np.array([np.einsum("i,i,i", residuals, residuals, inflation) for residuals in row_values(fit).residuals])
+
+
+def can_be_predicted(fit: Fit, positions: Indices) -> Mask:
+    """Whether each of some rows has every predictor, at levels that the fit knows."""
+    usable = np.ones(len(positions), bool)
+    for name, values in fit.design.settings(fit.data, positions).items():
+        usable &= values != NO_LEVEL if name in fit.design.factors else ~np.isnan(values)
+    return usable
 
 
 @cached
@@ -108,12 +134,5 @@ def excluded_residuals(fit: Fit) -> tuple[Indices, Floats]:
         if (missing := fit.data[name].missing()) is not None:
             usable &= ~missing
     positions = np.flatnonzero(usable)
-    for factor in fit.design.factors.values():
-        positions = positions[factor.codes(positions) != NO_LEVEL]
-    residuals = np.empty((fit.m, len(positions)))
-
-    def fill(span: slice) -> None:
-        residuals[:, span] = _project(fit, design_block(fit.sample, fit.design, positions[span]))[1]
-
-    for_each(fill, row_blocks(len(positions), fit.source.width), "Finding residuals")
-    return positions, residuals
+    positions = positions[can_be_predicted(fit, positions)]
+    return positions, model_residuals(fit, range(fit.m), positions)

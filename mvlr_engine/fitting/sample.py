@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.model import Model
+from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.model import ROW_KEYS, Model
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Refusal, counted
@@ -50,8 +50,19 @@ class Sample:
     def values(self, column: str) -> Floats:
         return self.data[column].values[self.rows()]
 
+    def observed(self, column: str) -> Floats:
+        """Its values, less any that are missing, as they can be where they are to be imputed."""
+        missing = self.data[column].missing()
+        return self.values(column) if missing is None else self.values(column)[~missing[self.rows()]]
+
     @cached
-    def root_weights(self) -> Floats | None:
+    def groups(self) -> Indices | None:
+        """Each row's group, numbered from 0."""
+        name = self.model.cluster_by
+        return None if name is None else np.unique(self.values(name), return_inverse=True)[1]
+
+    @cached
+    def sqrt_weights(self) -> Floats | None:
         return None if self.model.weights is None else np.sqrt(self.values(self.model.weights))
 
     @cached
@@ -69,13 +80,12 @@ class Sample:
 
 
 def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ()) -> Sample:
-    """Drop each row that is excluded, lacks a value that the model uses, or has weight 0."""
+    """Drop each row that is excluded, lacks a value that the model uses and will not impute, or has weight 0."""
     omissions = []
     if (excluded := data.excluded()) is not None:
         omissions.append(Omission("excluded", excluded))
-    for name in dict.fromkeys([*model.used_columns, *also_needing]):
-        if (missing := data[name].missing()) is not None:
-            omissions.append(Omission(f"with no value for {name}", missing))
+    needed = dict.fromkeys([*model.used_columns, *also_needing])
+    omissions += _beyond_imputing(data, model, needed) if model.missing == "impute" else _lacking(data, needed)
     if model.weights is not None:
         omissions += _weightless(data, model.weights)
     subset = None
@@ -89,6 +99,36 @@ def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ())
     if size == 0:
         raise Refusal(f"No row is left to fit: {'; '.join(map(str, omissions)) or 'the table is empty'}.")
     return Sample(data, model, size, tuple(omissions), subset)
+
+
+def _lacking(data: Dataset, names: Iterable[str]) -> list[Omission]:
+    masks = {name: data[name].missing() for name in names}
+    return [Omission(f"with no value for {name}", mask) for name, mask in masks.items() if mask is not None]
+
+
+def _beyond_imputing(data: Dataset, model: Model, needed: Iterable[str]) -> list[Omission]:
+    """A row with no response says nothing of the coefficients. Nor is a row's weight, time or group ever guessed."""
+    omissions = _lacking(data, dict.fromkeys(name for key in ROW_KEYS if (name := getattr(model, key))))
+    responses = _lacking(data, model.responses)
+    if len(responses) == len(model.responses):
+        omissions.append(Omission("with no value for any response", np.all([each.mask for each in responses], axis=0)))
+    if model.cluster_by:
+        groups = np.unique(data[model.cluster_by].values, return_inverse=True)[1]
+        for name in needed:
+            missing = data[name].missing()
+            if missing is not None and name not in model.responses and belongs_to_groups(data[name], groups):
+                unknown = np.bincount(groups, ~missing)[groups] == 0
+                omissions.append(Omission(f"with no value for {name} in the whole of their group", unknown))
+    return [omission for omission in omissions if len(omission)]
+
+
+def belongs_to_groups(column: Column, groups: Indices) -> bool:
+    """Whether it is the same throughout each group, as a subject's sex is."""
+    missing = column.missing()
+    values, groups = (column.values, groups) if missing is None else (column.values[~missing], groups[~missing])
+    typical = np.zeros(groups.max(initial=0) + 1)
+    typical[groups] = values
+    return bool((typical[groups] == values).all() and np.bincount(groups, minlength=1).max() > 1)
 
 
 def _weightless(data: Dataset, name: str) -> list[Omission]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.inference.linear_test import Statistics, four_statistics
+from mvlr_engine.fitting.fit import LeastSquares
+from mvlr_engine.inference.linear_test import Manova, four_statistics
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 
@@ -13,7 +14,7 @@ from mvlr_engine.support.caching import cached
 @dataclass(frozen=True, eq=False)
 class Canonical:
     eigenvalues: Floats
-    tests: Statistics
+    tests: Manova
     """Row i tests that correlation i and all after it are 0."""
     response_loadings: Floats
     """Responses × dimensions: each one's correlation with its own side's variate."""
@@ -22,7 +23,7 @@ class Canonical:
 
 
 @cached
-def canonical(fit: Fit) -> Canonical:
+def canonical(fit: LeastSquares) -> Canonical:
     """With a singular E there are no eigenvalues, and every value is NaN."""
     effects, whitener = fit.model_effects, fit.whitener()
     q, count = len(effects), min(fit.m, len(effects))
@@ -34,14 +35,14 @@ def canonical(fit: Fit) -> Canonical:
         )
 
     left, singular, right = np.linalg.svd(effects @ whitener, full_matrices=False)
-    roots = np.asarray(singular, float) ** 2
-    centred_y = np.vstack([effects, fit.error_root])
-    centred_x = fit.coordinates[int(fit.design.intercept) :]
+    eigenvalues = np.asarray(singular, float) ** 2
+    centred_y = np.vstack([effects, fit.sscp_factor])
+    centred_x = fit.r_factor[int(fit.design.intercept) :]
     responses = _correlations(centred_y, centred_y @ whitener @ right.T)
     # A variate's sign is arbitrary; make its largest loading positive so that it does not flip between runs.
     signs = np.sign(responses[np.abs(responses).argmax(axis=0), np.arange(count)])
-    tests = four_statistics([roots[i:] for i in range(count)], *sizes, fit.df)
-    return Canonical(roots, tests, responses * signs, _correlations(centred_x, left) * signs)
+    tests = four_statistics([eigenvalues[i:] for i in range(count)], *sizes, fit.df)
+    return Canonical(eigenvalues, tests, responses * signs, _correlations(centred_x, left) * signs)
 
 
 def _correlations(columns: Floats, variates: Floats) -> Floats:

@@ -8,17 +8,19 @@ from mvlr_engine.support.caching import cached
 
 
 @cached
-def inflation_factors(fit: Fit) -> tuple[Floats, Floats]:
+def generalised_vif(fit: Fit) -> tuple[Floats, Floats]:
     """The GVIF of each term, and the count of its kept columns.
 
     det V[others] / det V = det V⁻¹[term], so each term needs only two determinants of its own size.
     """
-    centred = fit.coordinates[int(fit.design.intercept) :]
+    centred = fit.r_factor[int(fit.design.intercept) :]
     gvif, df = [], []
     for block in fit.design.blocks:
-        columns = block.columns.start + np.flatnonzero(fit.kept_columns[block.columns])
+        columns = block.columns.start + np.flatnonzero(fit.unaliased[block.columns])
         df.append(len(columns))
-        gvif.append(_log_volume(fit.root[columns].T) + _log_volume(centred[:, columns]) if len(columns) else np.nan)
+        gvif.append(
+            _log_volume(fit.r_inverse[columns].T) + _log_volume(centred[:, columns]) if len(columns) else np.nan
+        )
     with np.errstate(over="ignore"):
         return np.exp(np.array(gvif, float)), np.array(df, float)
 

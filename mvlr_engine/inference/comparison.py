@@ -5,38 +5,48 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvlr_engine.fitting.design import Design, build_design
-from mvlr_engine.fitting.fit import Fit, fit_design
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.refit import estimate, refit
 from mvlr_engine.fitting.sample import choose_sample
-from mvlr_engine.inference.linear_test import Statistics, added_by, joint_tests
+from mvlr_engine.inference.linear_test import LinearHypothesis, added_by
 from mvlr_engine.model import columns_of
-from mvlr_engine.support.caching import cached
+from mvlr_engine.support.caching import cached, cached_per
 from mvlr_engine.support.notes import Refusal, listed
 
 
-@cached
+@cached_per("compare_with")
 def _refits(fit: Fit) -> tuple[Fit, Fit | None]:
     terms = fit.model.compare_with or ()
     if clash := [name for name in columns_of(terms) if name in fit.responses]:
         raise Refusal(f"The pinned model has {listed(clash)} as a predictor, which is now a response.")
     sample = choose_sample(fit.data, fit.model, also_needing=columns_of(terms))
-    pinned = fit_design(sample, build_design(sample, terms))
-    return pinned, None if sample.size == fit.n else fit_design(sample, build_design(sample, fit.model.terms))
+    pinned = estimate(sample, build_design(sample, terms))
+    return pinned, None if sample.size == fit.n else refit(fit, also_needing=columns_of(terms))
 
 
 def compared_fits(fit: Fit) -> tuple[Fit, Fit]:
     """The pinned model and the current one, with the same rows, responses, weights and intercept."""
     pinned, current = _refits(fit)
-    return pinned, current or fit
+    return pinned.with_model(fit.model), (current or fit).with_model(fit.model)
 
 
-def nested_test(fit: Fit) -> Statistics | None:
-    """What the larger model adds to the smaller, or None if neither contains the other."""
+@cached
+def _with_every_row(fit: Fit) -> Fit:
+    return refit(fit, replace(fit.data, exclusions=()))
+
+
+def without_exclusions(fit: Fit) -> Fit:
+    return _with_every_row(fit).with_model(fit.model)
+
+
+def nested_hypothesis(fit: Fit) -> tuple[Fit, LinearHypothesis] | None:
+    """That the larger model adds nothing to the smaller, and a fit to test it in; None if they are not nested."""
     smaller, larger = sorted(compared_fits(fit), key=lambda each: each.rank)
     # Terms can be written differently and span the same space, so nesting is judged by rank.
     same_blocks = {_signature(smaller.design, i) for i in range(len(smaller.design.blocks))}
     extra = [i for i in range(len(larger.design.blocks)) if _signature(larger.design, i) not in same_blocks]
-    both = fit_design(larger.sample, _joined(smaller.design, larger.design, extra))
-    return joint_tests(both, [added_by(both, slice(smaller.rank, both.rank))]) if both.rank == larger.rank else None
+    both = estimate(larger.sample, _joined(smaller.design, larger.design, extra))
+    return (both, added_by(both, slice(smaller.rank, both.rank))) if both.rank == larger.rank else None
 
 
 def _signature(design: Design, index: int) -> tuple[object, ...]:
@@ -60,12 +70,12 @@ class Criteria:
 
 
 def information_criteria(fit: Fit) -> Criteria:
-    """From the multivariate normal likelihood, counting every coefficient and every distinct entry of Σ."""
-    if fit.whitener() is None:
+    """−2 ln L + 2d and −2 ln L + d·ln n, for the normal likelihood of independent rows and d = km + m(m + 1)/2."""
+    if fit.whitener() is None or not isinstance(fit, LeastSquares):
         return Criteria(np.nan, np.nan)
-    root_weights = fit.sample.root_weights()
-    log_weights = 0.0 if root_weights is None else 2 * np.log(root_weights).sum()
-    log_determinant = 2 * np.log(np.abs(fit.error_root.diagonal())).sum() - fit.m * np.log(fit.n)
+    sqrt_weights = fit.sample.sqrt_weights()
+    log_weights = 0.0 if sqrt_weights is None else 2 * np.log(sqrt_weights).sum()
+    log_determinant = 2 * np.log(np.abs(fit.sscp_factor.diagonal())).sum() - fit.m * np.log(fit.n)
     deviance = fit.n * (fit.m * np.log(2 * np.pi) + log_determinant + fit.m) - fit.m * log_weights
     parameters = fit.rank * fit.m + fit.m * (fit.m + 1) / 2
     return Criteria(deviance + 2 * parameters, deviance + np.log(fit.n) * parameters)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import Point, level_label
 from mvlr_engine.preparation.derive import FUNCTIONS, rebuild
@@ -77,7 +77,7 @@ def all_inputs(fit: Fit) -> list[Input]:
 
 
 def usual_point(fit: Fit) -> Point:
-    """Each number near its mean, time at its latest, and each factor at its commonest level."""
+    """Numbers near their means, time at its latest and factors at their commonest. In a series, the last row."""
     return {each.name: each.value(each.typical) for each in all_inputs(fit)}
 
 
@@ -92,17 +92,25 @@ def completed(fit: Fit, point: Point) -> Point:
     return {each.name: setting(each) for each in all_inputs(fit)}
 
 
+def last_position(fit: Fit) -> int:
+    """The dataset's row that is the last in time of those fitted."""
+    return int(fit.sample.positions()[fit.sample.in_time(slice(fit.n - 1, fit.n))][0])
+
+
 def _input(fit: Fit, name: str) -> Input:
     if factor := fit.design.factors.get(name):
-        commonest = np.bincount(factor.codes(fit.sample.rows())).argmax()
+        codes = factor.codes(np.array([last_position(fit)]) if fit.model.autoregressive else fit.sample.rows())
+        commonest = np.bincount(codes[codes != NO_LEVEL]).argmax()
         return Input(name, Kind.CATEGORY, factor.levels, 0, len(factor.levels) - 1, float(commonest), 1)
-    values, kind = fit.sample.values(name), fit.data[name].kind
+    values, kind = fit.sample.observed(name), fit.data[name].kind
     low, high = float(values.min()), float(values.max())
     step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
     some = values[:10_000]
     while step < 0.5 and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5):
         step *= 10  # no finer than the data were recorded
     typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
+    if fit.model.autoregressive:
+        typical = fit.data[name].values[[last_position(fit)]]
     derivation = fit.data[name].derivation
     is_time = kind is Kind.DATE or name == fit.model.order_by or bool(derivation and derivation.source is None)
     return Input(name, kind, (), low, high, high if is_time else float(typical[0]), step, is_time)

@@ -49,7 +49,7 @@ def _standardised_limits(predictions: Predictions, responses: list[int]) -> tupl
     fit = predictions.fit
     limits = np.array([fit.model.limits[fit.responses[j]] for j in responses], float)
     limits = np.where(np.isnan(limits), [-np.inf, np.inf], limits)
-    errors = np.outer(predictions.spread(new_observation=True), fit.sigma()[responses])
+    errors = predictions.std_error(new_observation=True)[:, responses]
     centres = predictions.values[:, responses]
     return (limits[:, 0] - centres) / errors, (limits[:, 1] - centres) / errors
 
@@ -85,7 +85,8 @@ def best_settings(fit: Fit, start: Point, locked: Collection[str] = ()) -> Point
             each, reach = every[i], 0.4 * 0.8**done
             if done == 0:  # the data's own rows are good starts, as they never extrapolate
                 factor, rows = fit.design.factors.get(each.name), fit.sample.rows(observed)
-                candidates[:, i] = factor.codes(rows) if factor else fit.data[each.name].values[rows]
+                cells = factor.codes(rows) if factor else fit.data[each.name].values[rows]
+                candidates[:, i] = np.nan_to_num(cells, nan=each.typical)
             elif each.levels:
                 changed = random.random(len(candidates)) < 0.25
                 candidates[changed, i] = random.integers(len(each.levels), size=changed.sum())

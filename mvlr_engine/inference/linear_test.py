@@ -1,11 +1,12 @@
 """The one test, of L·B·M = C, and its four statistics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, cross_products, ratio
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.support.algebra import cross_products, ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import f_tail
 
@@ -14,46 +15,78 @@ WILKS = TESTS.index("wilks")
 
 
 @dataclass(frozen=True, eq=False)
-class Departure:
-    """How far the estimates lie from a hypothesis, in independent pieces of equal precision."""
+class LinearHypothesis:
+    """L·B·M = C, with L recombined into independent pieces of equal precision."""
 
     effects: Floats
-    """q × responses, with effectsᵀ·effects = H."""
+    """L·B·M − C: q × combinations, with effectsᵀ·effects = H."""
     directions: Floats
-    """q × k, orthonormal: each piece as a combination of the fit's effects."""
+    """q × k, orthonormal: L·R⁻¹, which is each piece as a combination of the fit's effects."""
+    combinations: Floats | None = None
+    """M; None for all the responses as they are."""
 
     @property
     def df(self) -> int:
         return len(self.effects)
 
     def sscp(self) -> Floats:
+        """H."""
         return cross_products(self.effects, self.effects)
 
-    def last(self, count: int) -> "Departure":
+    def last(self, count: int) -> "LinearHypothesis":
         """The last pieces test the last rows of L, given that the earlier rows hold."""
-        return Departure(self.effects[self.df - count :], self.directions[self.df - count :])
+        return replace(self, effects=self.effects[self.df - count :], directions=self.directions[self.df - count :])
+
+    def about(self, combinations: Floats) -> "LinearHypothesis":
+        """The same claim for some combinations of its own."""
+        every = combinations if self.combinations is None else self.combinations @ combinations
+        return LinearHypothesis(self.effects @ combinations, self.directions, every)
+
+    def combined(self, values: Floats) -> Floats:
+        """Mᵀ·values, for values with a row for each response."""
+        return values if self.combinations is None else self.combinations.T @ values
 
 
-def departure(fit: Fit, rows: Floats, combinations: Floats | None = None, target: Floats | float = 0.0) -> Departure:
-    """For L = `rows`, estimable and of full rank; M = `combinations`; C = `target`."""
+def error_whitener(fit: Fit, hypothesis: LinearHypothesis) -> Floats | None:
+    """U with U·Uᵀ = (MᵀEM)⁻¹, or None if that is singular."""
+    if hypothesis.combinations is None:
+        return fit.whitener()
+    upper = np.linalg.qr(fit.sscp_factor @ hypothesis.combinations).R
+    return np.linalg.inv(upper) if np.count_nonzero(upper.diagonal()) == upper.shape[1] else None
+
+
+def linear_hypothesis(
+    fit: Fit, rows: Floats, combinations: Floats | None = None, target: Floats | float = 0.0
+) -> LinearHypothesis:
+    """H = (LBM − C)ᵀ(LVLᵀ)⁻¹(LBM − C), for L = `rows`, estimable and of full rank; M = `combinations`; C = `target`."""
     used = np.flatnonzero(rows.any(axis=0))  # a term's rows are nearly all zeros
     estimates = rows[:, used] @ fit.coefficients[used]
     gap = (estimates if combinations is None else estimates @ combinations) - target
-    spread = rows[:, used] @ fit.root[used]
+    spread = rows[:, used] @ fit.r_inverse[used]
     if len(rows) <= 1:
         norm = np.sqrt(np.vdot(spread, spread)) or 1.0
-        return Departure(gap / norm, spread / norm)
+        return LinearHypothesis(gap / norm, spread / norm, combinations)
     directions, upper = np.linalg.qr(spread.T)
-    return Departure(np.linalg.inv(upper).T @ gap, directions.T)
+    return LinearHypothesis(np.linalg.inv(upper).T @ gap, directions.T, combinations)
 
 
-def added_by(fit: Fit, pieces: slice) -> Departure:
+def added_by(fit: Fit, pieces: slice) -> LinearHypothesis:
     """What some kept columns add to those before them. The fit's own effects are that already."""
     effects = fit.effects[pieces]
-    return Departure(effects, np.eye(len(effects), fit.rank, pieces.start))
+    return LinearHypothesis(effects, np.eye(len(effects), fit.rank, pieces.start))
 
 
-def eigenvalues(effects: Floats, whitener: Floats | None) -> Floats:
+def wald_statistic(hypothesis: LinearHypothesis, covariance: Floats) -> float:
+    """tᵀ·cov(t)⁻¹·t for t = L·B·M − C; NaN if the covariance is singular."""
+    scale = np.sqrt(covariance.diagonal())
+    if not (scale > 0).all():
+        return np.nan
+    variances, axes = np.linalg.eigh(covariance / scale / scale[:, None])
+    along = hypothesis.effects.ravel() / scale @ axes
+    return float(np.sum(along**2 / variances)) if variances[0] > 1e-12 * variances[-1] else np.nan
+
+
+def relative_eigenvalues(effects: Floats, whitener: Floats | None) -> Floats:
     """Those of E⁻¹H that can differ from 0, largest first; none if E is singular."""
     if whitener is None or not len(effects):
         return np.empty(0)
@@ -64,7 +97,7 @@ def eigenvalues(effects: Floats, whitener: Floats | None) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Statistics:
+class Manova:
     """Each array is hypotheses × TESTS."""
 
     value: Floats
@@ -76,13 +109,13 @@ class Statistics:
 
 
 def four_statistics(
-    roots: Sequence[Floats], responses: Sequence[int] | int, df_hypothesis: Sequence[int], df_error: float
-) -> Statistics:
+    eigenvalues: Sequence[Floats], responses: Sequence[int] | int, df_hypothesis: Sequence[int], df_error: float
+) -> Manova:
     """Pillai, Wilks, Hotelling-Lawley and Roy for several hypotheses at once, with R's F approximations."""
-    counts = np.array([len(values) for values in roots], int)
-    padded = np.zeros((len(roots), counts.max(initial=1)))
+    counts = np.array([len(values) for values in eigenvalues], int)
+    padded = np.zeros((len(eigenvalues), counts.max(initial=1)))
     exists = np.arange(padded.shape[1]) < counts[:, None]
-    padded[exists] = np.concatenate([np.empty(0), *roots])
+    padded[exists] = np.concatenate([np.empty(0), *eigenvalues])
     padded[counts == 0] = np.nan
 
     p, q, nu = np.asarray(responses, float), np.where(counts, df_hypothesis, np.nan), df_error
@@ -103,11 +136,11 @@ def four_statistics(
     undefined = ~(df2 > 0)
     df1[undefined] = df2[undefined] = np.nan
     f = odds * df2 / df1
-    return Statistics(value, f, df1, df2, f_tail(f, df1, df2), eta2)
+    return Manova(value, f, df1, df2, f_tail(f, df1, df2), eta2)
 
 
-def joint_tests(fit: Fit, departures: Sequence[Departure]) -> Statistics:
-    """The four statistics for hypotheses about all the responses."""
-    whitener = fit.whitener()
-    roots = [eigenvalues(each.effects, whitener) for each in departures]
-    return four_statistics(roots, fit.m, [each.df for each in departures], fit.df)
+def manova(fit: Fit, hypotheses: Sequence[LinearHypothesis]) -> Manova:
+    """The four statistics of each hypothesis, from the eigenvalues of (MᵀEM)⁻¹H."""
+    eigenvalues = [relative_eigenvalues(each.effects, error_whitener(fit, each)) for each in hypotheses]
+    sizes = [each.effects.shape[1] for each in hypotheses]
+    return four_statistics(eigenvalues, sizes, [each.df for each in hypotheses], fit.df)

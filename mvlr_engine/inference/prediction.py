@@ -1,5 +1,6 @@
 """Predictions at new settings of the predictors, with their intervals and warnings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +9,20 @@ from numpy.typing import NDArray
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.aliasing import is_estimable
-from mvlr_engine.fitting.fit import Fit, sum_of_squares
-from mvlr_engine.fitting.rows import row_values
+from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.rows import project_design
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.forecast import forecast
 from mvlr_engine.inference.inputs import inputs, predictor_columns
+from mvlr_engine.inference.linear_test import LinearHypothesis
+from mvlr_engine.inference.point_variances import mean_variances
 from mvlr_engine.reading import convert
+from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices, Mask
-from mvlr_engine.support.blocks import for_each, row_blocks
+from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.caching import cached
-from mvlr_engine.support.distributions import f_quantile, t_multiplier
+from mvlr_engine.support.distributions import coarse_df, f_quantile, t_multiplier
 
 NOT_ESTIMABLE = "Not predicted: the data hold nothing like this combination, so the model cannot estimate it."
 HIDDEN_EXTRAPOLATION = "Extrapolation: each value is ordinary, but the data never held them in this combination."
@@ -27,50 +34,72 @@ class Predictions:
 
     fit: Fit
     values: Floats
-    """Points × responses."""
-    leverage: Floats
-    weights: Floats
+    """Points × responses, as are the next two."""
+    mean_variance: Floats
+    new_variance: Floats
+    """Of a new observation about its mean."""
+    df: Floats
+    """Of the mean's variance. It broadcasts to points × responses."""
     remarks: NDArray[np.object_]
     extrapolated: Mask
 
-    def spread(self, new_observation: bool) -> Floats:
-        """The standard error of the mean, or of a new observation, in units of each response's σ̂."""
-        return np.sqrt(self.leverage + 1 / self.weights if new_observation else self.leverage)
+    @property
+    def refused(self) -> Mask:
+        return np.asarray(~np.isfinite(self.values).all(axis=1))
+
+    def std_error(self, new_observation: bool) -> Floats:
+        return np.sqrt(self.mean_variance + self.new_variance if new_observation else self.mean_variance)
+
+    def interval_df(self, new_observation: bool) -> Floats:
+        """A new observation's own variance has ν, and the two are averaged in 1/df."""
+        if not new_observation or np.all(self.df == self.fit.df):
+            return self.df
+        share = ratio(self.mean_variance, self.mean_variance + self.new_variance)
+        return coarse_df(1 / (share / self.df + (1 - share) / self.fit.df))
 
     def interval(self, new_observation: bool, jointly: int = 1) -> tuple[Floats, Floats]:
-        margin = np.outer(self.spread(new_observation), self.fit.sigma()) * region_radius(self.fit, jointly)
+        radius = region_radius(self.fit.model.confidence, jointly, self.interval_df(new_observation))
+        margin = self.std_error(new_observation) * radius
         return self.values - margin, self.values + margin
 
 
-def region_radius(fit: Fit, responses: int) -> float:
-    """The Mahalanobis radius, by Hotelling's T², of a joint region for this many responses; t* for one."""
+def region_radius(confidence: float, responses: int, df: Floats | float) -> Floats:
+    """Hotelling's radius √(p·ν·F/(ν − p + 1)) of a joint region for p responses, with F(p, ν − p + 1); t* for one."""
     if responses == 1:
-        return t_multiplier(fit.model.confidence, fit.df)
-    df = fit.df - responses + 1
-    return (
-        float(np.sqrt(responses * fit.df / df * f_quantile(fit.model.confidence, responses, df))) if df > 0 else np.nan
-    )
+        return t_multiplier(confidence, df)
+    spare = np.where(df > responses - 1, df - responses + 1, np.nan)
+    return np.sqrt(responses * df / spare * f_quantile(confidence, responses, spare))
 
 
-def predict(fit: Fit, data: Dataset, positions: Indices | None = None) -> Predictions:
-    """For every row of `data`, or for some."""
+def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: Indices | None = None) -> Predictions:
+    """x·B for every row of `data`, or for some. With their `steps` in time, a fit that can forecast them does."""
     rows = slice(None) if positions is None else positions
     count = len(data) if positions is None else len(positions)
     remarks = np.full(count, None, object)
     settings = {name: _setting(fit, column, rows, remarks) for name, column in predictor_columns(fit, data).items()}
-    usable = np.equal(remarks, np.array(None))
-    values, leverage = np.empty((count, fit.m)), np.empty(count)
+    usable, weights = np.equal(remarks, np.array(None)), _weights(fit, data, rows, count)
+    (values, mean_variance, new_variance), leverage = np.empty((3, count, fit.m)), np.empty(count)
+    errors, variances = errors_of(fit), mean_variances(fit, count)
 
-    def fill(span: slice) -> None:
+    def of_block(span: slice) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             x = fit.design.matrix({name: cells[span] for name, cells in settings.items()}, span.stop - span.start)
-            estimable = is_estimable(fit, x)
+            estimable, directions = is_estimable(fit, x), x @ fit.r_inverse
             remarks[span][usable[span] & ~estimable] = NOT_ESTIMABLE
-            known = np.where(usable[span] & estimable, 1.0, np.nan)
-            values[span] = x @ fit.coefficients * known[:, None]
-            leverage[span] = sum_of_squares((x @ fit.root).T) * known
+            leverage[span] = sum_of_squares(directions.T)
+            known = np.where(usable[span] & estimable & np.isfinite(leverage[span]), 1.0, np.nan)
+            leverage[span] *= known
+            directions[np.isnan(known)] = 0
+            if steps is not None and isinstance(fit, Autoregressive):
+                shift, mean, df, new = forecast(fit, variances, directions, steps[span], weights[span])
+            else:
+                shift, (mean, df), new = np.zeros(1), variances(directions), errors.new_spread(fit, directions) ** 2
+            values[span], mean_variance[span] = (x @ fit.coefficients + shift) * known[:, None], mean * known[:, None]
+            new_variance[span] = new * (known / weights[span])[:, None]
+        return np.broadcast_to(df, mean.shape) if df.ndim else df
 
-    for_each(fill, row_blocks(count, fit.source.width), "Predicting")
+    dfs = list(in_parallel(of_block, row_blocks(count, fit.xy.width), "Predicting"))
+    df = np.vstack(dfs) if dfs and dfs[0].ndim else np.array(float(fit.df))
     extrapolated = leverage > _largest_leverage(fit) * (1 + 1e-9)
     remarks[extrapolated] = HIDDEN_EXTRAPOLATION
     for each in reversed(inputs(fit)):
@@ -79,7 +108,15 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None) -> Predic
             outside = ((cells < each.low) | (cells > each.high)) & ~np.isnan(leverage)
             remarks[outside] = f"Extrapolation: {each.name} is outside the range of the fitted data."
             extrapolated |= outside
-    return Predictions(fit, values, leverage, _weights(fit, data, rows, count), remarks, extrapolated)
+    return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated)
+
+
+def mean_covariance(fit: Fit, point: Dataset, responses: Sequence[int]) -> Floats:
+    """Of the predicted means of some responses at one point."""
+    remarks = np.full(1, None, object)
+    settings = {name: _setting(fit, each, slice(None), remarks) for name, each in predictor_columns(fit, point).items()}
+    direction, pick = fit.design.matrix(settings, 1) @ fit.r_inverse, np.eye(fit.m)[:, responses]
+    return errors_of(fit).covariance(fit, LinearHypothesis(np.zeros((1, len(responses))), direction, pick))
 
 
 def _setting(fit: Fit, column: Column, rows: slice | Indices, remarks: NDArray[np.object_]) -> NDArray[Any]:
@@ -110,8 +147,9 @@ def _weights(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Floa
 
 @cached
 def _largest_leverage(fit: Fit) -> float:
-    leverage, root_weights = row_values(fit).leverage, fit.sample.root_weights()
-    return float((leverage if root_weights is None else leverage / root_weights**2).max())
+    """Of a row of weight 1."""
+    blocks = row_blocks(fit.n, fit.xy.width)
+    return max(in_parallel(lambda span: float(sum_of_squares(project_design(fit, span)).max()), blocks, "Predicting"))
 
 
 @cached

@@ -25,13 +25,16 @@ def range_tail(q: Floats, groups: int, df: float) -> Floats:
     return np.concatenate([np.empty(0), *tails]).clip(max=1).reshape(q.shape)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def range_quantile(level: float, groups: int, df: float) -> float:
-    low, high = -20.0, 30.0
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if range_tail(np.exp([middle]), groups, df)[0] > 1 - level else (low, middle)
-    return float(np.exp(low))
+    """By closing in on it with a grid of its logarithm, and interpolating in the last."""
+    logs = np.array([-20.0, 30.0])
+    for _ in range(6):
+        grid = np.linspace(logs[0], logs[1], 17)
+        tails = range_tail(np.exp(grid), groups, df)
+        past = int(np.clip(np.count_nonzero(tails > 1 - level), 1, 16))
+        logs, ends = grid[past - 1 : past + 1], tails[past - 1 : past + 1]
+    return float(np.exp(np.interp(level, 1 - ends, logs)))
 
 
 @lru_cache(maxsize=8)

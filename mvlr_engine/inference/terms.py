@@ -3,12 +3,14 @@
 import numpy as np
 
 from mvlr_engine.fitting.aliasing import estimable_part
-from mvlr_engine.fitting.design import Block, Design
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.linear_test import Departure, Statistics, added_by, departure, joint_tests
+from mvlr_engine.fitting.design import Design, TermBlock
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.linear_test import LinearHypothesis, Manova, added_by, linear_hypothesis, manova
 from mvlr_engine.model import Term
 from mvlr_engine.support.arrays import Floats
-from mvlr_engine.support.caching import cached
+from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.progress import checkpoint
 
 WHOLE_MODEL = "(Model)"
@@ -19,14 +21,14 @@ def term_labels(fit: Fit) -> list[str]:
     return [WHOLE_MODEL, *(block.label for block in fit.design.blocks)]
 
 
-@cached
-def term_departures(fit: Fit) -> list[Departure]:
-    """In the order of `term_labels`."""
+@cached_per("sum_of_squares")
+def term_hypotheses(fit: Fit) -> list[LinearHypothesis]:
+    """What each term adds to those that it is tested after, in the order of `term_labels`."""
     design, kind = fit.design, fit.model.sum_of_squares
-    departures = [added_by(fit, slice(int(design.intercept), fit.rank))]
+    hypotheses = [whole_model(fit)]
     if kind == "I":
-        ranks = np.append(0, fit.kept_columns.cumsum())
-        return departures + [added_by(fit, slice(ranks[b.columns.start], ranks[b.columns.stop])) for b in design.blocks]
+        ranks = np.append(0, fit.unaliased.cumsum())
+        return hypotheses + [added_by(fit, slice(ranks[b.columns.start], ranks[b.columns.stop])) for b in design.blocks]
 
     recode = kind == "III" and design.factors
     coefficients = np.linalg.inv(_sum_to_zero_columns(design)) if recode else np.eye(design.width)
@@ -38,13 +40,32 @@ def term_departures(fit: Fit) -> list[Departure]:
         own = coefficients[block.columns]
         rows, possible = estimable_part(fit, np.vstack([*absent, own]) if absent else own)
         gain_in_rank = int(np.count_nonzero(possible[len(rows) - len(own) :]))
-        departures.append(departure(fit, rows[possible]).last(gain_in_rank))
-    return departures
+        hypotheses.append(linear_hypothesis(fit, rows[possible]).last(gain_in_rank))
+    return hypotheses
 
 
-@cached
-def term_statistics(fit: Fit) -> Statistics:
-    return joint_tests(fit, term_departures(fit))
+@cached_per("sum_of_squares")
+def term_manova(fit: LeastSquares) -> Manova:
+    """The four classical statistics, in the order of `term_labels`."""
+    return manova(fit, term_hypotheses(fit))
+
+
+def whole_model(fit: Fit) -> LinearHypothesis:
+    """That every slope is 0."""
+    return added_by(fit, slice(int(fit.design.intercept), fit.rank))
+
+
+@cached_per("standard_errors")
+def whole_model_test(fit: Fit) -> JointTest:
+    """The test that the headline rests on."""
+    return errors_of(fit).joint_tests(fit, [whole_model(fit)])[0]
+
+
+@cached_per("sum_of_squares", "standard_errors")
+def term_tests(fit: Fit) -> list[JointTest]:
+    """The one test of each term under the fit's errors, in the order of `term_labels`."""
+    terms = term_hypotheses(fit)[1:]
+    return [whole_model_test(fit), *(errors_of(fit).joint_tests(fit, terms) if terms else ())]
 
 
 def _sum_to_zero_columns(design: Design) -> Floats:
@@ -63,7 +84,7 @@ def _sum_to_zero_columns(design: Design) -> Floats:
     return recoded
 
 
-def _cell_columns(design: Design, block: Block, blocks: dict[Term, Block]) -> Floats:
+def _cell_columns(design: Design, block: TermBlock, blocks: dict[Term, TermBlock]) -> Floats:
     """The term's column for every cell, reference levels included, as a combination of the design's columns.
 
     The shape is one axis for each factor, then the design's width.

@@ -1,23 +1,29 @@
 """Keeping a model in step with the data as columns are marked, renamed, changed or lost."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.model import Frozen, Model
+from mvlr_engine.model import ROW_KEYS, Frozen, Model, Term
 from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind
+from mvlr_engine.support.notes import listed
 
 
 def without(model: Model, names: Sequence[str]) -> Model:
     """The model with these columns neither dependent nor in any term."""
-    gone = set(names)
-    return model.changed(
-        responses=[name for name in model.responses if name not in gone],
-        terms=[term for term in model.terms if gone.isdisjoint(term)],
-        marginal_means=[name for name in model.marginal_means if name not in gone],
-    )
+    return model.with_columns(dict.fromkeys(names), ("responses", "terms", "marginal_means"))
+
+
+def with_terms(model: Model, terms: Iterable[Term]) -> Model:
+    """These in place of the model's own. A column that is left in no term is dropped, as by `without`."""
+    changed = model.changed(terms=terms)
+    return without(changed, [name for name in model.predictors if name not in changed.predictors])
+
+
+def without_terms(model: Model, terms: Collection[Term]) -> Model:
+    return with_terms(model, (term for term in model.terms if term not in terms))
 
 
 def with_responses(model: Model, names: Sequence[str]) -> Model:
@@ -34,40 +40,35 @@ def with_predictors(model: Model, names: Sequence[str]) -> Model:
     return model.changed(terms=[*model.terms[:place], *fresh, *model.terms[place:]])
 
 
+def with_rows(model: Model, **keys: object) -> Model:
+    """With these keys on how the rows depend on each other. Errors or imputing that do not go with them give way."""
+    keys = {"autoregressive": False, "cluster_by": None} | keys
+    plain = model.changed(standard_errors="classical", missing="drop", **keys)
+    for key in ("missing", "standard_errors"):
+        if plain.supports(**{key: getattr(model, key)}):
+            plain = plain.changed(**{key: getattr(model, key)})
+    return plain
+
+
+def gave_way(before: Model, after: Model) -> str:
+    """A sentence on what `with_rows` had to give up, if anything."""
+    if (before.autoregressive, before.cluster_by) == (after.autoregressive, after.cluster_by):
+        return ""
+    lost = [f"{before.standard_errors} errors"] if before.standard_errors != after.standard_errors else []
+    lost += ["imputed values"] if before.missing != after.missing else []
+    return f"This does not go with {listed(lost)}, which are now off." if lost else ""
+
+
 def substituted(model: Model, old: str, new: str) -> Model:
     """With column `new` in the place of `old` among the responses and terms.
 
     Scenarios, limits and hypotheses hold values in the old column's units, so they are left as they are.
     """
-
-    def swapped(names: Sequence[str]) -> list[str]:
-        return [new if name == old else name for name in names]
-
-    return model.changed(
-        responses=swapped(model.responses),
-        terms=map(swapped, model.terms),
-        compare_with=model.compare_with and map(swapped, model.compare_with),
-    )
+    return model.with_columns({old: new}, ("responses", "terms", "compare_with"))
 
 
 def _renamed(model: Model, old: str, new: str) -> Model:
-    def swap(name: Any) -> Any:
-        return new if name == old else name
-
-    def in_keys(entries: Mapping[str, Any]) -> Frozen[Any]:
-        return Frozen({swap(name): value for name, value in entries.items()})
-
-    model = _in_coefficients(model, rf"{re.escape(old)}(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]*(?:$|\[| × ))", new)
-    return substituted(model, old, new).changed(
-        categorical=list(map(swap, model.categorical)),
-        reference_levels=in_keys(model.reference_levels),
-        weights=swap(model.weights),
-        order_by=swap(model.order_by),
-        hypotheses=[replace(each, M=each.M and tuple(map(in_keys, each.M))) for each in model.hypotheses],
-        predict=list(map(in_keys, model.predict)),
-        marginal_means=list(map(swap, model.marginal_means)),
-        limits=in_keys(model.limits),
-    )
+    return _in_coefficients(model, rf"{re.escape(old)}(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]*(?:$|\[| × ))", new).with_columns({old: new})
 
 
 def after(model: Model, edit: Edit) -> Model:
@@ -102,12 +103,9 @@ def fitted_to(model: Model, data: Dataset) -> tuple[Model, list[str]]:
             references[name] = level
         elif name in data:
             notes.append(f"{name} has no level “{level}” now, so its first level is the reference.")
-    return without(model, lost).changed(
-        categorical=[name for name in model.categorical if name in data],
-        reference_levels=references,
-        weights=None if model.weights in lost else model.weights,
-        order_by=model.order_by if model.order_by in data else None,
-    ), notes
+    absent = dict.fromkeys(name for name in (*model.used_columns, *model.categorical) if name not in data)
+    model = without(model, lost).with_columns(absent, ("categorical", *ROW_KEYS))
+    return model.with_columns(dict.fromkeys(lost), ["weights"]).changed(reference_levels=references), notes
 
 
 def _with_levels_renamed(model: Model, column: str, changes: Mapping[str, str]) -> Model:

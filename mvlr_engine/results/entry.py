@@ -2,28 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, auto
 from typing import Generic, TypeVar
 
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import Point
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal, listed
 
 Result = TypeVar("Result", Table, Figure)
 
 
-class Section(StrEnum):
-    """A tab of the window and a part of the report."""
+class Needs(Enum):
+    """What a result's builder is given."""
 
-    SUMMARY = "Summary"
-    COEFFICIENTS = "Coefficients"
-    COVARIANCE = "Covariance"
-    RESIDUALS = "Residuals"
-    TESTS = "Tests"
-    PREDICT = "Predict"
-    WORKING = "Working"
+    ANY_FIT = auto()
+    LEAST_SQUARES = auto()
+    """Another estimator's fit has no such result."""
+    TEXTBOOK = auto()
+    """The same, and it takes no notice of other errors, so with those it is labelled as classical."""
+    RESIDUALS = auto()
+    """The least-squares fit that `Fit.checked` gives."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,7 @@ class Option:
     pages: bool = False
     """The choices are pages of one result, so a report has them all."""
 
-    def choose(self, fit: Fit, wanted: str | None) -> str:
-        choices = self.choices(fit)
+    def choose(self, choices: Sequence[str], wanted: str | None) -> str:
         if wanted is not None and wanted not in choices:
             raise Refusal(f"“{wanted}” is not a choice for {self.key}. The choices are {listed(choices, 12)}.")
         return choices[min(self.default, len(choices) - 1)] if wanted is None else wanted
@@ -60,15 +61,35 @@ class Entry(Generic[Result]):
     """Whether the model calls for this result at all. Quick, and true only if every option has a choice."""
     slow: bool = False
     """It waits for the checks of the assumptions, so the window computes it apart from the rest."""
-    per_row: bool = False
-    """A table as long as the data: a report leaves it out."""
+    length: Callable[[Fit], int] | None = None
+    """For a table as long as the data, its rows at most, known without building it. A report leaves it out."""
     at_point: bool = False
     """The builder also gets `at`: a setting of the predictors, or None for the usual one."""
+    needs: Needs = Needs.ANY_FIT
+    preview: Callable[..., Result] | None = None
+    """Builds what can be shown before the checks are done, for a result that their verdict changes."""
+    in_report: bool = True
+    """False for one that only gathers what others give."""
+    in_every_bundle: Callable[[Fit], object] = lambda fit: False
+    """Whether no workbook or folder of this fit's tables would be honest without it."""
 
-    def compute(self, fit: Fit, choices: Sequence[str], at: Point | None = None) -> Result:
+    def is_for(self, fit: Fit) -> bool:
+        return (self.needs in (Needs.ANY_FIT, Needs.RESIDUALS) or isinstance(fit, LeastSquares)) and bool(
+            self.applies(fit)
+        )
+
+    def compute(self, fit: Fit, choices: Sequence[str], at: Point | None = None, early: bool = False) -> Result:
         chosen = {option.key: choice for option, choice in zip(self.options, choices, strict=True)}
-        result = self.build(fit, **chosen, **({"at": at} if self.at_point else {}))
-        return replace(result, id=self.id, title=result.title or self.title)
+        subject = fit.checked() if self.needs is Needs.RESIDUALS else fit
+        build = self.preview if early and self.preview else self.build
+        result: Result = build(subject, **chosen, **({"at": at} if self.at_point else {}))
+        result = replace(result, id=self.id, title=result.title or self.title)
+        if self.needs is Needs.TEXTBOOK and not (errors := errors_of(fit)).is_classical:
+            label = f"These values are classical: they ignore the {errors.name} errors. Draw no conclusion from them."
+            return replace(result, title=f"{result.title} (classical)", lead=f"{label} {result.lead}".strip())
+        if self.needs is Needs.RESIDUALS and fit.checked_as:
+            return replace(result, footnotes=(*result.footnotes, fit.checked_as))
+        return result
 
 
 AnyEntry = Entry[Table] | Entry[Figure]

@@ -21,11 +21,11 @@ FEWEST_BLOCK_ROWS = 1024
 WIDE_BLOCK_ROWS, MOST_BLOCK_CELLS = 5000, 1 << 21
 
 
-def row_blocks(rows: int, width: int) -> list[slice]:
-    """Slices that cover `rows` rows, sized for work on `width` numbers a row."""
+def row_blocks(rows: int, width: int, fewest: int | None = None) -> list[slice]:
+    """Slices that cover `rows` rows, sized for work on `width` numbers a row. `fewest` is for very wide work."""
     width = max(width, 1)
     # A wide block is filled a column at a time, which only pays if the columns are long.
-    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // width, min(WIDE_BLOCK_ROWS, MOST_BLOCK_CELLS // width))
+    step = max(fewest or FEWEST_BLOCK_ROWS, BLOCK_CELLS // width, min(WIDE_BLOCK_ROWS, MOST_BLOCK_CELLS // width))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
@@ -56,7 +56,10 @@ def for_each(work: Callable[[Item], None], items: Sequence[Item], stage: str) ->
 
 def totals(tally: Callable[[slice], Sequence[Floats]], rows: int, width: int, stage: str) -> list[Floats]:
     """The sum, over blocks of rows, of each array that `tally` gives."""
-    tallies = in_parallel(tally, row_blocks(rows, width), stage)
+    return added_up(in_parallel(tally, row_blocks(rows, width), stage))
+
+
+def added_up(tallies: Iterator[Sequence[Floats]]) -> list[Floats]:
     sums = list(next(tallies))
     for parts in tallies:
         sums = [total + part for total, part in zip(sums, parts, strict=True)]

@@ -1,5 +1,6 @@
 """Tail areas and quantiles. Undefined arguments give NaN."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -19,21 +20,34 @@ def f_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
     return np.asarray(special().fdtrc(df1, df2, f))
 
 
-def f_quantile(level: float, df1: float, df2: float) -> float:
-    return float(special().fdtri(df1, df2, level))
+def f_quantile(level: float, df1: float, df2: ArrayLike) -> Floats:
+    return _for_each_distinct(lambda each: special().fdtri(df1, each, level), df2)
+
+
+def _for_each_distinct(quantile: Callable[[ArrayLike], Floats], df: ArrayLike) -> Floats:
+    if np.size(df) < 100:
+        return np.asarray(quantile(df))
+    distinct, places = np.unique(df, return_inverse=True)
+    return quantile(distinct)[places]
+
+
+def coarse_df(df: Floats) -> Floats:
+    """Rounded down a little, so that thousands of tests need only a few quantiles."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(1 / (np.ceil(np.sqrt(1 / df) * 200) / 200) ** 2)
 
 
 def chi2_tail(statistic: ArrayLike, df: ArrayLike) -> Floats:
     return np.asarray(special().chdtrc(df, statistic))
 
 
-def t_two_sided(t: ArrayLike, df: float) -> Floats:
+def t_two_sided(t: ArrayLike, df: ArrayLike) -> Floats:
     return np.asarray(2 * special().stdtr(df, -np.abs(t)))
 
 
-def t_multiplier(confidence: float, df: float) -> float:
+def t_multiplier(confidence: float, df: ArrayLike) -> Floats:
     """The half-width, in standard errors, of a two-sided interval."""
-    return -float(special().stdtrit(df, (1 - confidence) / 2))
+    return _for_each_distinct(lambda each: -special().stdtrit(each, (1 - confidence) / 2), df)
 
 
 def holm(p: Floats) -> Floats:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog

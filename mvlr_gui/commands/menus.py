@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolButton, QWidget
 
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_engine.version import VERSION
 from mvlr_gui.commands.files import Files
 from mvlr_gui.state.document import Document

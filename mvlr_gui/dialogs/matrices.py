@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QSpinBox, QTableWidget, QWidget
 
+from mvlr_engine.analysis import Analysis
 from mvlr_engine.dataset import Kind
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.model import Frozen, Hypothesis
 from mvlr_engine.reading import parse_cell
 from mvlr_engine.support.notes import Refusal
@@ -20,15 +19,16 @@ MOST_ROWS = 50
 
 
 class MatricesDialog(Form):
-    def __init__(self, parent: QWidget, document: Document, fit: Fit) -> None:
-        self._document, self._fit = document, fit
+    def __init__(self, parent: QWidget, document: Document, analysis: Analysis) -> None:
+        self._document, self._analysis = document, analysis
+        self._outline = outline = analysis.outline()
         self.name = entry("Name", "A name for the hypothesis")
         self.left, self.right, self.target = (
-            _matrix("L", fit.design.names()),
-            _matrix("M", fit.responses),
+            _matrix("L", outline.coefficients),
+            _matrix("M", outline.responses),
             _matrix("C", ()),
         )
-        self.rows, self.columns = _count("Rows of L", 1, MOST_ROWS), _count("Columns of M", 0, fit.m)
+        self.rows, self.columns = _count("Rows of L", 1, MOST_ROWS), _count("Columns of M", 0, len(outline.responses))
         self.columns.setSpecialValueText("all responses")
         super().__init__(
             parent,
@@ -53,15 +53,15 @@ class MatricesDialog(Form):
 
     def submit(self) -> None:
         self.confirm.setFocus()  # ends the editing of a cell
-        fit = self._fit
+        outline = self._outline
         hypothesis = Hypothesis(
             self.name.text().strip() or "L·B·M = C",
-            _weights(self.left, fit.design.names()),
-            _weights(self.right, fit.responses) or None,
+            _weights(self.left, outline.coefficients),
+            _weights(self.right, outline.responses) or None,
             _numbers(self.target),
         )
         try:
-            pose(fit, hypothesis)
+            self._analysis.check_hypothesis(hypothesis)
         except Refusal as refusal:
             raise Refusal(f"This is not testable. {refusal}") from refusal
         add_hypothesis(self._document, hypothesis)
@@ -72,8 +72,8 @@ class MatricesDialog(Form):
         self.right.setRowCount(columns)
         self.right.setEnabled(columns > 0)
         self.target.setRowCount(rows)
-        self.target.setColumnCount(columns or self._fit.m)
-        self.target.setHorizontalHeaderLabels([str(j + 1) for j in range(columns)] or self._fit.responses)
+        self.target.setColumnCount(columns or len(self._outline.responses))
+        self.target.setHorizontalHeaderLabels([str(j + 1) for j in range(columns)] or self._outline.responses)
 
 
 def _matrix(name: str, headings: Sequence[str]) -> QTableWidget:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
 from mvlr_gui.state.preferences import recall, remember

@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from mvlr_engine.export.report.contents import Report
@@ -42,7 +43,7 @@ class RenderingProcess:
         self._stop()
 
     def picture(self, figure: Figure, kind: ImageKind) -> bytes:
-        return self._ask((figure, kind))
+        return self._ask((replace(figure, remedies=()), kind))
 
     def pdf(self, report: Report) -> bytes:
         return self._ask(report)

@@ -5,18 +5,23 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from mvlr_engine.results.catalogue import catalogue
-from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.section import Section
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.pages.cards.report_card import ReportCard
 from mvlr_gui.pages.cards.stack import CardStack
+from mvlr_gui.pages.cards.warning import WarningStrip
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.topics import Topics
 from mvlr_gui.state.document import Document
-from mvlr_gui.widgets.layouts import across
+from mvlr_gui.widgets.layouts import across, down
 
 Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
+
+
+WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS, Section.PREDICT)
 
 
 class TopicView(CardStack):
@@ -32,7 +37,7 @@ class TopicView(CardStack):
     def _show_cards_that_apply(self) -> None:
         if analysis := self._document.analysis:
             for card in self.cards.values():
-                card.setVisible(bool(card.entry.applies(analysis.fit)))
+                card.setVisible(analysis.calls_for(card.entry))
 
 
 class SectionPage(Page):
@@ -41,12 +46,15 @@ class SectionPage(Page):
     ) -> None:
         self._controls = controls or {}
         self._entries: dict[str, list[AnyEntry]] = {}
-        for entry in catalogue():
+        for entry in CATALOGUE:
             if entry.section is section:
                 self._entries.setdefault(entry.topic, []).append(entry)
         self.topics = Topics({topic: partial(self._make, document, topic) for topic in self._entries})
         self.side, contents = side, QWidget()
-        across(*filter(None, [side]), self.topics, on=contents).setStretchFactor(self.topics, 1)
+        row = across(*filter(None, [side]), self.topics)
+        row.setStretchFactor(self.topics, 1)
+        self.warning = WarningStrip(document) if section in WITH_TESTS else None
+        down(*filter(None, [self.warning]), row, on=contents).setStretchFactor(row, 1)
         super().__init__(document, contents)
 
     def turn_to(self, topic: str) -> None:
@@ -67,8 +75,6 @@ class SectionPage(Page):
 
     def _show_results_or_advice(self) -> None:
         if analysis := self.document.analysis:
-            useful = [
-                topic for topic, entries in self._entries.items() if any(each.applies(analysis.fit) for each in entries)
-            ]
+            useful = [topic for topic, entries in self._entries.items() if any(map(analysis.calls_for, entries))]
             self.topics.offer([*useful, *self._controls])
         super()._show_results_or_advice()

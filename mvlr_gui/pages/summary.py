@@ -4,14 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from mvlr_engine.analysis import Analysis
-from mvlr_engine.diagnostics.card import TITLES, Check, qualification, report_card
-from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
+from mvlr_engine.analysis import Analysis, Check
 from mvlr_engine.results.catalogue import find_entry
-from mvlr_engine.results.common.remarks import Remarks, aliasing, coded_groups
-from mvlr_engine.results.summary.headline import headline
+from mvlr_engine.results.common.remarks import Remarks
 from mvlr_gui.pages.cards.card import remedy_buttons
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.pages.cards.report_card import SIGNS
@@ -24,7 +21,7 @@ from mvlr_gui.widgets.layouts import Flow, across, down
 
 
 class _Verdict(QWidget):
-    """The headline comes at once. The checks can take longer, so they wait for the plots and then qualify it."""
+    """Where the checks take time they wait for the plots, and until they are done the headline asserts nothing."""
 
     shown = Signal()
 
@@ -32,24 +29,19 @@ class _Verdict(QWidget):
         super().__init__()
         self._document = document
         self._headline_of: Analysis | None = None
-        self._headline = ""
         self.is_checked = False
-        self.sentence, self.remedies = Text(scale=1.12), Flow()
-        self.chips = [button("", lambda: document.place_wanted.emit("Residuals", "Report card")) for _ in TITLES]
-        down(self.sentence, self.remedies, Flow(*self.chips, gap=5), on=self, margin=(2, 0, 2, 0), gap=5)
+        self.sentence, self.remedies, self._chip_row = Text(scale=1.12), Flow(), Flow(gap=5)
+        self.chips: dict[str, QPushButton] = {}
+        down(self.sentence, self.remedies, self._chip_row, on=self, margin=(2, 0, 2, 0), gap=5)
         self.remedies.hide()
         self._patience = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)  # so that quick answers do not flicker
         self._patience.timeout.connect(self._show_pending)
-        self._show_pending()
         document.analysis_changed.connect(self._request_verdict)
 
     def check(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
         if analysis and analysis is self._headline_of and not self.is_checked and not jobs.is_running(self.sentence):
-            fit = analysis.fit
-            jobs.start(
-                self.sentence, lambda: (report_card(fit), qualification(fit)), self._take_checks, None, Lane.CHECKS
-            )
+            jobs.start(self.sentence, partial(_checked, analysis), self._take_checks, None, Lane.CHECKS)
 
     def _request_verdict(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
@@ -58,40 +50,56 @@ class _Verdict(QWidget):
         if not self._patience.isActive():
             self._patience.start()
         if analysis and self.isVisible():
-            fit = analysis.fit
-            jobs.start(
-                self, lambda: headline(fit) + coded_groups(fit) + aliasing(fit), partial(self._take_headline, analysis)
-            )
+            self._offer_chips(analysis.check_titles())
+            if analysis.checks_take_time:
+                jobs.start(self, partial(analysis.headline, early=True), partial(self._take_early_headline, analysis))
+            else:
+                jobs.start(self, partial(_checked, analysis), self._take_checks)
+
+    def _offer_chips(self, titles: list[str]) -> None:
+        if titles != list(self.chips):
+            show_card = partial(self._document.place_wanted.emit, "Residuals", "Report card")
+            self.chips = {title: button("", show_card) for title in titles}
+            self._chip_row.hold(list(self.chips.values()))
+            self._show_pending()
 
     def _show_pending(self) -> None:
         self.sentence.setEnabled(self._headline_of is not None)
-        for chip, title in zip(self.chips, TITLES, strict=True):
+        for title, chip in self.chips.items():
             chip.setText(f"…  {title}")
             chip.setToolTip("Not checked yet")
             chip.setAccessibleName(f"{title}: not checked yet")
             set_role(chip, "not_checked")
 
-    def _take_headline(self, analysis: Analysis, remarks: Remarks) -> None:
-        self._headline_of, self._headline = analysis, " ".join(remarks.sentences[:3])
-        self.sentence.setText(self._headline)
+    def _say(self, headline: Remarks) -> None:
+        self.sentence.setText(" ".join(headline.sentences[:3]))
         self.sentence.setEnabled(True)
-        self.remedies.hold(remedy_buttons(self._document, remarks.remedies))
+        self.remedies.hold(remedy_buttons(self._document, headline.remedies))
+
+    def _take_early_headline(self, analysis: Analysis, headline: Remarks) -> None:
+        self._headline_of = analysis
+        self._say(headline)
         self.shown.emit()
 
-    def _take_checks(self, found: tuple[tuple[Check, ...], str]) -> None:
-        checks, caveat = found
+    def _take_checks(self, found: tuple[Remarks, tuple[Check, ...]]) -> None:
+        headline, checks = found
         self.is_checked = True
         self._patience.stop()
-        self.sentence.setText(f"{self._headline} {caveat}".strip())
-        for chip, check in zip(self.chips, checks, strict=True):
-            chip.setText(f"{SIGNS[check.verdict]}  {check.title}")
-            chip.setToolTip(tip(check.message))
-            chip.setAccessibleName(f"{check.title}: {VERDICT_NAMES[check.verdict]}")
-            set_role(chip, check.verdict)
+        self._say(headline)
+        for check in checks:
+            if chip := self.chips.get(check.title):
+                chip.setText(f"{SIGNS[check.verdict]}  {check.title}")
+                chip.setToolTip(tip(check.message))
+                chip.setAccessibleName(f"{check.title}: {check.verdict_name}")
+                set_role(chip, check.verdict)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.is_checked:
             self._request_verdict()
+
+
+def _checked(analysis: Analysis) -> tuple[Remarks, tuple[Check, ...]]:
+    return analysis.headline(), analysis.checks()
 
 
 class SummaryPage(Page):

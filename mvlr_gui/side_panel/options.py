@@ -13,7 +13,8 @@ from mvlr_gui.widgets.controls import Choice, Name, Text, tip
 from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
 
 SUMS = {"Type I": "I", "Type II": "II", "Type III": "III"}
-ERRORS = {"Classical": "classical", "HC3: robust": "HC3", "HAC: time series": "HAC"}
+ERRORS = {"Usual": "classical", "HC3: unequal spread": "HC3", "Bootstrap": "bootstrap", "HAC: Newey-West": "HAC"}
+MISSING = {"Leave the rows out": "drop", "Impute": "impute"}
 LEVELS = (0.8, 0.9, 0.95, 0.975, 0.99, 0.999)
 MOST_REFERENCES = 50
 
@@ -46,7 +47,7 @@ class ColumnChoice(Choice):
 
 def order_choice(document: Document) -> ColumnChoice:
     choice = ColumnChoice(document, "order_by", "Order rows by", "File order")
-    choice.setToolTip(tip("The time order, for the residual plots, the independence check and HAC errors."))
+    choice.setToolTip(tip("The time order, for the residual plots, the independence check and any allowance for it."))
     return choice
 
 
@@ -71,10 +72,13 @@ class OptionsPanel(QWidget):
             "Confidence",
             picked=lambda text: change(f"Use {text} intervals", confidence=round(float(text[:-1]) / 100, 8)),
         )
-        self.weights, self.order = (
-            ColumnChoice(document, "weights", "Weights", "None", (Kind.NUMBER,)),
-            order_choice(document),
+        self.missing = Choice(
+            "Missing values", picked=lambda text: change(f"Missing values: {text.lower()}", missing=MISSING[text])
         )
+        self.missing.setToolTip(
+            tip("Imputing draws each blank many times from the rest of its row, and pools the results.")
+        )
+        self.weights = ColumnChoice(document, "weights", "Weights", "None", (Kind.NUMBER,))
         self.intercept = QCheckBox("Fit an intercept")
         self.intercept.clicked.connect(
             lambda on: change("Fit an intercept" if on else "Drop the intercept", intercept=on)
@@ -82,13 +86,18 @@ class OptionsPanel(QWidget):
         self.sums.setToolTip(
             tip("II tests a term after those that do not contain it, III after all others, I in order.")
         )
-        self.errors.setToolTip(tip("HC3 allows for unequal spread. HAC allows for autocorrelation too."))
+        self.errors.setToolTip(
+            tip(
+                "HC3 allows for unequal spread, and the bootstrap for skew too. "
+                "HAC is only for matching another program."
+            )
+        )
         self.weights.setToolTip(tip("Precision weights: a row of weight 2 has half the error variance. Not counts."))
         self.references: dict[str, Choice] = {}
         self._form = QFormLayout()
         self._form.setSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for choice in (self.sums, self.errors, self.confidence, self.weights, self.order):
+        for choice in (self.sums, self.errors, self.confidence, self.weights, self.missing):
             self._form.addRow(Text(choice.accessibleName(), wrap=False), choice)
         self._form.addRow(self.intercept)
         self._reference_title = Text("Reference levels", "muted")
@@ -103,28 +112,33 @@ class OptionsPanel(QWidget):
             return
         document, model = self._document, self._document.model
         self.sums.setCurrentIndex(list(SUMS.values()).index(model.sum_of_squares))
-        self.errors.setCurrentIndex(list(ERRORS.values()).index(model.standard_errors))
+        for choice, key, values in ((self.errors, "standard_errors", ERRORS), (self.missing, "missing", MISSING)):
+            offered = {value: text for text, value in values.items() if model.supports(**{key: value})}
+            choice.offer(list(offered.values()), offered[getattr(model, key)])
+        used = (column for column in document.data or () if column.name in (*model.responses, *model.predictors))
+        has_blanks = model.missing == "impute" or any(column.missing() is not None for column in used)
+        self._form.setRowVisible(self.missing, has_blanks)
         self.confidence.offer(
             [level_text(level) for level in sorted({*LEVELS, model.confidence})], level_text(model.confidence)
         )
         self.intercept.setChecked(model.intercept)
         if document.analysis or not document.is_marked:
             self._show_references()
-        height = (7 + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
+        height = (6 + has_blanks + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
         self.setFixedHeight(height if self.references else height - 20)
 
     def _show_references(self) -> None:
         analysis = self._document.analysis
-        factors = dict(list(analysis.fit.design.factors.items())[:MOST_REFERENCES]) if analysis else {}
+        factors = dict(list(analysis.outline().factors.items())[:MOST_REFERENCES]) if analysis else {}
         for name in self.references.keys() - factors.keys():
             self._form.removeRow(self.references.pop(name))
-        for name, factor in factors.items():
+        for name, (levels, reference) in factors.items():
             if name not in self.references:
                 self.references[name] = Choice(f"Reference level of {name}", picked=partial(self._set_reference, name))
                 label = Name(name)
                 label.setMaximumWidth(15 * self.fontMetrics().averageCharWidth())
                 self._form.addRow(label, self.references[name])
-            self.references[name].offer(factor.levels, factor.levels[factor.reference])
+            self.references[name].offer(levels, reference)
         self._reference_title.setVisible(bool(factors))
 
     def _set_reference(self, name: str, level: str) -> None:

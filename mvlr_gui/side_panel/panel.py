@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 from mvlr_engine.support.notes import counted
 from mvlr_gui.side_panel.columns import ColumnList
 from mvlr_gui.side_panel.options import OptionsPanel
+from mvlr_gui.side_panel.rows import RowsQuestion
 from mvlr_gui.side_panel.terms import TermsPanel
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Name, Text, entry, icon_button, set_role
@@ -22,7 +23,7 @@ class SidePanel(QFrame):
         self.search, self.columns = entry("Search columns", "Search columns"), ColumnList(document)
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.columns.search)
-        self.terms, self.options = TermsPanel(document), OptionsPanel(document)
+        self.rows, self.terms, self.options = RowsQuestion(document), TermsPanel(document), OptionsPanel(document)
         self.terms_toggle, self.options_toggle = (
             self._toggle("Terms", self.terms),
             self._toggle("Options", self.options),
@@ -32,6 +33,7 @@ class SidePanel(QFrame):
             self.hint,
             self.search,
             self.columns,
+            self.rows,
             self.terms_toggle,
             self.terms,
             self.options_toggle,
@@ -78,6 +80,8 @@ class SidePanel(QFrame):
             unusual.append(f"Type {model.sum_of_squares}")
         if model.standard_errors != "classical":
             unusual.append(model.standard_errors)
+        if model.missing == "impute":
+            unusual.append("imputed")
         if model.weights:
             unusual.append("weighted")
         if not model.intercept:

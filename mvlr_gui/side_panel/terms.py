@@ -1,6 +1,7 @@
 """The Terms panel: interactions and powers, made by selecting predictors."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 from mvlr_engine.dataset import Kind
 from mvlr_engine.model import Model, Term, term_label
 from mvlr_engine.preparation import terms
+from mvlr_engine.preparation.follow import without_terms
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Text, button, icon_button, tip
 from mvlr_gui.widgets.layouts import across, down
@@ -70,7 +72,7 @@ class TermsPanel(QWidget):
         return [*in_data, *self._document.model.categorical]
 
     def _remove(self) -> None:
-        self._document.set_option("Remove terms", terms=[term for term in self._terms if term not in self._chosen()])
+        self._document.change_model("Remove terms", partial(without_terms, terms=self._chosen()))
 
     def _move(self, by: int) -> None:
         term = self._chosen()[0]

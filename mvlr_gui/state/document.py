@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from mvlr_engine.analysis import Analysis, analyze
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model, Point
 from mvlr_engine.preparation.edits import Edit, prepare
+from mvlr_engine.preparation.follow import gave_way
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.state.history import History
 from mvlr_gui.state.jobs import Jobs, Lane
+
+if TYPE_CHECKING:
+    from mvlr_engine.analysis import Analysis
 
 LOADING = "loading"
 """The key of any job that reads the data, so that the latest wins."""
@@ -34,7 +38,7 @@ class Message:
 class _Outcome:
     study: Study
     data: Dataset
-    analysis: Analysis | None = None
+    analysis: "Analysis | None" = None
     problem: str = ""
 
 
@@ -135,8 +139,9 @@ class Document(QObject):
             self.place_wanted.emit("Data", "Sheet")
         elif self.analysis is not None:  # else the remedy was made for an earlier model
             study = self.study.edited(*remedy.edits)
-            self._try(remedy.label, replace(study, model=remedy.model or study.model))
-            self.say(f"Applied: {remedy.label}.", ("Undo", self.undo))
+            model = remedy.change(study.model)
+            self._try(remedy.label, replace(study, model=model))
+            self.say(f"Applied: {remedy.label}. {gave_way(study.model, model)}".strip(), ("Undo", self.undo))
 
     def take_new_data(self, label: str, study: Study, news: list[str], replacing_last: bool = False) -> None:
         """The one kind of step that keeps a second copy of the data, so of large data only the last is kept."""
@@ -228,9 +233,10 @@ class Document(QObject):
         if not self.is_marked:
             self._settle(outcome)
             return
+        last = self._settled if self._settled and self._settled.data is outcome.data else None
         self.jobs.start(
             self,
-            lambda: replace(outcome, analysis=analyze(outcome.data, outcome.study.model)),
+            lambda: replace(outcome, analysis=_analysis(outcome, last.analysis if last else None)),
             self._settle,
             lambda refusal: self._refuse_model(outcome, refusal),
         )
@@ -274,3 +280,10 @@ def _prepare(study: Study, earlier: _Outcome | None) -> Dataset:
         if study.edits[:done] == earlier.study.edits:
             return prepare(earlier.data, study.edits[done:])
     return study.prepared()
+
+
+def _analysis(outcome: _Outcome, of_same_data: "Analysis | None") -> "Analysis":
+    from mvlr_engine.analysis import analyze  # the first window does not wait for the statistics
+
+    model = outcome.study.model
+    return of_same_data.with_model(model) if of_same_data else analyze(outcome.data, model)

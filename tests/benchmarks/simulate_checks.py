@@ -14,7 +14,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.diagnostics.card import Verdict, report_card
-from mvlr_engine.fitting.fit import fit_model
+from mvlr_engine.fitting.refit import fit_model
 from mvlr_engine.model import Model
 from mvlr_engine.support.arrays import Floats
 

@@ -16,7 +16,7 @@ from mvlr_engine import Model, Table, __version__, analyze, read
 from mvlr_engine.export.report.contents import report_figures
 from mvlr_engine.preparation.edits import ExcludeRows, Rename
 from mvlr_engine.project import save_project
-from mvlr_engine.results.catalogue import catalogue
+from mvlr_engine.results.catalogue import CATALOGUE
 from mvlr_engine.study import Origin, Study
 from mvlr_gui.batch import main
 
@@ -226,7 +226,7 @@ def test_the_manual_lists_every_model_key_and_table():
     keys, ids = MANUAL.split("## Model keys")[1].split("## Table ids")
     assert set(re.findall(r"^\| `(\w+)`", keys, re.MULTILINE)) == {field.name for field in fields(Model)}
     listed = re.findall(r"`(\w+)`(?=,| \|)", ids.split("\n\n")[1])
-    assert set(listed) == {entry.id for entry in catalogue() if entry.kind is Table}
+    assert set(listed) == {entry.id for entry in CATALOGUE if entry.kind is Table}
 
 
 def test_a_model_file_changes_only_its_own_keys_of_a_project():

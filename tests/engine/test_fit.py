@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
-from mvlr_engine.fitting import cholesky as triangle
+from mvlr_engine.fitting import cholesky
 from mvlr_engine.fitting.precise import precise_product
 from mvlr_engine.fitting.rows import row_values
 from tests.samples import RESPONSES, analyse, rows_of, synthetic
@@ -58,9 +58,9 @@ def test_an_ill_conditioned_polynomial_keeps_its_digits(degree):
 
 
 @pytest.mark.parametrize("closeness", np.logspace(-0.3, -8, 12))
-@pytest.mark.parametrize("small_job_cells", [0, triangle.SMALL_JOB_CELLS])
+@pytest.mark.parametrize("small_job_cells", [0, cholesky.SMALL_JOB_CELLS])
 def test_the_fast_and_careful_routes_agree_across_the_switch(closeness, small_job_cells, monkeypatch):
-    monkeypatch.setattr(triangle, "SMALL_JOB_CELLS", small_job_cells)
+    monkeypatch.setattr(cholesky, "SMALL_JOB_CELLS", small_job_cells)
     random = np.random.default_rng(1)
     frame = pd.DataFrame(random.normal(size=(40, 3)), columns=["a", "b", "y"])
     frame["b"] = frame.a + closeness * frame.b
@@ -106,7 +106,7 @@ def test_rank_is_found_in_random_deficient_designs(seed):
     fit = analyse(frame, names, ["y"]).fit
     design = np.column_stack([np.ones(rows), x])
     ranks = [np.linalg.matrix_rank(design[:, : j + 1]) for j in range(width + 1)]
-    assert list(fit.kept_columns) == list(np.diff(ranks, prepend=0) == 1)
+    assert list(fit.unaliased) == list(np.diff(ranks, prepend=0) == 1)
     residuals = frame.y - design @ np.linalg.lstsq(design, frame.y, rcond=1e-10)[0]
     assert_allclose(row_values(fit).residuals[0], residuals, atol=1e-8)
 

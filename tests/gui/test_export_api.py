@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from mvlr_engine import Cancelled, Model, Refusal, analyze, reporting_to
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_gui.drawing import process
 from mvlr_gui.drawing.qt_renderer import QtRenderer
 from mvlr_gui.export import save_figure, save_report

@@ -7,11 +7,10 @@ import numpy as np
 from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
 from mvlr_engine.diagnostics.checks.verdicts import MOST_NAMED, Finding, Verdict
 from mvlr_engine.fitting.aliasing import aliased_terms, null_space
-from mvlr_engine.fitting.design import Block
+from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.collinearity import inflation_factors
-from mvlr_engine.preparation.follow import without
-from mvlr_engine.preparation.remedy import Remedy, Unavailable
+from mvlr_engine.inference.collinearity import generalised_vif
+from mvlr_engine.preparation.remedy import Remedy, Unavailable, dropping_term
 from mvlr_engine.support.notes import listed
 
 NOTICEABLE, SERIOUS = 10**0.5, 10.0  # how many times wider intervals are: variance inflation factors of 10 and 100
@@ -23,7 +22,7 @@ def judge_collinearity(fit: Fit) -> Finding:
         raise Unavailable("There are too few rows to tell whether predictors repeat each other.")
     if repeats := aliased_terms(fit):
         return _exact(fit, repeats)
-    gvif, df = inflation_factors(fit)
+    gvif, df = generalised_vif(fit)
     # A column overlaps with its own square or product, which does no harm and which centring would remove.
     uses = Counter(name for block in blocks for name in set(block.term))
     alone = np.array([all(uses[name] == 1 for name in block.term) for block in blocks], bool)
@@ -35,29 +34,26 @@ def judge_collinearity(fit: Fit) -> Finding:
         message = f"{who} {others}, which makes {whose} intervals up to {widening.max():,.0f} times as wide."
         serious = widening.max() >= SERIOUS and fit.design.intercept  # with none, a large mean alone inflates it
         return Finding(Verdict.PROBLEM if serious else Verdict.CAUTION, message, _drops(fit, flagged))
-    if partial := [block for block in blocks if not fit.kept_columns[block.columns].all()]:
+    if partial := [block for block in blocks if not fit.unaliased[block.columns].all()]:
         cause = "a combination of levels has no rows or repeats another term"
         return Finding(Verdict.CAUTION, f"Some coefficients of {_labels(partial)} are left out, because {cause}.")
     return Finding(Verdict.OK, "No predictor comes close to repeating the others.")
 
 
-def _exact(fit: Fit, repeats: list[Block]) -> Finding:
+def _exact(fit: Fit, repeats: list[TermBlock]) -> Finding:
     first = repeats[0]
-    combination = null_space(fit)[:, np.count_nonzero(~fit.kept_columns[: first.columns.start])]
+    combination = null_space(fit)[:, np.count_nonzero(~fit.unaliased[: first.columns.start])]
     sources = [block for block in fit.design.blocks if block is not first and combination[block.columns].any()]
     cause = f"repeats {_labels(sources)} exactly" if sources else "does not vary"
     more = f", as {'is' if len(repeats) == 2 else 'are'} {_labels(repeats[1:])}" if repeats[1:] else ""
     return Finding(Verdict.CAUTION, f"{first.label} {cause}, so it is left out{more}.", _drops(fit, repeats))
 
 
-def _labels(blocks: list[Block]) -> str:
+def _labels(blocks: list[TermBlock]) -> str:
     return listed([block.label for block in blocks], MOST_NAMED)
 
 
-def _drops(fit: Fit, blocks: list[Block]) -> tuple[Remedy, ...]:
-    def drop(block: Block) -> Remedy:
-        model = fit.model.changed(terms=[term for term in fit.model.terms if term != block.term])
-        gone = [name for name in block.term if name not in model.predictors]
-        return Remedy(f"Drop {block.label}", without(model, gone))
-
-    return tuple(map(drop, blocks[:MOST_OF_A_KIND])) if fit.design.intercept or len(fit.design.blocks) > 1 else ()
+def _drops(fit: Fit, blocks: list[TermBlock]) -> tuple[Remedy, ...]:
+    if not fit.design.intercept and len(fit.design.blocks) == 1:
+        return ()
+    return tuple(dropping_term(block.term) for block in blocks[:MOST_OF_A_KIND])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.checks.remedies import logs, robust_errors
+from mvlr_engine.diagnostics.checks.remedies import logs, using_errors
 from mvlr_engine.diagnostics.checks.verdicts import (
     Finding,
     Sign,
@@ -15,14 +15,17 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 )
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals
 from mvlr_engine.diagnostics.statistics.spread import Spread, spread_tests
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.support.arrays import Floats
 
 # How much the variance differs among rows, over its mean. For two equal groups, these are ratios of 1.7 and 3.
 NOTICEABLE, SERIOUS = 0.25, 0.5
 
 
-def judge_equal_covariance(fit: Fit) -> Finding:
+def judge_equal_covariance(whole: Fit) -> Finding:
+    fit = whole.checked()
     require_residuals(fit)
     found = spread_tests(fit)
 
@@ -47,13 +50,13 @@ def judge_equal_covariance(fit: Fit) -> Finding:
     else:
         statement = f"How the residuals of {named(fit, range(fit.m))} vary together changes with the predictors"
     remedies = logs(fit, [fit.responses[j] for j in responses if np.asarray(found.with_fitted.raw)[j] > 0])
-    if fit.model.standard_errors != "classical":
-        return allowed_for(fit, statement, remedies)
+    if Fault.UNEQUAL_SPREAD in errors_of(whole).allows_for:
+        return allowed_for(whole, statement, remedies)
     message = f"{statement}, so standard errors may be wrong."
-    return Finding(weighing.verdict, message, (robust_errors(fit, "HC3"), *remedies))
+    return Finding(weighing.verdict, message, (*using_errors(fit, "Allow for unequal spread", "HC3"), *remedies))
 
 
-def _pattern(fit: Fit, found: Spread, response: int) -> str:
+def _pattern(fit: LeastSquares, found: Spread, response: int) -> str:
     """Whatever the spread follows most closely."""
 
     def wider(r: float) -> str:

@@ -1,70 +1,72 @@
-"""Whether the rows are independent."""
+"""Whether the rows are independent. Time, groups and a missing term can each make them seem not, and differ in cure."""
 
-import numpy as np
+from dataclasses import replace
 
-from mvlr_engine.diagnostics.checks.remedies import robust_errors
-from mvlr_engine.diagnostics.checks.time_terms import TREND, time_terms
-from mvlr_engine.diagnostics.checks.verdicts import (
-    Finding,
-    Sign,
-    Verdict,
-    all_clear,
-    allowed_for,
-    distinct,
-    named,
-    weigh,
-)
-from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided, require_residuals
-from mvlr_engine.diagnostics.statistics.serial import serial_tests
-from mvlr_engine.fitting.fit import Fit
-
-NOTICEABLE, SERIOUS = 0.1, 0.25  # correlations: at lag 1 they can make standard errors 10% and 29% too small
+from mvlr_engine.diagnostics.checks.groups import MANY, judge_groups
+from mvlr_engine.diagnostics.checks.neighbours import judge_drift, judge_neighbouring_groups, judge_neighbours
+from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict, allowed_for
+from mvlr_engine.diagnostics.statistics.grouping import Grouping, carries_across, codes_of, is_in_runs
+from mvlr_engine.diagnostics.statistics.outcome import require_residuals
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.sample import belongs_to_groups
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import Fault
+from mvlr_engine.inference.errors.units import unit_count
+from mvlr_engine.preparation.follow import with_rows
+from mvlr_engine.preparation.remedy import Remedy, adding_terms
 
 
-def judge_independence(fit: Fit) -> Finding:
+def judge_independence(whole: Fit) -> Finding:
+    fit, errors = whole.checked(), errors_of(whole)
     require_residuals(fit)
-    found, root_df = serial_tests(fit), np.sqrt(fit.df)
-    own = found.autocorrelations - found.expected
-    crossed = found.cross_correlations - found.expected[0] * fit.correlation()
-    np.fill_diagonal(crossed, np.nan)
-    signs = [
-        Sign(found.durbin_watson.p, own[:, 0]),
-        Sign(normal_two_sided(own[:, 1:] * root_df), own[:, 1:]),
-        Sign(normal_two_sided(crossed * root_df), crossed),
-    ]
-    # With small groups in runs, as in a paired design, this test would only rediscover the design.
-    if np.abs(found.expected[:4]).max() * root_df < 1:
-        joint = found.breusch_godfrey
-        signs.append(Sign(joint.p, np.sqrt(np.maximum(joint.statistic - 1, 0) * joint.df1 / (fit.n * fit.m))))
-    weighing = weigh(signs, NOTICEABLE, SERIOUS)
-    if weighing.verdict is Verdict.OK:
-        return all_clear(fit, "dependence between neighbouring rows", weighing.detected)
+    groups = fit.sample.groups()
+    if groups is not None and (reason := errors.why_no_tests(whole)):
+        message = f"There are only {unit_count(fit)} groups by {fit.model.cluster_by}. {reason}"
+        return Finding(
+            Verdict.PROBLEM, message, _without_groups(fit), concern="there are too few groups to say anything"
+        )
+    neighbours = judge_neighbours(fit) if groups is None else judge_neighbouring_groups(fit, groups)
+    in_runs = neighbours.verdict in (Verdict.CAUTION, Verdict.PROBLEM) and not neighbours.allowed_for
 
-    first, later, pairs = weighing.flagged[:3]
-    later_responses, later_lags = np.divmod(later, own.shape[1] - 1)
-    if len(first):
-        r = found.autocorrelations[first[0], 0]
-        habit = "follow on from" if own[first[0], 0] > 0 else "swing against"
-        what = f"of {named(fit, first.tolist())} {habit} the row before ({_correlation(r, len(first))})"
-    elif len(pairs):
-        now, before = divmod(int(pairs[0]), fit.m)
-        r = found.cross_correlations[now, before]
-        what = f"of {fit.responses[now]} depend on those of {fit.responses[before]} a row before ({_correlation(r)})"
-    elif len(later):
-        responses, lag = distinct(later_responses), int(later_lags[0]) + 2
-        r = found.autocorrelations[responses[0], lag - 1]
-        what = f"of {named(fit, responses)} echo those {lag} rows before ({_correlation(r, len(responses))})"
-    else:
-        what = f"of {named(fit, range(fit.m))} can partly be foreseen from the rows before"
-    order = f"In order of {fit.model.order_by}" if fit.model.order_by else "In the file's order"
-    terms = time_terms(fit)
-    drift = " and drift over time" if any(term.label.startswith(TREND) for term in terms) else ""
-    statement = f"{order}, the residuals {what}{drift}"
-    if fit.model.standard_errors == "HAC":
-        return allowed_for(fit, statement, terms)
-    message = f"{statement}, so p-values and intervals can mislead."
-    return Finding(weighing.verdict, message, (*terms, robust_errors(fit, "HAC")))
+    def is_a_stretch_of_time(grouping: Grouping) -> bool:
+        """The rows of one year are alike in any series, but so are the last of it and the first of the next."""
+        codes = codes_of(fit, fit.data[grouping.column])
+        return in_runs and groups is None and is_in_runs(fit, codes) and carries_across(fit, codes)
+
+    findings = [neighbours]
+    if grouped := judge_groups(fit, is_a_stretch_of_time):
+        grouping, finding = grouped
+        explains_runs = is_in_runs(fit, codes_of(fit, fit.data[grouping.column]))
+        is_a_term = (
+            in_runs and not explains_runs and _first_label(neighbours) in (each.label for each in finding.remedies)
+        )
+        if in_runs and explains_runs and (grouping.groups >= MANY or grouping.holds_a_predictor):
+            verdict = max(finding.verdict, neighbours.verdict, key=GRAVITY.index)
+            findings = [replace(finding, verdict=verdict)]
+        elif not is_a_term:
+            findings.insert(0 if grouping.groups >= MANY or grouping.holds_a_predictor else 1, finding)
+    if fit.model.autoregressive and (drift := judge_drift(whole)):
+        findings.insert(0, drift)
+    worst = max(findings, key=lambda each: (GRAVITY.index(each.verdict), not each.allowed_for))
+    if worst.verdict is Verdict.OK and groups is not None:
+        return allowed_for(whole, f"The rows come in {unit_count(fit):,} groups by {fit.model.cluster_by}")
+    if worst.verdict is Verdict.OK and Fault.SERIAL in errors.allows_for:
+        return replace(
+            worst, message=f"Time order is allowed for, and the filtered residuals are judged. {worst.message}"
+        )
+    return worst
 
 
-def _correlation(r: float, among: int = 1) -> str:
-    return f"correlation {'up to ' * (among > 1)}{r:.2f}".replace("-", "−")
+def _first_label(finding: Finding) -> str:
+    return finding.remedies[0].label if finding.remedies else ""
+
+
+def _without_groups(fit: LeastSquares) -> tuple[Remedy, ...]:
+    """A few groups can be a term instead, unless a predictor would then have nothing left to vary."""
+    name, groups = fit.model.cluster_by, fit.sample.groups()
+    assert name is not None and groups is not None
+    others = (fit.data[each] for each in fit.design.predictors if each != name)
+    if any(belongs_to_groups(replace(each, values=each.values[fit.sample.rows()]), groups) for each in others):
+        return ()
+    adding = adding_terms("", (name,), categorical=() if fit.data[name].levels else (name,))
+    return (Remedy(f"Fit {name} as a predictor instead", lambda model: with_rows(adding.change(model))),)

@@ -18,6 +18,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.units import unit_count
 from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.notes import listed
 
@@ -25,7 +26,8 @@ NOTICEABLE, SERIOUS = 0.01, 0.1  # the share of the residual variation that a cu
 MOST_RECHECKED = 200
 
 
-def judge_linearity(fit: Fit) -> Finding:
+def judge_linearity(whole: Fit) -> Finding:
+    fit = whole.checked()
     require_residuals(fit)
     found = curvature_tests(fit)
     f, df1, df2, share = map(np.asarray, (found.tests.statistic, found.tests.df1, found.tests.df2, found.tests.raw))
@@ -35,10 +37,10 @@ def judge_linearity(fit: Fit) -> Finding:
     signs = (Sign(p[0], share[0]), Sign(p[1:], share[1:]))
     weighing = weigh(signs, NOTICEABLE, SERIOUS)
     if weighing.verdict is not Verdict.OK:
-        # Unequal spread can pass for a curve, so the suspects are tested again allowing for it.
+        # Unequal spread, or the groups, can pass for a curve, so the suspects are tested again allowing for them.
         suspects = np.concatenate([weighing.flagged[0], fit.m + weighing.flagged[1]])[:MOST_RECHECKED]
         at = np.divmod(suspects, fit.m)
-        p[at] = f_tail(f[at] / found.inflation(fit, *at), df1[at], df2[at])
+        p[at] = f_tail(f[at] / found.inflation(fit, *at), df1[at], np.minimum(df2[at], unit_count(fit) - 1))
         weighing = replace(weigh(signs, NOTICEABLE, SERIOUS), detected=False)
     if weighing.verdict is Verdict.OK:
         return all_clear(fit, "a curve that the model misses", weighing.detected)

@@ -1,30 +1,40 @@
 """The one-click changes that several checks offer. Each is offered only where it is valid and likely to help."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.diagnostics.statistics.smoother import spread_out
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.model import power_label
+from mvlr_engine.model import Model, power_label
 from mvlr_engine.preparation.derive import free_name
 from mvlr_engine.preparation.edits import Derive, Edit
-from mvlr_engine.preparation.follow import substituted
-from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.preparation.follow import substituted, with_rows
+from mvlr_engine.preparation.remedy import Remedy, adding_terms, setting
 from mvlr_engine.preparation.terms import with_two_way_terms
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.notes import counted, listed
 from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.sampling import spread_out
 
 MOST_OF_A_KIND = 3
 MOST_CROSSED = 5
 WIDE_RANGE = 2  # over a narrower ratio of largest to smallest, a log is almost a straight line
 
 
-def robust_errors(fit: Fit, kind: str) -> Remedy:
-    return Remedy(f"Use {kind} errors", fit.model.changed(standard_errors=kind))
+def using_errors(fit: Fit, label: str, kind: str) -> tuple[Remedy, ...]:
+    return (setting(label, standard_errors=kind),) if fit.model.supports(standard_errors=kind) else ()
+
+
+def allowing_for_time(order: bool | int = True) -> Remedy:
+    label = "Allow for time order" if order is True else f"Look back {order} rows"
+    return Remedy(label, partial(with_rows, autoregressive=order))
+
+
+def grouping_by(column: str) -> Remedy:
+    return Remedy(f"Allow for groups by {column}", partial(with_rows, cluster_by=column))
 
 
 def review(fit: Fit, rows: Indices) -> tuple[Remedy, ...]:
@@ -36,18 +46,18 @@ def review(fit: Fit, rows: Indices) -> tuple[Remedy, ...]:
 
 
 def squares(fit: Fit, predictors: Sequence[str]) -> tuple[Remedy, ...]:
-    return tuple(
-        Remedy(f"Add {power_label(name, 2)}", fit.model.changed(terms=[*fit.model.terms, (name, name)]))
-        for name in predictors[:MOST_OF_A_KIND]
-    )
+    return tuple(adding_terms(f"Add {power_label(name, 2)}", (name, name)) for name in predictors[:MOST_OF_A_KIND])
 
 
 def interactions(fit: Fit) -> tuple[Remedy, ...]:
     """Only while the products are few beside the rows."""
     if not 2 <= len(fit.model.predictors) <= MOST_CROSSED or fit.n < 2 * fit.rank**2:
         return ()
-    crossed = with_two_way_terms(fit.model)
-    return () if crossed == fit.model else (Remedy("Add the two-way interactions", crossed),)
+    return (
+        ()
+        if with_two_way_terms(fit.model) == fit.model
+        else (Remedy("Add the two-way interactions", with_two_way_terms),)
+    )
 
 
 def derived(data: Dataset, function: str, source: str | None) -> tuple[str, tuple[Edit, ...]]:
@@ -61,27 +71,31 @@ def derived(data: Dataset, function: str, source: str | None) -> tuple[str, tupl
 
 def logs(fit: Fit, responses: Sequence[str]) -> tuple[Remedy, ...]:
     """One step for all those of the responses that a log suits."""
-    model, edits, names = fit.model, list[Edit](), []
+    edits, logged = list[Edit](), {}
     for name in responses:
         checkpoint("Looking for remedies")
         log, edit = derived(fit.data, "log", name)
-        if log in model.used_columns or not _suits_a_log(fit, name):
-            continue
-        limits = dict(model.limits)
-        if name in limits:
-            low, high = (math.log(limit) if limit and limit > 0 else None for limit in limits[name])
-            limits[log] = (low, high)
-        model = substituted(model.changed(limits=limits), name, log)
-        edits += edit
-        names.append(name)
-    return (Remedy(f"Take the log of {listed(names, MOST_OF_A_KIND)}", model, tuple(edits)),) if names else ()
+        if log not in fit.model.used_columns and _suits_a_log(fit, name):
+            edits += edit
+            logged[name] = log
+    label = f"Take the log of {listed(list(logged), MOST_OF_A_KIND)}"
+    return (Remedy(label, partial(_with_logs, logged), tuple(edits)),) if logged else ()
+
+
+def _with_logs(logged: Mapping[str, str], model: Model) -> Model:
+    for name, log in logged.items():
+        if name in model.limits:
+            limits = [math.log(limit) if limit and limit > 0 else None for limit in model.limits[name]]
+            model = model.changed(limits={**model.limits, log: limits})
+        model = substituted(model, name, log)
+    return model
 
 
 def _suits_a_log(fit: Fit, name: str) -> bool:
-    derivation, values = fit.data[name].derivation, fit.sample.values(name)
+    derivation, values = fit.data[name].derivation, fit.sample.observed(name)
     if (derivation and derivation.function == "log") or not 0 < values.min() < values.max() / WIDE_RANGE:
         return False
-    some = values[spread_out(fit.n)]
+    some = values[spread_out(len(values))]
     return abs(_skewness(np.log(some))) < _skewness(some) + 0.25
 
 

@@ -16,7 +16,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 from mvlr_engine.diagnostics.statistics.influence import cooks_distance, error_share, studentised, t_squared
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel, row_blocks
@@ -42,23 +42,23 @@ class Unusual:
     """Rows with a coefficient to themselves, which the model therefore fits exactly."""
 
 
-def share_limit(fit: Fit, responses: int, chance: float) -> float:
+def share_limit(fit: LeastSquares, responses: int, chance: float) -> float:
     """The share of the error in so many responses that some one row exceeds with this chance (Bonferroni)."""
     spare = fit.df - responses
     return float(special().betainccinv(responses / 2, spare / 2, chance / fit.n)) if spare > 1 else np.nan
 
 
-def _shares(fit: Fit, among: Indices | slice) -> tuple[Floats, Floats]:
+def _shares(fit: LeastSquares, among: Indices | slice) -> tuple[Floats, Floats]:
     """Each row's share of the error in its own direction, and its largest in any one response."""
     return t_squared(fit, among) / fit.df, np.fmax.reduce(error_share(fit, EVERY, among))
 
 
-def _limits(fit: Fit, level: float) -> tuple[float, float]:
+def _limits(fit: LeastSquares, level: float) -> tuple[float, float]:
     return share_limit(fit, fit.m, level), share_limit(fit, 1, level / fit.m)
 
 
 @cached
-def unusual_rows(fit: Fit) -> Unusual:
+def unusual_rows(fit: LeastSquares) -> Unusual:
     (joint_limit, single_limit), leverage = _limits(fit, SIGNAL_LEVEL), row_values(fit).leverage
 
     def find(span: slice) -> tuple[np.ndarray, ...]:
@@ -72,7 +72,7 @@ def unusual_rows(fit: Fit) -> Unusual:
     return Unusual(far[np.argsort(-excess)], strong[np.argsort(-cooks)], lone)
 
 
-def causes(fit: Fit, rows: Indices) -> list[str]:
+def causes(fit: LeastSquares, rows: Indices) -> list[str]:
     """For each row, the response that is far out, or the pair that disagree with their usual relation."""
     alone, whitener = np.nan_to_num(studentised(fit, EVERY, rows)), fit.whitener()
     given_rest = alone
@@ -93,7 +93,8 @@ def causes(fit: Fit, rows: Indices) -> list[str]:
     return list(map(cause, alone.T, given_rest.T, far_together))
 
 
-def judge_unusual_rows(fit: Fit) -> Finding:
+def judge_unusual_rows(whole: Fit) -> Finding:
+    fit = whole.checked()
     require_residuals(fit)
     found = unusual_rows(fit)
     far, strong = found.outliers, found.influential
@@ -110,10 +111,12 @@ def judge_unusual_rows(fit: Fit) -> Finding:
     else:
         sway = swayed and f" and sway the {swayed}"
         message = f"Check {listed(names)}, which stand apart from the rest{sway}; in the first, {cause}."
-    return Finding(Verdict.PROBLEM if serious else Verdict.CAUTION, message, review(fit, rows))
+    return Finding(
+        Verdict.PROBLEM if serious else Verdict.CAUTION, message, review(fit, rows), invalidates=len(strong) > 0
+    )
 
 
-def _is_serious(fit: Fit, found: Unusual) -> bool:
+def _is_serious(fit: LeastSquares, found: Unusual) -> bool:
     """Some row is an outlier beyond doubt, and has a real say in the coefficients or in Σ̂."""
     rows = np.concatenate([found.influential, found.outliers[:MOST_NAMED]])
     (joint, single), (joint_limit, single_limit) = _shares(fit, rows), _limits(fit, PROBLEM_LEVEL / 2)

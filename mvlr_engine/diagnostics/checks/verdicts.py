@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.notes import listed
@@ -26,6 +27,7 @@ class Verdict(StrEnum):
 
 
 VERDICT_NAMES = {verdict.value: verdict.replace("_", " ").capitalize() for verdict in Verdict} | {"ok": "OK"}
+GRAVITY = (Verdict.OK, Verdict.NOT_CHECKED, Verdict.CAUTION, Verdict.PROBLEM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,15 @@ class Finding:
     verdict: Verdict
     message: str
     remedies: tuple[Remedy, ...] = ()
+    """The one that cures comes first."""
     allowed_for: bool = False
     """The departure is real, but the test in the headline holds in spite of it."""
+    invalidates: bool = True
+    """Whether, as a problem, it leaves the tests unfit to assert anything."""
+    concern: str = ""
+    """What is wrong, as a clause, where that says more than the check's usual one."""
+    fakes_others: bool = False
+    """The other checks of the residuals assume it away, and so raise false alarms while it stands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,10 +87,8 @@ def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:
     return Finding(Verdict.OK, f"There is no sign of {departure}{hedge}.")
 
 
-def allowed_for(fit: Fit, statement: str, remedies: tuple[Remedy, ...]) -> Finding:
-    """Robust errors mend the coefficients' tests, but neither the classical tests nor prediction intervals."""
-    message = f"{statement}; the {fit.model.standard_errors} errors allow for this, but the classical tests do not."
-    return Finding(Verdict.CAUTION, message, remedies, allowed_for=True)
+def allowed_for(fit: Fit, statement: str, remedies: tuple[Remedy, ...] = ()) -> Finding:
+    return Finding(Verdict.OK, f"{statement}, and the {errors_of(fit).name} errors allow for it.", remedies)
 
 
 def distinct(*groups: Indices) -> list[int]:
@@ -90,3 +97,7 @@ def distinct(*groups: Indices) -> list[int]:
 
 def named(fit: Fit, responses: Sequence[int]) -> str:
     return listed([fit.responses[j] for j in responses], MOST_NAMED)
+
+
+def correlation_text(r: float, among: int = 1) -> str:
+    return f"correlation {'up to ' if among > 1 else ''}{r:.2f}".replace("-", "−")

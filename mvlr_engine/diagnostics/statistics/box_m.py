@@ -6,7 +6,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, why_not_joint
 from mvlr_engine.diagnostics.statistics.residuals import scaled, summed, whitening
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 
@@ -15,7 +15,7 @@ MOST_SUMS = 1_000_000
 
 
 @cached
-def box_m(fit: Fit) -> Outcome:
+def box_m(fit: LeastSquares) -> Outcome:
     m, factors = fit.m, fit.design.factors.values()
     shape = [len(factor.levels) for factor in factors if len(factor.levels) > 1]
     if not shape or len(factors) < len(fit.design.predictors):
@@ -38,7 +38,7 @@ def box_m(fit: Fit) -> Outcome:
     return Outcome.chi2(raw * (1 - correction), (groups - 1) * m * (m + 1) / 2, raw=raw)
 
 
-def _sums_by_cell(fit: Fit, shape: list[int]) -> Floats:
+def _sums_by_cell(fit: LeastSquares, shape: list[int]) -> Floats:
     """For each combination of levels, the cross-products of a one and the whitened residuals."""
     whiten, varying = whitening(fit, MOST_RESPONSES), [f for f in fit.design.factors.values() if len(f.levels) > 1]
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvlr_engine.diagnostics.statistics.outcome import Outcome
-from mvlr_engine.diagnostics.statistics.residuals import scaled, summed, times_root_weights, unit_columns
-from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
+from mvlr_engine.diagnostics.statistics.residuals import scaled, summed, times_sqrt_weights, unit_columns
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import project_design
+from mvlr_engine.inference.errors.units import unit_count
+from mvlr_engine.support.algebra import group_sums, ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.distributions import f_tail
@@ -26,17 +28,17 @@ class Curves:
     along: Floats | None = None
     """k × curves: the part of each that the model has already, if it is to be taken out."""
 
-    def on(self, fit: Fit, span: slice) -> tuple[Floats, Floats]:
+    def on(self, fit: LeastSquares, span: slice) -> tuple[Floats, Floats]:
         """Qᵀ and the weighted curves, for some rows."""
         basis = project_design(fit, span)
         straight = self.directions.T @ basis[fit.design.intercept :]
         curves = np.empty((len(straight) + fit.m, basis.shape[1]))
-        np.multiply(straight, times_root_weights(fit, straight, span), out=curves[: -fit.m])
+        np.multiply(straight, times_sqrt_weights(fit, straight, span), out=curves[: -fit.m])
         np.multiply(curves[: fit.m], straight[: fit.m], out=curves[-fit.m :])
-        basis = times_root_weights(fit, basis, span)
+        basis = times_sqrt_weights(fit, basis, span)
         return basis, curves if self.along is None else curves - self.along.T @ basis
 
-    def sums(self, fit: Fit) -> list[Floats]:
+    def sums(self, fit: LeastSquares) -> list[Floats]:
         """Their products with Q, with themselves, squares with cubes, and with the residuals."""
 
         def tally(span: slice) -> list[Floats]:
@@ -44,7 +46,7 @@ class Curves:
             mixed = np.vecdot(curves[: fit.m], curves[-fit.m :])
             return [basis @ curves.T, np.vecdot(curves, curves), mixed, np.dot(curves, scaled(fit, span).T)]
 
-        return summed(fit, tally, 3 * fit.source.width, STAGE)
+        return summed(fit, tally, 3 * fit.xy.width, STAGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,28 +65,33 @@ class Curvature:
         reason = "there are too few rows" if df1.any() else "the model already has every curve that it could add"
         return Outcome(f, p, df1, df2, reason=reason)
 
-    def inflation(self, fit: Fit, tests: Indices, responses: Indices) -> Floats:
+    def inflation(self, fit: LeastSquares, tests: Indices, responses: Indices) -> Floats:
         """How many times too large some F ratios are, because the residuals are widest just where the curve is."""
-        places = np.arange(len(tests))
+        places, groups = np.arange(len(tests)), fit.sample.groups()
         mix = np.zeros((len(tests), len(self.predictors) + 2 * fit.m))
         mix[places, np.where(tests, fit.m + tests - 1, responses)] = self.slopes[tests, responses]
         mix[places, responses - fit.m] = np.where(tests, 0, self.slopes[-1, responses])
 
         def tally(span: slice) -> list[Floats]:
             bends = mix @ self.curves.on(fit, span)[1]
-            bends, rest = bends**2, (scaled(fit, span)[responses] - bends) ** 2
-            return [np.vecdot(bends, rest), bends.sum(axis=1), rest.sum(axis=1)]
+            rest = scaled(fit, span)[responses] - bends
+            by_group = np.empty(0) if groups is None else group_sums(bends * rest, groups[span], unit_count(fit))
+            return [np.vecdot(bends**2, rest**2), np.vecdot(bends, bends), np.vecdot(rest, rest), by_group]
 
-        both, bends, rest = summed(fit, tally, 2 * fit.source.width + 3 * len(tests), STAGE)
+        both, bends, rest, by_group = summed(fit, tally, 2 * fit.xy.width + 3 * len(tests), STAGE)
+        if groups is not None:
+            both = np.maximum(
+                both, np.vecdot(by_group, by_group) * unit_count(fit) / max(unit_count(fit) - fit.rank, 2)
+            )
         return np.fmax(ratio(fit.n * both, bends * rest), 1)
 
 
 @cached
-def curvature_tests(fit: Fit) -> Curvature:
+def curvature_tests(fit: LeastSquares) -> Curvature:
     m, terms = fit.m, set(fit.model.terms)
     straight = (b for b in fit.design.blocks if len(b.term) == 1 and b.powers and b.term * 2 not in terms)
-    columns = {b.term[0]: b.columns.start for b in straight if fit.kept_columns[b.columns.start]}
-    directions = np.hstack([fit.model_effects, fit.coordinates[fit.design.intercept :, list(columns.values())]])
+    columns = {b.term[0]: b.columns.start for b in straight if fit.unaliased[b.columns.start]}
+    directions = np.hstack([fit.model_effects, fit.r_factor[fit.design.intercept :, list(columns.values())]])
     curves, left, mixed, with_residuals = _beyond_the_model(fit, Curves(unit_columns(directions)))
 
     # Each fitted cube is taken after its square; every other curve stands alone.
@@ -106,7 +113,7 @@ def curvature_tests(fit: Fit) -> Curvature:
     return Curvature(tuple(columns), Outcome(f, f_tail(f, df1, df2), df1, df2, raw=explained), curves, slopes)
 
 
-def _beyond_the_model(fit: Fit, whole: Curves) -> tuple[Curves, Floats, Floats, Floats]:
+def _beyond_the_model(fit: LeastSquares, whole: Curves) -> tuple[Curves, Floats, Floats, Floats]:
     """What is left of the curves once the model's part is taken out, and its sums. An aliased curve has 0 left.
 
     Subtracting sums does this in one pass. If that cancels too much of a fitted curve, a second subtracts row by row.

@@ -18,7 +18,7 @@ def breusch_pagan_diagonal(fit: Fit) -> ChiSquareTest:
 def bartlett_sphericity(fit: Fit) -> ChiSquareTest:
     if fit.whitener() is None:
         return NOT_APPLICABLE
-    log_determinant = np.log(fit.error_root.diagonal() ** 2 / fit.sscp().diagonal()).sum()
+    log_determinant = np.log(fit.sscp_factor.diagonal() ** 2 / fit.sscp().diagonal()).sum()
     return _over_pairs(fit, max(0.0, -(fit.df - (2 * fit.m + 5) / 6) * float(log_determinant)))
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
 from mvlr_engine.diagnostics.statistics.residuals import orthonormal
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import LeastSquares
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 
 EXACT_BELOW = 100
@@ -12,7 +13,7 @@ STEP = 0.125
 NODES = np.exp(np.arange(-20, 24, STEP))
 
 
-def exact_p(fit: Fit, d: Floats) -> Floats:
+def exact_p(fit: LeastSquares, d: Floats) -> Floats:
     """Imhof's (1961) integral. Over the log of its variable, the trapezoid rule converges very quickly."""
     residual_space = np.linalg.qr(orthonormal(fit, fit.sample.in_time()).T, mode="complete").Q[:, fit.rank :]
     steps = np.diff(residual_space, axis=0)
@@ -26,7 +27,7 @@ def exact_p(fit: Fit, d: Floats) -> Floats:
     return np.clip([two_sided(statistic) for statistic in d], 0, 1)
 
 
-def approximate_p(fit: Fit, d: Floats, step_products: Floats, step_lag_product: float) -> Floats:
+def approximate_p(fit: LeastSquares, d: Floats, step_products: Floats, step_lag_product: float) -> Floats:
     """Normal, with the exact mean and variance. The steps are Q's first differences; their sums give the traces."""
     trace = step_products.trace()
     mean = ratio(2 * (fit.n - 1) - trace, fit.df)

@@ -3,34 +3,35 @@
 import numpy as np
 
 from mvlr_engine.diagnostics.statistics.residuals import weighted
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 
 
-def error_share(fit: Fit, response: int | slice, among: Rows) -> Floats:
+def error_share(fit: LeastSquares, response: int | slice, among: Rows) -> Floats:
     """The part of a response's residual sum of squares that goes when the row is deleted."""
     sums = fit.sscp().diagonal()[response, None]
     return np.square(weighted(fit, response, among)) * ratio(1.0, sums) * _inflation(fit, among)
 
 
-def studentised(fit: Fit, response: int | slice, among: Rows) -> Floats:
+def studentised(fit: LeastSquares, response: int | slice, among: Rows) -> Floats:
     """Each residual over its standard error as estimated from the other rows."""
     share = error_share(fit, response, among)
     sizes = np.sqrt(ratio(share * (fit.df - 1 if fit.df > 1 else np.nan), np.maximum(1 - share, 0)))
     return np.asarray(np.copysign(sizes, row_values(fit).residuals[response][..., among]))
 
 
-def t_squared(fit: Fit, among: Rows) -> Floats:
+def t_squared(fit: LeastSquares, among: Rows) -> Floats:
     """The squared Mahalanobis distance, corrected for leverage. Over ν it follows Beta(m/2, (ν − m)/2)."""
     return row_values(fit).distance[among] * _inflation(fit, among)
 
 
-def cooks_distance(fit: Fit, among: Rows) -> Floats:
+def cooks_distance(fit: LeastSquares, among: Rows) -> Floats:
     values = row_values(fit)
     return values.distance[among] * values.leverage[among] * _inflation(fit, among) ** 2 / (fit.rank or np.nan)
 
 
-def _inflation(fit: Fit, among: Rows) -> Floats:
+def _inflation(fit: LeastSquares, among: Rows) -> Floats:
     return ratio(1.0, 1 - row_values(fit).leverage[among])

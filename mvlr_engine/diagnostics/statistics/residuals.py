@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mvlr_engine.diagnostics.statistics.outcome import why_not_joint
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import project_design, row_values
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import for_each, row_blocks, totals
 from mvlr_engine.support.caching import cached
@@ -15,13 +16,13 @@ from mvlr_engine.support.caching import cached
 EVERY = slice(None)
 
 
-def summed(fit: Fit, tally: Callable[[slice], Sequence[Floats]], width: int, stage: str) -> list[Floats]:
+def summed(fit: LeastSquares, tally: Callable[[slice], Sequence[Floats]], width: int, stage: str) -> list[Floats]:
     """The totals of `tally` over blocks of rows, on each of which it works with about `width` numbers."""
     row_values(fit)  # found here, where it can be cancelled, rather than by the first worker to ask
     return totals(tally, fit.n, width, stage)
 
 
-def for_every_row(fit: Fit, values: Callable[[slice], Floats]) -> Floats:
+def for_every_row(fit: LeastSquares, values: Callable[[slice], Floats]) -> Floats:
     """A value for each row, found in blocks so that the working takes no memory to speak of."""
     row_values(fit)
     out = np.empty(fit.n)
@@ -33,34 +34,34 @@ def for_every_row(fit: Fit, values: Callable[[slice], Floats]) -> Floats:
     return out
 
 
-def times_root_weights(fit: Fit, values: Floats, among: Rows) -> Floats:
-    root_weights = fit.sample.root_weights()
-    return values if root_weights is None else values * root_weights[among]
+def times_sqrt_weights(fit: LeastSquares, values: Floats, among: Rows) -> Floats:
+    sqrt_weights = fit.sample.sqrt_weights()
+    return values if sqrt_weights is None else values * sqrt_weights[among]
 
 
-def weighted(fit: Fit, response: int | slice = EVERY, among: Rows = EVERY) -> Floats:
+def weighted(fit: LeastSquares, response: int | slice = EVERY, among: Rows = EVERY) -> Floats:
     """r = √w·e for some rows, without keeping a second copy of all the residuals."""
-    return times_root_weights(fit, row_values(fit).residuals[response][..., among], among)
+    return times_sqrt_weights(fit, row_values(fit).residuals[response][..., among], among)
 
 
-def orthonormal(fit: Fit, among: Rows) -> Floats:
+def orthonormal(fit: LeastSquares, among: Rows) -> Floats:
     """Qᵀ for some rows."""
-    return times_root_weights(fit, project_design(fit, among), among)
+    return times_sqrt_weights(fit, project_design(fit, among), among)
 
 
 @cached
-def unit_scale(fit: Fit) -> Floats:
+def unit_scale(fit: LeastSquares) -> Floats:
     """m × 1: gives each response's residuals a mean square of 1, whatever its units. 0 for a perfect fit."""
     sums = fit.sscp().diagonal()[:, None]
     return np.sqrt(fit.n / np.where(sums > 0, sums, np.inf))
 
 
-def scaled(fit: Fit, among: Rows) -> Floats:
+def scaled(fit: LeastSquares, among: Rows) -> Floats:
     return weighted(fit, EVERY, among) * unit_scale(fit)
 
 
 @cached
-def scaled_means(fit: Fit) -> Floats:
+def scaled_means(fit: LeastSquares) -> Floats:
     """m × 1. Only with weights, or with no intercept, can they differ from 0."""
     if fit.design.intercept and fit.model.weights is None:
         return np.zeros((fit.m, 1))
@@ -68,7 +69,7 @@ def scaled_means(fit: Fit) -> Floats:
     return total / fit.n
 
 
-def whitening(fit: Fit, most_responses: int) -> Floats:
+def whitening(fit: LeastSquares, most_responses: int) -> Floats:
     """Takes scaled residuals to ones whose mean cross-products are I. It has no rows if joint tests do not apply."""
     whitener = fit.whitener()
     if whitener is None or why_not_joint(fit, most_responses):
@@ -76,7 +77,7 @@ def whitening(fit: Fit, most_responses: int) -> Floats:
     return whitener.T * np.sqrt(fit.sscp().diagonal())
 
 
-def centred_whitening(fit: Fit, most_responses: int) -> Floats:
+def centred_whitening(fit: LeastSquares, most_responses: int) -> Floats:
     """The same for scaled residuals less their means. NaN if some combination of them is constant."""
     plain = whitening(fit, most_responses)
     mean = plain @ scaled_means(fit)

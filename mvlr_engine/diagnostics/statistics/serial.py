@@ -15,8 +15,9 @@ from mvlr_engine.diagnostics.statistics.residuals import (
     summed,
     whitening,
 )
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.inference.linear_test import WILKS, four_statistics
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 
@@ -40,7 +41,7 @@ class Serial:
 
 
 @cached
-def serial_tests(fit: Fit) -> Serial:
+def serial_tests(fit: LeastSquares) -> Serial:
     n, means, whiten = fit.n, scaled_means(fit), whitening(fit, MOST_RESPONSES)
     pooled_lags, fitted_lags = max(1, min(10, n // 5)), max(1, min(4, fit.df // (4 * fit.m)))
     lags = max(2, min(MOST_LAGS, n // 4))
@@ -72,7 +73,7 @@ def serial_tests(fit: Fit) -> Serial:
         ]
 
     own, design, crossed, moves, step_products, step_lag, lagged, along = summed(
-        fit, tally, 3 * fit.source.width, "Checking independence"
+        fit, tally, 3 * fit.xy.width, "Checking independence"
     )
     norms = np.sqrt(own[:, :1] * (own[:, :1] > 1e-20 * n))
     autocorrelations = ratio(own[:, 1:], norms**2)
@@ -98,13 +99,13 @@ def _by_lag(values: Floats, span: slice) -> Floats:
     return sliding_window_view(values, span.stop - span.start, axis=1).swapaxes(0, 1)[::-1]
 
 
-def _hosking(fit: Fit, whiten: Floats, lagged: Floats, lag_weights: Floats) -> Outcome:
+def _hosking(fit: LeastSquares, whiten: Floats, lagged: Floats, lag_weights: Floats) -> Outcome:
     change = centred_whitening(fit, MOST_RESPONSES) @ np.hstack([np.linalg.inv(whiten), -scaled_means(fit)])
     squares = np.square(change @ lagged @ change.T).sum(axis=(1, 2))
     return Outcome.chi2(squares @ lag_weights, fit.m**2 * len(lagged), len(lagged))
 
 
-def _breusch_godfrey(fit: Fit, whiten: Floats, lagged: Floats, along: Floats) -> Outcome:
+def _breusch_godfrey(fit: LeastSquares, whiten: Floats, lagged: Floats, along: Floats) -> Outcome:
     """The lags' own cross-products are those already summed, less the rows that lagging pushes off the end."""
     lags, m, n = len(lagged), fit.m, fit.n
     if fit.df - m * lags < m:

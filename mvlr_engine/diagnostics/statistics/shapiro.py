@@ -1,8 +1,8 @@
-"""Shapiro and Wilk's W. The constants are Royston's (Applied Statistics 44, 1995, remark AS R94)."""
+"""Shapiro and Wilk's W. The constants are Royston's (Applied Manova 44, 1995, remark AS R94)."""
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import ratio
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import special
 

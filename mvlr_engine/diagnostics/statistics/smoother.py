@@ -1,24 +1,12 @@
 """The drift of a cloud of points, at a cost that does not grow with their number."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.sampling import spread_out
 
-MOST_SAMPLED = 20_000
 FEWEST_POINTS = 12
 BINS = 60
-GOLDEN_RATIO = (5**0.5 - 1) / 2
-
-
-@lru_cache(maxsize=4)
-def spread_out(rows: int, most: int = MOST_SAMPLED) -> Indices:
-    """All the rows, or `most` from end to end. A fixed stride could fall in step with a cycle in the data."""
-    if rows <= most:
-        return np.arange(rows)
-    steps = np.arange(most)
-    return ((steps + steps * GOLDEN_RATIO % 1) * (rows / most)).astype(np.intp)
 
 
 def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -7,10 +7,11 @@ import numpy as np
 
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, why_not_joint
 from mvlr_engine.diagnostics.statistics.residuals import scaled, summed, unit_columns, whitening
-from mvlr_engine.fitting.cholesky import Source, factorise
-from mvlr_engine.fitting.fit import Fit, ratio
+from mvlr_engine.fitting.cholesky import TallMatrix, factorise
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import project_design
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 
@@ -35,7 +36,7 @@ class Spread:
 
 
 @cached
-def spread_tests(fit: Fit) -> Spread:
+def spread_tests(fit: LeastSquares) -> Spread:
     n, m = fit.n, fit.m
     predictors, coordinates = _unweighted_basis(fit)
     z, fitted = len(coordinates), unit_columns(coordinates @ fit.model_effects)
@@ -61,7 +62,7 @@ def spread_tests(fit: Fit) -> Spread:
         ]
 
     sums, along, in_order, (at_extremes, extremes), fourths, joint = summed(
-        fit, tally, 2 * (fit.source.width + m) + len(whiten) ** 2 // 2, STAGE
+        fit, tally, 2 * (fit.xy.width + m) + len(whiten) ** 2 // 2, STAGE
     )
     norms = np.sqrt(np.where((fit.sigma() > 0) & (sums > 1e-20 * n), sums, np.nan))
     along /= norms
@@ -76,12 +77,12 @@ def spread_tests(fit: Fit) -> Spread:
         correlated(np.where(fitted.any(axis=0), np.sum(fitted * along, axis=0), np.nan)),
         correlated(at_extremes / norms / np.sqrt(extremes_left)),
         correlated(ratio(in_order / norms, np.sqrt(n * (n * n - 1) / 12))),
-        unit_columns(coordinates @ fit.coordinates[fit.design.intercept :]).T @ along,
+        unit_columns(coordinates @ fit.r_factor[fit.design.intercept :]).T @ along,
         norms / np.sqrt(n),
     )
 
 
-def _unweighted_basis(fit: Fit) -> tuple[Callable[[Rows], Floats], Floats]:
+def _unweighted_basis(fit: LeastSquares) -> tuple[Callable[[Rows], Floats], Floats]:
     """Centred, orthonormal rows that span the unweighted design, and the coordinates of the fit's basis in them."""
     first = int(fit.design.intercept)
     if first and fit.model.weights is None:
@@ -91,10 +92,10 @@ def _unweighted_basis(fit: Fit) -> tuple[Callable[[Rows], Floats], Floats]:
         basis = project_design(fit, rows)[first:]
         return np.vstack([np.ones(basis.shape[1]), basis])
 
-    triangle = factorise(Source(fit.n, fit.rank - first + 1, block, intercept=True), 1e-7, STAGE)
-    varying = np.flatnonzero(triangle.kept)[1:]
-    to_basis, coordinates = triangle.inverse.T[varying], triangle.basis.undone(triangle.upper[varying])
-    return lambda rows: to_basis @ triangle.basis.apply(block(rows)), coordinates[:, 1:]
+    cholesky = factorise(TallMatrix(fit.n, fit.rank - first + 1, block, intercept=True), 1e-7, STAGE)
+    varying = np.flatnonzero(cholesky.unaliased)[1:]
+    to_basis, coordinates = cholesky.inverse.T[varying], cholesky.basis.undone(cholesky.upper[varying])
+    return lambda rows: to_basis @ cholesky.basis.apply(block(rows)), coordinates[:, 1:]
 
 
 def _pair_products(white: Floats) -> Floats:

@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.report.printed_table import Grid, grid_of
 from mvlr_engine.export.selection import Absent, figures_of, table_entries, table_or_reason
-from mvlr_engine.export.text import one_line
-from mvlr_engine.results.entry import AnyEntry, Section
+from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.summary.draft import methods_and_results
-from mvlr_engine.results.summary.record import excluded_rows, record_of
+from mvlr_engine.results.section import Section
+from mvlr_engine.results.summary.record import excluded_rows
 from mvlr_engine.results.table import Table, texts
 from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.text import one_line
 
 USUAL_SECTIONS = tuple(section for section in Section if section is not Section.WORKING)
 EVIDENCE = (Section.COVARIANCE, Section.RESIDUALS, Section.WORKING)  # a reader wants the findings first
-REPEATS = ("assumption_tests",)  # a report gives these tests under their own topics
 MOST_FIGURE_PAGES = 10
 MOST_REPORT_CELLS = 6_000
 MOST_REPORT_COLUMNS = 61
@@ -78,15 +77,15 @@ def analysis_report(
     entries = _entries(analysis, sections) if tables is None else table_entries(analysis, tables)
     parts: list[Part] = []
     if tables is None and Section.SUMMARY in (sections or USUAL_SECTIONS):
-        parts += [Heading("Methods and results (a draft)"), *map(one_line, methods_and_results(analysis))]
-    items, details = zip(*record_of(analysis), strict=True)
+        parts += [Heading("Methods and results (a draft)"), *map(one_line, analysis.draft())]
+    items, details = zip(*analysis.record(), strict=True)
     record = Table((texts("item", "Item", items), texts("detail", "Detail", details)), title="The data and the model")
     parts += [Heading("Data and model"), _table_exhibit(record)]
     for section in sorted(Section, key=lambda section: section in EVIDENCE):
         found = [part for entry in entries if entry.section is section for part in _parts(analysis, entry, pictures)]
         heading = [] if section is Section.SUMMARY else [Heading(section.value)]
         parts += [*heading, *found] if found else []
-    kind = "Multivariate regression" if analysis.fit.m > 1 else "Regression"
+    kind = "Multivariate regression" if len(analysis.model.responses) > 1 else "Regression"
     return Report(one_line(f"{kind}: {analysis.data.name}"), list(_numbered(parts)))
 
 
@@ -104,7 +103,7 @@ def table_report(table: Table, analysis: Analysis | None = None) -> Report:
 
 def _entries(analysis: Analysis, sections: Collection[Section] | None) -> list[AnyEntry]:
     wanted = USUAL_SECTIONS if sections is None else sections
-    return [e for e in analysis.entries() if e.section in wanted and not e.per_row and e.id not in REPEATS]
+    return [e for e in analysis.entries() if e.section in wanted and e.in_report and not e.length]
 
 
 def _parts(analysis: Analysis, entry: AnyEntry, pictures: Sequence[Picture]) -> list[Part]:

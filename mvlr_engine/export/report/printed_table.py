@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import takewhile
 
-from mvlr_engine.export.text import one_line
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.text import one_line
 
 DIGIT_SPACE, POINT_SPACE, UNBROKEN_SPACE = "\u2007", "\u2008", "\u00a0"
 PAGE_WIDTH = 104  # in digits: 6.5 inches of Times at 9 points

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from html import escape
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.export.text import inert, one_line, quoted
 from mvlr_engine.results.formatting import MINUS, Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.text import inert, one_line, quoted
 
 MOST_CELLS = 200_000
 RULE = "1px solid #000"

@@ -11,8 +11,8 @@ from mvlr_engine.export.report.printed_table import (
     grid_of,
     rows_of,
 )
-from mvlr_engine.export.text import one_line
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.text import one_line
 
 LINE = 110
 MOST_ROWS = 1000

@@ -16,13 +16,13 @@ import xlsxwriter
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.report.printed_table import printed_width
 from mvlr_engine.export.selection import Absent
-from mvlr_engine.export.text import one_line
 from mvlr_engine.export.writers.xlsx_cells import WIDEST_COLUMN, CellStyles, row_height, write_body
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.text import one_line
 
 SHEET_ROWS = 1_000_000  # Excel's limit is 1,048,576, which leaves room for the headings and footnotes
 MOST_COLUMNS = 16_384

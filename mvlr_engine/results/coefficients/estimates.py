@@ -1,14 +1,19 @@
 """The Coefficients section."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.design import INTERCEPT
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.fitting.rows import prediction_errors
-from mvlr_engine.inference.coefficients import coefficients, goodness
-from mvlr_engine.inference.collinearity import inflation_factors
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import press
+from mvlr_engine.inference.coefficients import coefficients, goodness_of_fit, standardising_factors
+from mvlr_engine.inference.collinearity import generalised_vif
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import RESTS_ON_ONE
+from mvlr_engine.inference.terms import whole_model
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import (
     cycled,
@@ -18,11 +23,13 @@ from mvlr_engine.results.common.fields import (
     matrix_fields,
     p_field,
     repeated,
+    unless_blank,
 )
 from mvlr_engine.results.common.options import Pages, fixed, response_pages
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
 from mvlr_engine.results.formatting import MINUS, Style, alpha_text, format_number, level_text
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 
 VIEWS = {
@@ -45,30 +52,40 @@ def _with_remarks(fit: Fit, table: Table) -> Table:
         )
     if not (fit.sigma() > 0).all():
         more += remarks.singular_error(fit)
-    elif np.isnan(coefficients(fit).std_error[fit.kept_columns]).any():
-        more += remarks.Remarks(("A coefficient that rests on a single row has no robust standard error.",))
+    elif np.isnan(coefficients(fit).std_error[fit.unaliased]).any():
+        more += remarks.Remarks((RESTS_ON_ONE,))
     footnotes = (remarks.error_method(fit), *table.footnotes, *remarks.reference_levels(fit), *more.sentences)
     return replace(table, footnotes=footnotes, remedies=more.remedies)
 
 
 def coefficient_grid(fit: Fit, show: str) -> Table:
+    """Evidence is shaded only while the tests can be trusted."""
+    if (problem := invalidating_problem(fit)) is None:
+        return _grid(fit, show, shaded=True)
+    return replace(_grid(fit, show, shaded=False), lead=f"No evidence is shaded, because {problem.concern}.")
+
+
+def _grid(fit: Fit, show: str, shaded: bool) -> Table:
     found = coefficients(fit)
     values, style = {
         "Estimate": (found.estimate, Style.NUMBER),
-        "Standardised": (found.estimate * found.to_standard, Style.NUMBER),
+        "Standardised": (found.estimate * standardising_factors(fit), Style.NUMBER),
         "Standard error": (found.std_error, Style.NUMBER),
         "t": (found.t, Style.STATISTIC),
         "p": (found.p, Style.P),
     }[show]
     rows, shade, bold = fit.design.names(), evidence(found.t, found.p), found.p < fit.model.alpha
+    shade, bold = shade * shaded, bold & shaded
     shade[: fit.design.intercept] = 0  # that the intercept is not 0 is seldom a finding
     if show in ("Estimate", "Standardised"):
-        rows, values = [*rows, "R²"], np.vstack([values, goodness(fit).r2])
+        rows, values = [*rows, "R²"], np.vstack([values, goodness_of_fit(fit).r2])
         shade, bold = np.pad(shade, ((0, 1), (0, 0))), np.pad(bold, ((0, 1), (0, 0)))
     corner, *cells = matrix_fields("Coefficient", rows, fit.responses, values, style, shade, bold)
     footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
     fields = (corner, *(replace(column, help=VIEWS[show]) for column in cells))
-    return _with_remarks(fit, Table(fields, (footnote,), title="" if show == "Estimate" else f"Coefficients: {show}"))
+    return _with_remarks(
+        fit, Table(fields, (footnote,) if shaded else (), title="" if show == "Estimate" else f"Coefficients: {show}")
+    )
 
 
 def coefficient_table(fit: Fit) -> Table:
@@ -79,12 +96,13 @@ def coefficient_table(fit: Fit) -> Table:
         numbers("estimate", "Estimate", found.estimate.T, help=VIEWS["Estimate"]),
         numbers("std_error", "Std. error", found.std_error.T, help=VIEWS["Standard error"]),
         numbers("t", "t", found.t.T, Style.STATISTIC, VIEWS["t"]),
+        numbers("df", "df", found.df.T, Style.COUNT, "Degrees of freedom of t.", shown=not errors_of(fit).is_classical),
         p_field(fit, found.p.T, help=VIEWS["p"]),
         *interval_fields(fit, (found.estimate - found.margin).T, (found.estimate + found.margin).T),
         numbers(
             "standardized",
             "Standardised",
-            (found.estimate * found.to_standard).T,
+            (found.estimate * standardising_factors(fit)).T,
             Style.FRACTION,
             VIEWS["Standardised"],
         ),
@@ -103,32 +121,41 @@ def equations(fit: Fit) -> Table:
         return f"{response} = {MINUS + right[2:] if right.startswith(MINUS) else right or 0}"
 
     written = map(equation, fit.responses, coefficients(fit).estimate.T.tolist())
-    fields = (texts("equation", "Equation", written), numbers("r2", "R²", goodness(fit).r2, Style.FRACTION, R2_HELP))
+    fields = (
+        texts("equation", "Equation", written),
+        numbers("r2", "R²", goodness_of_fit(fit).r2, Style.FRACTION, R2_HELP),
+    )
     indicators = ("A term such as g[b] is 1 where g is b, and 0 elsewhere.",) if fit.design.factors else ()
     return Table(fields, ("Coefficients are rounded here; predictions use every digit.", *indicators))
 
 
 def fit_table(fit: Fit) -> Table:
-    found = goodness(fit)
+    found = goodness_of_fit(fit)
+    f, df1, df2, p = errors_of(fit).tests_by_response(fit, [whole_model(fit)])
     fields = (
         texts("response", "Response", fit.responses),
         numbers("r2", "R²", found.r2, Style.FRACTION, R2_HELP),
         numbers("adj_r2", "Adjusted R²", found.adjusted_r2, Style.FRACTION, "R², less what chance would give."),
         numbers("sigma", "σ̂", fit.sigma(), help="The standard deviation of the residuals."),
-        *f_fields(found.f, np.full(fit.m, len(fit.model_effects)), np.full(fit.m, fit.df)),
-        p_field(fit, found.p),
+        *(f_fields(f, df1, df2) if errors_of(fit).is_classical else unless_blank(*f_fields(f, df1, df2))),
+        p_field(fit, p),
         numbers(
-            "press", "PRESS", prediction_errors(fit), help="Squared errors of predicting each row from the others."
+            "press",
+            "PRESS",
+            press(fit),
+            help="Squared errors of predicting each row from the others.",
+            shown=isinstance(fit, LeastSquares),
         ),
     )
+    filtered = ["R² and σ̂ are those of the filtered rows: of what is new in each."] if fit.model.autoregressive else []
     baseline = "the intercept alone." if fit.design.intercept else "no model; with no intercept, R² is uncentred."
-    return Table(fields, (f"F tests all terms together against {baseline}", *remarks.still_classical(fit)))
+    return Table(fields, (f"p tests all terms together against {baseline}", *filtered, *remarks.test_method(fit)))
 
 
 def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
     found = coefficients(fit)
     shown = np.array(COEFFICIENT_PAGES.chosen(fit, rows)) + fit.design.intercept
-    factor = found.to_standard if scale == "Standardised" else np.ones_like(found.estimate)
+    factor = standardising_factors(fit) if scale == "Standardised" else np.ones_like(found.estimate)
     centres, margins = (found.estimate * factor)[shown], (found.margin * factor)[shown]
     names, places = tuple(fit.design.names()[row] for row in shown), np.arange(len(shown), dtype=float)
     panels = tuple(
@@ -148,7 +175,7 @@ def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
 
 
 def collinearity(fit: Fit) -> Table:
-    gvif, df = inflation_factors(fit)
+    gvif, df = generalised_vif(fit)
     explanation = "How many times wider the term's intervals are than if it were unrelated to the other terms."
     fields = (
         texts("term", "Term", [block.label for block in fit.design.blocks]),
@@ -180,6 +207,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         coefficient_grid,
         (fixed("show", "Show", list(VIEWS)),),
+        preview=partial(_grid, shaded=False),
     ),
     Entry("equations", "Fitted equations", _HERE, "Grid", Table, equations),
     Entry("fit", "Fit of each response", _HERE, "Grid", Table, fit_table),

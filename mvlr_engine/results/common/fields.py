@@ -1,13 +1,16 @@
 """Columns and table shapes that many results share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.linear_test import TESTS, Statistics
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.linear_test import TESTS, Manova
 from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.table import Field, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices, Mask
@@ -42,6 +45,19 @@ def f_fields(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> tuple[Field, ...]:
     )
 
 
+def test_fields(fit: Fit, tests: Sequence[JointTest]) -> tuple[Field, ...]:
+    """The one test of each hypothesis. A column that these errors leave blank is not shown."""
+    wilks = numbers("wilks", "Wilks' Λ", [each.wilks for each in tests], help="Evidence grows as it falls to 0.")
+    f, df1, df2, p = (np.array([getattr(each, key) for each in tests]) for key in ("f", "df1", "df2", "p"))
+    methods = [each.method or None for each in tests]
+    method = texts("method", "Test", methods, shown=not errors_of(fit).is_classical)
+    return (*unless_blank(wilks, *f_fields(f, df1, df2)), p_field(fit, p), method)
+
+
+def unless_blank(*fields: Field) -> tuple[Field, ...]:
+    return tuple(replace(each, shown=bool(np.isfinite(each.values).any())) for each in fields)
+
+
 def effect_size_field(values: ArrayLike) -> Field:
     explanation = "Effect size: the share of otherwise unexplained variation that this accounts for."
     return numbers("partial_eta2", "Partial η²", values, Style.FRACTION, explanation)
@@ -56,7 +72,7 @@ def interval_fields(fit: Fit, low: Floats, high: Floats, key: str = "ci", what: 
     )
 
 
-def statistics_fields(fit: Fit, statistics: Statistics) -> tuple[Field, ...]:
+def manova_fields(fit: Fit, statistics: Manova) -> tuple[Field, ...]:
     """Four rows for each hypothesis."""
     lower_bound = np.zeros(statistics.p.shape, bool)
     lower_bound[:, -1] = statistics.df1[:, -1] < statistics.df1[:, 0]

@@ -1,18 +1,24 @@
 """Sentences about a fit that several results share, and the remedies that go with them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
+from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.robust import hac_lags
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.preparation.derive import free_name
 from mvlr_engine.preparation.edits import Derive, SetKind
 from mvlr_engine.preparation.follow import substituted, without
-from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.preparation.remedy import Remedy, dropping_term
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import counted, listed
 
@@ -32,41 +38,60 @@ class Remarks:
 
 def model_notes(fit: Fit) -> list[str]:
     """What the fit left out or could not define."""
-    omitted = [rows_used(fit)] if fit.sample.omissions else []
+    omitted = [rows_used(fit)] if fit.sample.omissions or isinstance(fit, Imputed) else []
     return [*omitted, *(aliasing(fit) + singular_error(fit)).sentences]
+
+
+def warning(fit: Fit) -> Remarks:
+    """What is wrong and its cure, while the tests cannot be trusted; else nothing."""
+    if (problem := invalidating_problem(fit)) is None:
+        return Remarks()
+    return Remarks((f"The tests cannot be trusted, because {problem.concern}.",), problem.remedies[:1])
 
 
 def rows_used(fit: Fit, most_causes: int | None = None) -> str:
     """How many, and why the rest are not. The commonest causes come first."""
     total, omissions = counted(len(fit.data), "row"), fit.sample.omissions
+    imputed = f", with {counted(sum(fit.blanks.values()), 'value')} imputed" if isinstance(fit, Imputed) else ""
     if not omissions:
-        return f"{total} used"
+        return f"{total} used{imputed}"
     causes = [str(omission) for omission in omissions[:most_causes]]
-    more = [f"and {counted(len(omissions) - len(causes), 'more cause')}"] * (len(causes) < len(omissions))
-    return f"{fit.n:,} of {total} used. Left out: {'; '.join(causes + more)}."
+    if len(causes) < len(omissions):
+        causes.append(f"and {counted(len(omissions) - len(causes), 'more cause')}")
+    return f"{fit.n:,} of {total} used{imputed}. Left out: {'; '.join(causes)}."
+
+
+def omission_reasons(fit: Fit) -> NDArray[np.object_]:
+    """For each row of the data, the first cause for which it is left out, or None."""
+    reasons = np.full(len(fit.data), None, object)
+    for omission in reversed(fit.sample.omissions):
+        reasons[omission.mask] = omission.cause.removeprefix("with ")
+    for exclusion in fit.data.exclusions:
+        reasons[exclusion.positions] = f"excluded: {exclusion.reason}" if exclusion.reason else "excluded"
+    return reasons
 
 
 def error_method(fit: Fit) -> str:
-    kind = fit.model.standard_errors
-    order = f"in the order of {fit.model.order_by}" if fit.model.order_by else "in file order"
-    method = {
-        "classical": "Classical standard errors",
-        "HC3": "HC3 standard errors, robust to unequal variance",
-        "HAC": f"HAC (Newey-West) standard errors with {counted(hac_lags(fit.n), 'lag')}, rows {order}",
-    }[kind]
     weights = f" Weighted by {fit.model.weights}." if fit.model.weights else ""
-    return f"{method}; t on {fit.df:,} degrees of freedom.{weights}"
+    return errors_of(fit).describe(fit) + weights
 
 
-def still_classical(fit: Fit) -> tuple[str, ...]:
-    kind = fit.model.standard_errors
-    return () if kind == "classical" else (f"These values are classical: they do not use the {kind} errors.",)
+def test_method(fit: Fit, tests: Sequence[JointTest] = ()) -> tuple[str, ...]:
+    """How the tests were made, unless in the classical way, and why any is missing."""
+    errors = errors_of(fit)
+    if errors.is_classical:
+        return ()
+    reasons = dict.fromkeys(filter(None, [errors.why_no_tests(fit), *(each.withheld for each in tests)]))
+    how = (
+        "" if errors.why_no_tests(fit) else f" Several coefficients at once are judged by {errors.describe_tests(fit)}."
+    )
+    return (error_method(fit) + how, *reasons)
 
 
 def reference_levels(fit: Fit) -> tuple[str, ...]:
     factors = fit.design.factors
     reduced = {
-        name for b in fit.design.blocks for name, kept in b.levels.items() if len(kept) < len(factors[name].levels)
+        name for b in fit.design.blocks for name, coded in b.levels.items() if len(coded) < len(factors[name].levels)
     }
     references = [f"{name} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
     return (f"Levels are compared with the reference: {listed(references)}.",) if references else ()
@@ -81,7 +106,7 @@ def aliasing(fit: Fit) -> Remarks:
     ]
     if fit.rank == design.width:
         return Remarks(tuple(sentences))
-    names, dropped = design.names(), np.flatnonzero(~fit.kept_columns)
+    names, dropped = design.names(), np.flatnonzero(~fit.unaliased)
     if not fit.df:
         return Remarks((*sentences, f"There are too few rows to estimate {listed([names[j] for j in dropped])}."))
     terms = {j: block for block in design.blocks for j in range(block.columns.start, block.columns.stop)}
@@ -96,10 +121,7 @@ def aliasing(fit: Fit) -> Remarks:
         sentences.append(f"{names[j]} is left out, because {cause}.")
     if len(dropped) > MOST_REMARKS:
         sentences.append(f"So are {listed([names[j] for j in dropped[MOST_REMARKS:]])}.")
-    remedies = (
-        Remedy(f"Drop {block.label}", fit.model.changed(terms=[t for t in fit.model.terms if t != block.term]))
-        for block in aliased_terms(fit)[:MOST_REMEDIES]
-    )
+    remedies = (dropping_term(block.term) for block in aliased_terms(fit)[:MOST_REMEDIES])
     return Remarks(tuple(sentences), tuple(remedies))
 
 
@@ -120,7 +142,7 @@ def singular_error(fit: Fit) -> Remarks:
         for group in groups[:MOST_REMARKS]
     )
     names = list(dict.fromkeys(name for group in groups for name in reversed(group))) if fit.m > 1 else []
-    remedies = (Remedy(f"Drop {name}", without(fit.model, [name])) for name in names[:MOST_REMEDIES])
+    remedies = (Remedy(f"Drop {name}", partial(without, names=[name])) for name in names[:MOST_REMEDIES])
     return Remarks(tuple(sentences), tuple(remedies))
 
 
@@ -135,7 +157,7 @@ def uncentred(fit: Fit) -> Remarks:
         if any((other,) in terms and (other != name or block.powers[name] > 1) for other in block.term)
     )
     for name in list(dict.fromkeys(in_products))[:MOST_REMARKS]:
-        derivation, values = fit.data[name].derivation, fit.sample.values(name)
+        derivation, values = fit.data[name].derivation, fit.sample.observed(name)
         if (derivation and derivation.function in ("centre", "standardise")) or abs(
             values.mean()
         ) <= 0.05 * values.std():
@@ -143,7 +165,7 @@ def uncentred(fit: Fit) -> Remarks:
         centred = Derive(free_name(fit.data, "centre", name), "centre", name)
         remarks += Remarks(
             (f"{name} is in a product, so the main effects in that product hold where {name} is 0.",),
-            (Remedy(f"Centre {name}", substituted(fit.model, name, centred.name), (centred,)),),
+            (Remedy(f"Centre {name}", partial(substituted, old=name, new=centred.name), (centred,)),),
         )
     return remarks
 

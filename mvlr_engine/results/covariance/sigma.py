@@ -4,13 +4,15 @@ import numpy as np
 
 from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, correlation_p
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, repeated
 from mvlr_engine.results.common.options import fixed
-from mvlr_engine.results.entry import AnyEntry, Entry, Section
+from mvlr_engine.results.entry import AnyEntry, Entry
 from mvlr_engine.results.figure import Figure, Heatmap
 from mvlr_engine.results.formatting import Style, format_number, p_phrase
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import counted
 
@@ -23,13 +25,16 @@ def covariance_heatmap(fit: Fit, show: str) -> Figure:
         raise Unavailable(remarks.singular_error(fit).sentences[0])
     values = {"Covariance": fit.covariance(), "Correlation": fit.correlation(), "SSCP": fit.sscp()}[show]
     style = Style.FRACTION if show == "Correlation" else Style.NUMBER
-    marked = correlation_p(fit) < fit.model.alpha
+    # The tests of Σ are classical, so they are not put beside estimates that allow for more.
+    tested = errors_of(fit).is_classical
+    marked = (correlation_p(fit) < fit.model.alpha) & tested
     footnotes = (
         "Colour shows the correlation, so that responses in large units do not wash out the rest.",
         *(["* The correlation differs from 0 (t test, Holm-adjusted over the pairs)."] if marked.any() else []),
+        *(["These are the filtered residuals."] if fit.model.autoregressive else []),
     )
     body = Heatmap(fit.responses, fit.responses, values, fit.correlation(), "Correlation", style, marked)
-    return Figure(body, footnotes, lead=_is_diagonal(fit), title=TITLES[show])
+    return Figure(body, footnotes, lead=_is_diagonal(fit) if tested else "", title=TITLES[show])
 
 
 def _is_diagonal(fit: Fit) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 
 from mvlr_engine.dataset import Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.forecast import steps_in_time
 from mvlr_engine.inference.inputs import input_names, point_as_dataset, time_indices_after
 from mvlr_engine.inference.limits import chance_within_limits, limited_responses
 from mvlr_engine.inference.prediction import Predictions, predict, rows_without_responses
@@ -15,8 +17,9 @@ from mvlr_engine.preparation.derive import undo
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
-from mvlr_engine.results.entry import AnyEntry, Entry, Section
+from mvlr_engine.results.entry import AnyEntry, Entry
 from mvlr_engine.results.formatting import Style, level_text
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.notes import Refusal, counted
@@ -26,6 +29,10 @@ INTERVALS = (
     "Simultaneous intervals hold for all responses at once (Hotelling's T²)."
 )
 CHANCE = "The chance is from the multivariate t distribution with Σ̂'s correlations, and assumes normal errors."
+FORECASTS = (
+    "These are forecasts: each starts from the residuals of the fitted rows before it, so intervals widen with time. "
+    "Rows of another file that have no times are taken to follow the fitted ones in turn."
+)
 
 
 def own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | None:
@@ -33,6 +40,14 @@ def own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | N
     derivation = fit.data[response].derivation
     restored = undo(derivation, values) if derivation and derivation.function in ("log", "sqrt") else None
     return None if derivation is None or restored is None else (f"{derivation.source} (median)", restored)
+
+
+def prediction_method(fit: Fit, forecasts: bool = False) -> tuple[str, ...]:
+    """Nothing for the classical errors."""
+    errors = errors_of(fit)
+    if errors.is_classical:
+        return ()
+    return (remarks.error_method(fit), FORECASTS if forecasts else errors.describe_new(fit))
 
 
 def _interval_fields(found: Predictions) -> tuple[Field, ...]:
@@ -58,11 +73,11 @@ def _scenarios(fit: Fit) -> Predictions:
         try:
             return predict(fit, point_as_dataset(fit, point))
         except Refusal as refusal:
-            nothing, remark = np.full(1, np.nan), np.array([f"Not predicted. {refusal}"], object)
-            return Predictions(fit, np.full((1, fit.m), np.nan), nothing, nothing, remark, np.zeros(1, bool))
+            nothing, remark = np.full((1, fit.m), np.nan), np.array([f"Not predicted. {refusal}"], object)
+            return Predictions(fit, nothing, nothing, nothing, nothing, remark, np.zeros(1, bool))
 
-    each = [one(point) for point in fit.model.predict]
-    parts = ("values", "leverage", "weights", "remarks", "extrapolated")
+    each = [replace(found, df=np.broadcast_to(found.df, (1, fit.m))) for found in map(one, fit.model.predict)]
+    parts = ("values", "mean_variance", "new_variance", "df", "remarks", "extrapolated")
     return Predictions(fit, *(np.concatenate([getattr(found, part) for found in each]) for part in parts))
 
 
@@ -73,11 +88,11 @@ def predictions(fit: Fit) -> Table:
         numbers("point", "Scenario", np.repeat(np.arange(1, len(found.values) + 1), fit.m), Style.COUNT),
         texts("response", "Response", cycled(fit.responses, len(found.values))),
         predicted,
-        numbers("std_error", "Std. error", np.outer(found.spread(False), fit.sigma()), help="Of the predicted mean."),
+        numbers("std_error", "Std. error", found.std_error(False), help="Of the predicted mean."),
         *intervals,
         texts("note", "Note", repeated(list(found.remarks), fit.m)),
     )
-    return Table(fields, (INTERVALS, *remarks.still_classical(fit)))
+    return Table(fields, (INTERVALS, *prediction_method(fit)))
 
 
 def scenarios(fit: Fit) -> Table:
@@ -87,25 +102,26 @@ def scenarios(fit: Fit) -> Table:
     fields += [
         texts(name, name, [setting_text(fit, name, p[name]) if name in p else None for p in points]) for name in names
     ]
-    fields += _wide_fields(found, with_intervals=False)
+    fields += wide_fields(found, with_intervals=False)
     if limited := limited_responses(fit):
         fields.append(numbers("chance", "In all limits", chance_within_limits(found, limited), Style.PERCENT, CHANCE))
-    return Table(_with_distinct_keys([*fields, texts("note", "Note", found.remarks)]))
+    return Table(with_distinct_keys([*fields, texts("note", "Note", found.remarks)]))
 
 
 def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) -> Table:
     """A prediction for each row of any dataset. Raises a Refusal that names any column which it lacks."""
     own, counted_on = data is fit.data, time_indices_after(fit, data)
     data = replace(data, columns=(*data.columns, *counted_on))
-    found = predict(fit, data, positions)
+    steps = steps_in_time(fit, data, positions)
+    found = predict(fit, data, positions, steps)
     rows = np.arange(len(data)) if positions is None else positions
     given = [data_field(data, name, rows) for name in input_names(fit) if name in data]
-    fields = [*row_fields(data, rows), *given, *_wide_fields(found, True), texts("note", "Note", found.remarks)]
-    refused, extrapolated = int(np.isnan(found.leverage).sum()), int(found.extrapolated.sum())
+    fields = [*row_fields(data, rows), *given, *wide_fields(found, True), texts("note", "Note", found.remarks)]
+    refused, extrapolated = int(found.refused.sum()), int(found.extrapolated.sum())
     lead = f"{counted(len(rows) - refused, 'row')} predicted"
     lead += f", {extrapolated:,} by extrapolation." if extrapolated else "."
     if refused:
-        lead += f" {counted(refused, 'row')} could not be. {found.remarks[np.isnan(found.leverage).argmax()]}"
+        lead += f" {counted(refused, 'row')} could not be. {found.remarks[found.refused.argmax()]}"
     footnotes = (
         f"Low and high are the {level_text(fit.model.confidence)} prediction interval for one new observation.",
         *(
@@ -113,15 +129,15 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
             if fit.model.weights and fit.model.weights not in data
             else []
         ),
-        *remarks.still_classical(fit),
+        *prediction_method(fit, forecasts=steps is not None),
         *(f"{data.name}: {note.text}" for note in data.notes if not own),
         *(f"These rows are taken to follow the fitted ones, so {each.name} counts on." for each in counted_on),
     )
     title = "" if own else f"Predictions for {data.name}"
-    return Table(_with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)
+    return Table(with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)
 
 
-def _wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:
+def wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:
     fit, fields = found.fit, []
     bounds = found.interval(True) if with_intervals else ()
     for j, response in enumerate(fit.responses):
@@ -132,7 +148,7 @@ def _wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:
     return fields
 
 
-def _with_distinct_keys(fields: Sequence[Field]) -> tuple[Field, ...]:
+def with_distinct_keys(fields: Sequence[Field]) -> tuple[Field, ...]:
     distinct: list[Field] = []
     for field in fields:
         distinct.append(replace(field, key=free_key(field.key, [each.key for each in distinct])))
@@ -166,6 +182,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         sheet_predictions,
         (),
         _has_blank_responses,
-        per_row=True,
+        length=lambda fit: len(fit.data) - fit.n,
     ),
 )

@@ -14,10 +14,9 @@ from mvlr_engine.inference.inputs import (
     usual_point,
 )
 from mvlr_engine.inference.limits import chance_within_limits, limited_responses
-from mvlr_engine.inference.prediction import Predictions, predict, region_radius
+from mvlr_engine.inference.prediction import Predictions, mean_covariance, predict, region_radius
 from mvlr_engine.model import Point
 from mvlr_engine.preparation.remedy import Unavailable
-from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import ellipse, interval_fields
 from mvlr_engine.results.common.options import (
     RESPONSE_PAIR,
@@ -26,7 +25,7 @@ from mvlr_engine.results.common.options import (
     response_pages,
     response_pair,
 )
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import (
     ALERT,
     MUTED,
@@ -42,7 +41,8 @@ from mvlr_engine.results.figure import (
     Points,
 )
 from mvlr_engine.results.formatting import Style, format_number, level_text
-from mvlr_engine.results.predict.predictions import CHANCE, INTERVALS, own_units, setting_text
+from mvlr_engine.results.predict.predictions import CHANCE, INTERVALS, own_units, prediction_method, setting_text
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal
@@ -55,7 +55,7 @@ INPUT_PAGES = Pages("predictors", "Predictors", input_names, 4)
 def at_point(fit: Fit, at: Point | None) -> Predictions:
     """Raises Unavailable, with the reason, if the model cannot estimate the point."""
     found = predict(fit, point_as_dataset(fit, usual_point(fit) if at is None else at))
-    if np.isnan(found.leverage[0]):
+    if found.refused[0]:
         raise Unavailable(found.remarks[0] or "These settings are too large to predict from.")
     return found
 
@@ -82,12 +82,12 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         fields.insert(2, numbers("chance", "In limits", [row[2] for row in rows], Style.PERCENT, CHANCE))
         if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
             lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
-    settings = f"At {_described(fit, usual_point(fit) if at is None else at)}."
-    footnotes = (settings, INTERVALS, *([CHANCE] if limited else []), *remarks.still_classical(fit))
+    settings = f"At {described(fit, usual_point(fit) if at is None else at)}."
+    footnotes = (settings, INTERVALS, *([CHANCE] if limited else []), *prediction_method(fit))
     return Table(tuple(fields), footnotes, lead=" ".join(lead))
 
 
-def _described(fit: Fit, point: Point) -> str:
+def described(fit: Fit, point: Point) -> str:
     settings = [f"{name} = {setting_text(fit, name, value)}" for name, value in point.items()]
     return ", ".join(settings[:12]) + (" …" if len(settings) > 12 else "")
 
@@ -118,7 +118,7 @@ def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Fig
         "Each curve moves one predictor and holds the others at their settings, which the upright lines mark. "
         f"Bands are {level_text(fit.model.confidence)} confidence intervals for the mean."
     )
-    return Figure(Panels(panels, len(shown), share_x=True, share_y=True), (footnote, *remarks.still_classical(fit)))
+    return Figure(Panels(panels, len(shown), share_x=True, share_y=True), (footnote, *prediction_method(fit)))
 
 
 def _sweep(each: Input, here: float) -> np.ndarray:
@@ -134,18 +134,27 @@ def _limit_guides(fit: Fit, response: int, vertical: bool = False) -> list[Guide
 
 def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
     pair, found = response_pair(fit, first, second), at_point(fit, at)
-    centre, covariance, radius = found.values[0, pair], fit.covariance()[np.ix_(pair, pair)], region_radius(fit, 2)
+    centre, spread = found.values[0, pair], np.sqrt(found.new_variance[0, pair])
+    of_mean = mean_covariance(fit, point_as_dataset(fit, usual_point(fit) if at is None else at), pair)
+    of_new = of_mean + np.nan_to_num(fit.correlation()[np.ix_(pair, pair)]) * np.outer(spread, spread)
+
+    def region(covariance: Floats, new_observation: bool) -> Line:
+        df = np.broadcast_to(found.interval_df(new_observation), (1, fit.m))[0, pair].min()
+        return Line(
+            *ellipse(centre, covariance, float(region_radius(fit.model.confidence, 2, df))), int(new_observation)
+        )
+
     layers: tuple[Layer, ...] = (
         Points(fit.sample.values(first), fit.sample.values(second), fit.sample.positions(), MUTED),
-        Line(*ellipse(centre, covariance, radius * found.spread(True)[0]), 1),
-        Line(*ellipse(centre, covariance, radius * found.spread(False)[0]), 0),
+        region(of_new, new_observation=True),
+        region(of_mean, new_observation=False),
         Points(centre[:1], centre[1:]),
         *_limit_guides(fit, pair[0], vertical=True),
         *_limit_guides(fit, pair[1]),
     )
     level = level_text(fit.model.confidence)
     legend = (("Data", MUTED), (f"The mean ({level} confidence)", 0), (f"A new observation ({level} prediction)", 1))
-    footnotes = ("Joint regions for these two responses, by Hotelling's T².", *remarks.still_classical(fit))
+    footnotes = ("Joint regions for these two responses, by Hotelling's T².", *prediction_method(fit))
     body = Panels((Panel(layers, Axis(first), Axis(second)),), legend=legend)
     return Figure(body, footnotes, lead=found.remarks[0] or "")
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mvlr_engine.diagnostics.checks.normality import shape_tests
 from mvlr_engine.diagnostics.statistics.box_m import box_m
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, breusch_pagan_diagonal
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals, why_not_joint
 from mvlr_engine.diagnostics.statistics.serial import serial_tests
+from mvlr_engine.diagnostics.statistics.shape import shape_tests
 from mvlr_engine.diagnostics.statistics.spread import spread_tests
-from mvlr_engine.fitting.fit import MOST_RESPONSES, Fit
+from mvlr_engine.fitting.fit import LeastSquares
+from mvlr_engine.fitting.refit import MOST_RESPONSES
 from mvlr_engine.model import power_label
 from mvlr_engine.results.common.fields import p_field
 from mvlr_engine.results.formatting import Style
@@ -40,17 +41,17 @@ NAMES = {
 Tests = dict[str, Outcome]
 
 
-def independence(fit: Fit) -> Tests:
+def independence(fit: LeastSquares) -> Tests:
     found = serial_tests(fit)
     return {key: getattr(found, key) for key in ("durbin_watson", "ljung_box", "breusch_godfrey", "hosking")}
 
 
-def normality(fit: Fit) -> Tests:
+def normality(fit: LeastSquares) -> Tests:
     found = shape_tests(fit)
     return {key: getattr(found, key) for key in ("shapiro_wilk", "jarque_bera", "mardia_skewness", "mardia_kurtosis")}
 
 
-def equal_spread(fit: Fit) -> Tests:
+def equal_spread(fit: LeastSquares) -> Tests:
     found = spread_tests(fit)
     return {
         "breusch_pagan": found.breusch_pagan,
@@ -62,7 +63,7 @@ def equal_spread(fit: Fit) -> Tests:
     }
 
 
-def linearity(fit: Fit) -> Tests:
+def linearity(fit: LeastSquares) -> Tests:
     """Of many predictors, those whose squares would add the most."""
     found = curvature_tests(fit)
     strength = np.fmax.reduce(np.asarray(found.tests.statistic)[1:], axis=1)
@@ -71,28 +72,28 @@ def linearity(fit: Fit) -> Tests:
     return {"reset": found.test(0), **squares}
 
 
-def _diagonal(fit: Fit) -> Tests:
+def _diagonal(fit: LeastSquares) -> Tests:
     reason = "there is only one response" if fit.m == 1 else why_not_joint(fit, MOST_RESPONSES)
     tests = {"breusch_pagan_diagonal": breusch_pagan_diagonal(fit), "bartlett_sphericity": bartlett_sphericity(fit)}
     return {key: Outcome(statistic, p, df, reason=reason) for key, (statistic, df, p) in tests.items()}
 
 
-def own_table(tests: Callable[[Fit], Tests]) -> Callable[[Fit], Table]:
+def own_table(tests: Callable[[LeastSquares], Tests]) -> Callable[[LeastSquares], Table]:
     """One assumption's tests. Those that do not apply are only in the footnotes."""
 
-    def build(fit: Fit) -> Table:
+    def build(fit: LeastSquares) -> Table:
         require_residuals(fit)
         return _table(fit, tests(fit), every_line=False)
 
     return build
 
 
-def all_tests(fit: Fit) -> Table:
+def all_tests(fit: LeastSquares) -> Table:
     groups = (independence, normality, equal_spread, linearity, _diagonal)
     return _table(fit, {key: test for group in groups for key, test in group(fit).items()}, every_line=True)
 
 
-def _table(fit: Fit, tests: Tests, every_line: bool) -> Table:
+def _table(fit: LeastSquares, tests: Tests, every_line: bool) -> Table:
     keys, responses, lines = list[str](), list[str | None](), []
     for key, test in tests.items():
         columns = np.broadcast_arrays(test.statistic, test.df1, test.df2, test.p, test.lags, test.raw)

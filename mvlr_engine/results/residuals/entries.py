@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from mvlr_engine.diagnostics.card import qualification, report_card
 from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.results.common.options import RESPONSE_PAIR, fixed, has_several_responses
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.results.common.options import RESPONSE_PAIR, has_several_responses
+from mvlr_engine.results.common.remarks import warning
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.residuals import assumption_tests, order_plots, row_tables, scatter_plots, shape_plots
 from mvlr_engine.results.residuals.row_plots import COLOUR, RESPONSE_PAGES
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, texts
 
 
@@ -22,7 +24,9 @@ def checks(fit: Fit) -> Table:
     )
     remedies = {remedy.label: remedy for check in card for remedy in check.remedies}
     footnote = "A verdict weighs the size of a departure as well as its p, and allows for the number of tests."
-    return Table(fields, (footnote,), tuple(remedies.values()), lead=qualification(fit))
+    return Table(
+        fields, (footnote,), tuple(remedies.values()), lead=" ".join(warning(fit).sentences) or qualification(fit)
+    )
 
 
 def _figure(
@@ -34,18 +38,26 @@ def _figure(
     slow: bool = False,
     applies: Callable[[Fit], object] = lambda fit: True,
 ) -> AnyEntry:
-    return Entry(id, title, _HERE, topic, Figure, build, options, applies, slow)
+    return Entry(id, title, _HERE, topic, Figure, build, options, applies, slow, needs=Needs.RESIDUALS)
 
 
-def _tests(id: str, title: str, topic: str, tests: Callable[[Fit], assumption_tests.Tests]) -> AnyEntry:
-    return Entry(id, title, _HERE, topic, Table, assumption_tests.own_table(tests), slow=True)
+def _tests(id: str, title: str, topic: str, tests: Callable[[LeastSquares], assumption_tests.Tests]) -> AnyEntry:
+    return Entry(id, title, _HERE, topic, Table, assumption_tests.own_table(tests), slow=True, needs=Needs.RESIDUALS)
 
 
 _HERE, _PAGES = Section.RESIDUALS, RESPONSE_PAGES.option
-_SHOW, _SCATTER = fixed("show", "Show", order_plots.VIEWS), (scatter_plots.AGAINST, _PAGES, COLOUR)
+_SCATTER = (scatter_plots.AGAINST, _PAGES, COLOUR)
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry("checks", "Report card", _HERE, "Report card", Table, checks, slow=True),
-    _figure("residual_order", "Residuals in order", "In order", order_plots.residual_order, _SHOW, _PAGES, COLOUR),
+    Entry(
+        "residual_order",
+        "Residuals in order",
+        _HERE,
+        "In order",
+        Figure,
+        order_plots.residual_order,
+        (order_plots.SHOW, _PAGES, COLOUR),
+    ),
     _figure("autocorrelations", "Autocorrelations", "Independence", order_plots.autocorrelations, _PAGES, slow=True),
     _figure(
         "lag_correlations",
@@ -74,7 +86,9 @@ ENTRIES: tuple[AnyEntry, ...] = (
     _tests("linearity_tests", "Tests of linearity", "Linearity", assumption_tests.linearity),
     _figure("t_squared_chart", "T² chart", "Unusual rows", order_plots.t_squared_chart, COLOUR),
     _figure("leverage_distance", "Leverage and distance", "Unusual rows", scatter_plots.leverage_distance, COLOUR),
-    Entry("unusual_rows", "Unusual rows", _HERE, "Unusual rows", Table, row_tables.unusual_table),
+    Entry(
+        "unusual_rows", "Unusual rows", _HERE, "Unusual rows", Table, row_tables.unusual_table, needs=Needs.RESIDUALS
+    ),
     _figure(
         "residual_pair",
         "Residuals of two responses",
@@ -92,6 +106,8 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         assumption_tests.all_tests,
         slow=True,
+        needs=Needs.RESIDUALS,
+        in_report=False,
     ),
     Entry(
         "observations",
@@ -101,6 +117,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         row_tables.observations,
         (row_tables.RESPONSE,),
-        per_row=True,
+        length=lambda fit: fit.n * fit.m,
     ),
 )

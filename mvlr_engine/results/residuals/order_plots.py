@@ -8,9 +8,11 @@ from mvlr_engine.diagnostics.checks.unusual import SIGNAL_LEVEL
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided, require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import EVERY
 from mvlr_engine.diagnostics.statistics.serial import serial_tests
-from mvlr_engine.fitting.fit import Fit, ratio
-from mvlr_engine.fitting.rows import fitted_values, some_weighted_residuals
+from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import model_residuals
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.results.entry import Option
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Band, Bars, Figure, Heatmap, Layer, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.residuals.row_plots import (
@@ -31,11 +33,18 @@ from mvlr_engine.results.residuals.row_plots import (
     signal_remarks,
     t_squared_limit,
 )
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import holm, t_multiplier
 from mvlr_engine.support.notes import counted, listed
 
-RAW, STUDENTISED, OBSERVED = VIEWS = ("Residuals", "Studentised", "Observed and fitted")
+FILTERED, RAW, STUDENTISED, OBSERVED = "Filtered residuals", "Residuals", "Studentised", "Observed and fitted"
+TITLES = {
+    FILTERED: "Filtered residuals in order",
+    STUDENTISED: "Studentised residuals in order",
+    OBSERVED: f"{OBSERVED} in order",
+}
+SHOW = Option("show", "Show", lambda fit: (FILTERED, RAW, STUDENTISED, OBSERVED)[not isinstance(fit, Autoregressive) :])
 MOST_NAMED_SIGNALS = 3
 MOST_SORTED = 50_000  # more points than this are not joined up, so they can stay in any order
 
@@ -49,46 +58,52 @@ def _order_places(fit: Fit, rows: Rows) -> Floats:
     return column_places(fit.data[name], rows) if name else fit.data.row_numbers[rows].astype(np.float64)
 
 
-def _drawing_order(fit: Fit) -> Rows:
+def _drawing_order(fit: LeastSquares) -> Rows:
     return fit.sample.in_time() if fit.n <= MOST_SORTED else EVERY
 
 
 def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
-    among = fit.sample.in_time() if show == OBSERVED else _drawing_order(fit)
-    marks, x = Marks.of(fit, colour, among), _order_places(fit, fit.sample.rows(among))
-    excluded, _, excluded_y = left_out(fit)
-    excluded_x = _order_places(fit, excluded)
-
-    shown = RESPONSE_PAGES.chosen(fit, responses)
-    residuals = some_weighted_residuals(fit, shown) if show == RAW else np.empty(0)
+    checked, shown = fit.checked(), RESPONSE_PAGES.chosen(fit, responses)
+    among = checked.sample.in_time() if show == OBSERVED else _drawing_order(checked)
+    marks, x = Marks.of(checked, colour, among), _order_places(fit, checked.sample.rows(among))
+    excluded, _, excluded_y = left_out(fit if show in (RAW, OBSERVED) else checked)
+    excluded_x, sqrt_weights = _order_places(fit, excluded), checked.sample.sqrt_weights()
+    residuals = model_residuals(fit, shown) if show in (RAW, OBSERVED) else np.empty(0)
 
     def strip(j: int) -> Panel:
-        name, sigma = fit.responses[j], float(fit.sigma()[j])
+        name, sigma, axis, hollow = fit.responses[j], float(fit.sigma()[j]), residual_axis(fit), excluded_y[j]
         layers: tuple[Layer, ...]
         if show == OBSERVED:
-            axis, y, hollow = Axis("Value"), fit.sample.values(name)[among], fit.data[name].values[excluded]
-            layers = (marks.points(x, y), Line(x, fitted_values(fit, j)[among], ALERT))
+            axis, y, hollow = Axis("Value"), checked.sample.values(name)[among], fit.data[name].values[excluded]
+            layers = (marks.points(x, y), Line(x, y - residuals[j - shown.start][among], ALERT))
         else:
-            if show == RAW:
-                axis, y, hollow = residual_axis(fit), residuals[j - shown.start][among], excluded_y[j]
+            if show == STUDENTISED:
+                axis, y, hollow, sigma = Axis(show), every_studentised(checked, j), ratio(hollow, sigma), 1.0
+            elif isinstance(fit, Autoregressive) and show == FILTERED:
+                y = fit.innovations[j]
             else:
-                axis, y, hollow, sigma = Axis(show), every_studentised(fit, j)[among], ratio(excluded_y[j], sigma), 1.0
-            layers = (*sigma_guides(sigma), marks.points(x, y, joined=fit.n <= MOST_SORTED), drift(x, y))
+                y = residuals[j - shown.start] if sqrt_weights is None else residuals[j - shown.start] * sqrt_weights
+                sigma = sigma if isinstance(fit, LeastSquares) else float(np.sqrt(np.mean(y * y)))
+            y = y[among]
+            layers = (*sigma_guides(sigma), marks.points(x, y, joined=checked.n <= MOST_SORTED), drift(x, y))
         return Panel((*layers, *marks.excluded(excluded, excluded_x, hollow, y)), _order_axis(fit), axis, name)
 
-    panels = tuple(map(strip, shown))
-    reading = (
-        "Points are observed, and the line is fitted."
-        if show == OBSERVED
-        else "The curve follows the local average. Runs, waves or a drift mean that rows are not independent."
-    )
-    title = "" if show == RAW else f"{show}{' residuals' * (show == STUDENTISED)} in order"
-    return Figure(
-        Panels(panels, share_x=True, legend=marks.legend), (reading, *excluded_footnote(fit, at_edge=True)), title=title
-    )
+    if show == OBSERVED:
+        reading = "Points are observed, and the line is fitted."
+    elif show == RAW and isinstance(fit, Autoregressive):
+        reading = "The curve follows the local average. The fit allows for these runs and waves."
+    else:
+        reading = "The curve follows the local average. Runs, waves or a drift mean that rows are not independent."
+    footnotes = [reading, *excluded_footnote(fit if len(excluded) else checked, at_edge=True)]
+    if show in (FILTERED, STUDENTISED) and fit.checked_as:
+        footnotes.append(fit.checked_as)
+    elif checked.n < fit.n:
+        footnotes.append("Only the complete rows are shown.")
+    body = Panels(tuple(map(strip, shown)), share_x=True, legend=marks.legend)
+    return Figure(body, tuple(footnotes), title=TITLES.get(show, ""))
 
 
-def t_squared_chart(fit: Fit, colour: str) -> Figure:
+def t_squared_chart(fit: LeastSquares, colour: str) -> Figure:
     among = _drawing_order(fit)
     marks, y, remarks = Marks.of(fit, colour, among), every_t_squared(fit)[among], signal_remarks(fit)
     if not isinstance(among, slice):
@@ -110,7 +125,7 @@ def t_squared_chart(fit: Fit, colour: str) -> Figure:
     return Figure(Panels((panel,), legend=marks.legend), (reading,), lead=lead)
 
 
-def autocorrelations(fit: Fit, responses: str) -> Figure:
+def autocorrelations(fit: LeastSquares, responses: str) -> Figure:
     require_residuals(fit)
     found, margin = serial_tests(fit), t_multiplier(fit.model.confidence, np.inf) / np.sqrt(fit.n)
     lags = np.arange(1.0, len(found.expected) + 1)
@@ -129,7 +144,7 @@ def autocorrelations(fit: Fit, responses: str) -> Figure:
     return Figure(grid(panels), (reading,))
 
 
-def lag_correlations(fit: Fit) -> Figure:
+def lag_correlations(fit: LeastSquares) -> Figure:
     require_residuals(fit)
     found = serial_tests(fit)
     values = found.cross_correlations

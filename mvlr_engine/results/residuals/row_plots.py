@@ -12,7 +12,7 @@ from mvlr_engine.diagnostics.statistics.influence import studentised, t_squared
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import EVERY, for_every_row
 from mvlr_engine.diagnostics.statistics.smoother import smooth
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import excluded_residuals
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.preparation.remedy import Unavailable
@@ -52,7 +52,7 @@ class Marks:
     column: Column | None
 
     @classmethod
-    def of(cls, fit: Fit, colour: str, among: Rows = EVERY) -> "Marks":
+    def of(cls, fit: LeastSquares, colour: str, among: Rows = EVERY) -> "Marks":
         return cls(fit.sample.positions()[among], None if colour == NO_COLUMN else shown_column(fit, colour))
 
     def points(self, x: Floats, y: Floats, **more: Any) -> Points:
@@ -89,7 +89,7 @@ def residual_axis(fit: Fit) -> Axis:
 
 def left_out(fit: Fit) -> tuple[Indices, Floats, Floats]:
     """The excluded rows' positions, and their plain and weighted residuals (m × rows)."""
-    if not fit.data.exclusions:
+    if not fit.data.exclusions or (fit.model.autoregressive and isinstance(fit, LeastSquares)):  # they are not filtered
         return np.empty(0, np.intp), np.empty((fit.m, 0)), np.empty((fit.m, 0))
     positions, residuals = excluded_residuals(fit)
     if fit.model.weights is None:
@@ -98,7 +98,7 @@ def left_out(fit: Fit) -> tuple[Indices, Floats, Floats]:
 
 
 def excluded_footnote(fit: Fit, at_edge: bool = False) -> tuple[str, ...]:
-    edge = " Any that lie far off the scale are drawn at its edge." * at_edge
+    edge = " Any that lie far off the scale are drawn at its edge." if at_edge else ""
     return (f"Hollow points are excluded rows, which take no part in the fit.{edge}",) if len(left_out(fit)[0]) else ()
 
 
@@ -120,26 +120,26 @@ def grid(panels: Iterable[Panel], marks: Marks | None = None) -> Panels:
     return Panels(tuple(every), len(every) if len(every) < 4 else 2, legend=marks.legend if marks else ())
 
 
-def every_studentised(fit: Fit, response: int) -> Floats:
+def every_studentised(fit: LeastSquares, response: int) -> Floats:
     return for_every_row(fit, lambda span: studentised(fit, response, span))
 
 
-def every_t_squared(fit: Fit) -> Floats:
+def every_t_squared(fit: LeastSquares) -> Floats:
     require_residuals(fit)
     if (singular := singular_error(fit)).sentences:
         raise Unavailable(singular.sentences[0], *singular.remedies)
     return for_every_row(fit, lambda span: t_squared(fit, span))
 
 
-def t_squared_limit(fit: Fit) -> float:
+def t_squared_limit(fit: LeastSquares) -> float:
     return fit.df * share_limit(fit, fit.m, SIGNAL_LEVEL)
 
 
-def signal_limit(fit: Fit) -> tuple[Layer, ...]:
+def signal_limit(fit: LeastSquares) -> tuple[Layer, ...]:
     return (Guide(t_squared_limit(fit), "limit", colour=ALERT),) if t_squared_limit(fit) > 0 else ()
 
 
-def signal_remarks(fit: Fit) -> dict[int, str]:
+def signal_remarks(fit: LeastSquares) -> dict[int, str]:
     """What is wrong in each of the farthest outliers, by its index in the sample."""
     rows = unusual_rows(fit).outliers[:MOST_REMARKS]
     return dict(zip(rows.tolist(), causes(fit, rows), strict=True))

@@ -8,8 +8,8 @@ from mvlr_engine.diagnostics.checks.unusual import causes, unusual_rows
 from mvlr_engine.diagnostics.checks.verdicts import distinct
 from mvlr_engine.diagnostics.statistics.influence import cooks_distance, studentised
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.fitting.rows import row_values
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import model_residuals, row_values
 from mvlr_engine.results.common.fields import row_fields
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.formatting import Style
@@ -44,7 +44,7 @@ def _influence_fields(leverage: Floats, distance: Floats, cooks: Floats) -> tupl
     )
 
 
-def unusual_table(fit: Fit) -> Table:
+def unusual_table(fit: LeastSquares) -> Table:
     """The flagged rows, and then the few that come nearest to it, so that there is something to compare them with."""
     require_residuals(fit)
     found, values = unusual_rows(fit), row_values(fit)
@@ -82,15 +82,17 @@ def _largest(measure: Floats) -> Indices:
     return rows[measure[rows] > 0]
 
 
-def observations(fit: Fit, response: str) -> Table:
+def observations(whole: Fit, response: str) -> Table:
     """All the rows for one response, then all for the next."""
+    fit = whole.checked()
     first, count = (fit.responses.index(response), 1) if response in fit.responses else (0, fit.m)
     chosen, values, positions = slice(first, first + count), row_values(fit), fit.sample.positions()
+    errors = values.residuals[chosen] if fit is whole else model_residuals(whole, range(first, first + count))
     cooks, fitted, scaled = np.empty(fit.n), np.empty((count, fit.n)), np.empty((count, fit.n))
 
     def fill(span: slice) -> None:
         cooks[span], scaled[:, span] = cooks_distance(fit, span), studentised(fit, chosen, span)
-        for out, name, residuals in zip(fitted, fit.responses[chosen], values.residuals[chosen], strict=True):
+        for out, name, residuals in zip(fitted, fit.responses[chosen], errors, strict=True):
             np.subtract(fit.data[name].values[fit.sample.rows(span)], residuals[span], out=out[span])
 
     for_each(fill, row_blocks(fit.n, 4 * count), STAGE)
@@ -104,12 +106,13 @@ def observations(fit: Fit, response: str) -> Table:
         *for_every_response(row_fields(fit.data, positions)),
         Field("response", "Response", _expanded(names, count, fit.n), Style.TEXT),
         numbers("fitted", "Fitted", fitted, help="What the model gives for this row."),
-        numbers("residual", "Residual", values.residuals[chosen], help="Observed less fitted."),
+        numbers("residual", "Residual", errors, help="Observed less fitted."),
         numbers("studentized", "Studentised", scaled, Style.STATISTIC, STUDENTISED_HELP),
         *for_every_response(_influence_fields(values.leverage, values.distance, cooks)),
     )
     footnote = "Leverage, distance and Cook's D belong to the whole row, so they are the same for every response."
-    return Table(fields, (footnote,), positions=_expanded(positions, count, fit.n))
+    footnotes = (footnote, f"For the last four columns: {whole.checked_as}") if whole.checked_as else (footnote,)
+    return Table(fields, footnotes, positions=_expanded(positions, count, fit.n))
 
 
 def _expanded(values: np.ndarray, count: int, rows: int) -> np.ndarray:

@@ -6,8 +6,7 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.diagnostics.statistics.influence import cooks_distance
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import for_every_row, weighted
-from mvlr_engine.diagnostics.statistics.smoother import GOLDEN_RATIO
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import fitted_values, row_values
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.results.common.fields import ellipse
@@ -34,6 +33,7 @@ from mvlr_engine.results.residuals.row_plots import (
 )
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.distributions import special
+from mvlr_engine.support.sampling import GOLDEN_RATIO
 
 FITTED = "(fitted values)"
 MOST_CATEGORIES = 60
@@ -49,7 +49,7 @@ def _against(fit: Fit) -> list[str]:
 AGAINST = Option("against", "Against", _against)
 
 
-def _across(fit: Fit, against: str, response: int) -> tuple[Axis, Floats, Floats]:
+def _across(fit: LeastSquares, against: str, response: int) -> tuple[Axis, Floats, Floats]:
     """The axis, and the places on it of the sample's rows and of the excluded ones."""
     excluded, residuals, _ = left_out(fit)
     if against == FITTED:
@@ -66,7 +66,7 @@ def _across(fit: Fit, against: str, response: int) -> tuple[Axis, Floats, Floats
     return column_axis(column), places(fit.sample.rows(), fit.sample.positions()), places(excluded, excluded)
 
 
-def residual_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figure:
+def residual_scatter(fit: LeastSquares, against: str, responses: str, colour: str) -> Figure:
     marks, (excluded, _, excluded_y) = Marks.of(fit, colour), left_out(fit)
 
     def panel(j: int) -> Panel:
@@ -80,7 +80,7 @@ def residual_scatter(fit: Fit, against: str, responses: str, colour: str) -> Fig
     return Figure(body, (reading, *excluded_footnote(fit, at_edge=True)), title=f"Residuals against {_name(against)}")
 
 
-def spread_scatter(fit: Fit, against: str, responses: str, colour: str) -> Figure:
+def spread_scatter(fit: LeastSquares, against: str, responses: str, colour: str) -> Figure:
     require_residuals(fit)
     marks = Marks.of(fit, colour)
 
@@ -100,7 +100,7 @@ def _name(against: str) -> str:
     return "fitted values" if against == FITTED else against
 
 
-def observed_fitted(fit: Fit, responses: str, colour: str) -> Figure:
+def observed_fitted(fit: LeastSquares, responses: str, colour: str) -> Figure:
     marks, excluded = Marks.of(fit, colour), left_out(fit)[0]
 
     def panel(j: int) -> Panel:
@@ -114,7 +114,7 @@ def observed_fitted(fit: Fit, responses: str, colour: str) -> Figure:
     return Figure(body, ("On the line, the model is exactly right.", *excluded_footnote(fit)))
 
 
-def residual_pair(fit: Fit, first: str, second: str, colour: str) -> Figure:
+def residual_pair(fit: LeastSquares, first: str, second: str, colour: str) -> Figure:
     require_residuals(fit)
     a, b = pair = response_pair(fit, first, second)
     marks, (excluded, _, hollow) = Marks.of(fit, colour), left_out(fit)
@@ -133,7 +133,7 @@ def residual_pair(fit: Fit, first: str, second: str, colour: str) -> Figure:
     return Figure(Panels((panel,), legend=marks.legend), (reading, *excluded_footnote(fit)), lead=lead)
 
 
-def leverage_distance(fit: Fit, colour: str) -> Figure:
+def leverage_distance(fit: LeastSquares, colour: str) -> Figure:
     marks, distances, high = Marks.of(fit, colour), every_t_squared(fit), 3 * fit.rank / fit.n
     sizes = for_every_row(fit, lambda span: cooks_distance(fit, span))
     # Where no row has much influence, none should look as if it had.

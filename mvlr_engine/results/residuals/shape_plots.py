@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import for_every_row, summed, weighted
 from mvlr_engine.diagnostics.statistics.shapiro import normal_scores
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Bars, Figure, Layer, Line, Panel, Panels, Points
 from mvlr_engine.results.residuals.row_plots import RESPONSE_PAGES, Marks, every_t_squared, grid, residual_axis
 from mvlr_engine.support.arrays import Floats
@@ -22,7 +22,7 @@ EXACT_QUANTILES = 1000  # at each end; those between are too close together for 
 RARE = 0.002  # a bar under this share of the tallest cannot be seen
 
 
-def _by_rank(fit: Fit, values: Floats, quantile: Callable[[Floats], Floats]) -> Floats:
+def _by_rank(fit: LeastSquares, values: Floats, quantile: Callable[[Floats], Floats]) -> Floats:
     """For each value, the quantile that goes with its rank. Undefined values rank last.
 
     Each index takes the place of its value's last bits, because a plain sort is several times as fast as an argsort.
@@ -55,7 +55,7 @@ def _sort(values: Floats) -> None:
     _sort(values[half:])
 
 
-def normal_qq(fit: Fit, responses: str, colour: str) -> Figure:
+def normal_qq(fit: LeastSquares, responses: str, colour: str) -> Figure:
     require_residuals(fit)
     marks, ends = Marks.of(fit, colour), normal_scores(np.array([0.0, fit.n - 1]), fit.n)
 
@@ -70,7 +70,7 @@ def normal_qq(fit: Fit, responses: str, colour: str) -> Figure:
     return Figure(grid(map(panel, RESPONSE_PAGES.chosen(fit, responses)), marks), (reading,))
 
 
-def histogram(fit: Fit, responses: str) -> Figure:
+def histogram(fit: LeastSquares, responses: str) -> Figure:
     require_residuals(fit)
     bars = int(np.clip(2.5 * fit.n ** (1 / 3), 5, MOST_BARS))
 
@@ -97,7 +97,7 @@ def histogram(fit: Fit, responses: str) -> Figure:
     return Figure(grid(map(panel, RESPONSE_PAGES.chosen(fit, responses))), (reading,))
 
 
-def distance_qq(fit: Fit, colour: str) -> Figure:
+def distance_qq(fit: LeastSquares, colour: str) -> Figure:
     distances = every_t_squared(fit)
     ranks, quantiles = _chi2_quantiles(int(np.count_nonzero(distances >= 0)), fit.m)
     marks, ends = Marks.of(fit, colour), np.array([0, quantiles[-1]])

@@ -36,11 +36,11 @@ intercept <- {intercept}
 responses <- {responses}
 
 # Weighted least squares is ordinary least squares on rows scaled by the root of their weight.
-root_weights <- sqrt({weights})
+sqrt_weights <- sqrt({weights})
 constant <- cbind("(Intercept)" = rep(1, nrow(data)))[, intercept, drop = FALSE]
-design <- function(terms) root_weights * do.call(cbind, c(list(constant), unname(terms)))
+design <- function(terms) sqrt_weights * do.call(cbind, c(list(constant), unname(terms)))
 X <- design(term_columns(treatment))
-Y <- root_weights * as.matrix(data[responses])
+Y <- sqrt_weights * as.matrix(data[responses])
 
 # A column that repeats earlier ones is left out, and its coefficients are NA.
 tolerance <- 1e-10

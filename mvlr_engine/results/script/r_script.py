@@ -7,16 +7,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.text import one_line
-from mvlr_engine.fitting.design import Block, Design
+from mvlr_engine.fitting.design import Design, TermBlock
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.robust import hac_lags
+from mvlr_engine.inference.errors.hac import hac_lags
 from mvlr_engine.model import parts_of
 from mvlr_engine.results.common.fields import free_key
 from mvlr_engine.results.script import r_parts
 from mvlr_engine.results.summary.record import record_of
 from mvlr_engine.results.table import Table, numbers
+from mvlr_engine.support.text import one_line
 
 ROW, WEIGHT = "sheet_row", "row_weight"
 LONGEST_NAME = 60
@@ -35,10 +34,10 @@ def prepared_data(fit: Fit) -> Table:
     return Table(tuple(numbers(name, name, values) for name, values in columns.items()), title="the data for R")
 
 
-def r_script(analysis: Analysis, data_file: str) -> str:
-    fit, model, design, names = analysis.fit, analysis.model, analysis.fit.design, _plain_names(analysis.fit)
+def r_script(fit: Fit, data_file: str) -> str:
+    model, design, names = fit.model, fit.design, _plain_names(fit)
     renamed = [("Renamed", f"{plain} is “{name}”") for name, plain in names.items() if plain != name]
-    record = "\n".join(f"# {heading}: {one_line(text)}" for heading, text in record_of(analysis) + renamed)
+    record = "\n".join(f"# {heading}: {one_line(text)}" for heading, text in record_of(fit) + renamed)
     factors = (
         f"data${names[name]} <- factor(data${names[name]}, labels = {_vector(factor.levels)})\n"
         for name, factor in design.factors.items()
@@ -73,7 +72,7 @@ def _plain_names(fit: Fit) -> dict[str, str]:
     return names
 
 
-def _term(block: Block, design: Design, names: dict[str, str]) -> str:
+def _term(block: TermBlock, design: Design, names: dict[str, str]) -> str:
     labels, columns = [], []
     for name, power in parts_of(block.term).items():
         label = names[name] if power == 1 else f"{names[name]}^{power}"

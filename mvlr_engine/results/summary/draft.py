@@ -2,33 +2,33 @@
 
 import numpy as np
 
-from mvlr_engine.analysis import Analysis
-from mvlr_engine.diagnostics.card import Verdict, report_card
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.coefficients import goodness
+from mvlr_engine.diagnostics.card import Verdict, check_titles, invalidating_problem, report_card
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.coefficients import goodness_of_fit
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import WILKS
-from mvlr_engine.inference.robust import hac_lags, term_wald_tests
-from mvlr_engine.inference.terms import term_labels, term_statistics
+from mvlr_engine.inference.terms import term_labels, term_manova, term_tests, whole_model_test
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.formatting import Style, alpha_text, format_number, p_phrase
-from mvlr_engine.results.summary.headline import whole_model_test
+from mvlr_engine.results.formatting import Style, alpha_text, format_number
+from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.support.notes import counted, listed
 
 MOST_NAMED = 8
 
 
-def methods_and_results(analysis: Analysis) -> list[str]:
+def methods_and_results(fit: Fit) -> list[str]:
     """Three paragraphs: what was done, what was found, and how far it can be trusted."""
-    fit = analysis.fit
     return [" ".join(sentences) for sentences in (_methods(fit), _results(fit), _checks(fit))]
 
 
 def _methods(fit: Fit) -> list[str]:
     model, terms = fit.model, term_labels(fit)[1:]
-    how = f"least squares weighted by {model.weights}" if model.weights else "ordinary least squares"
+    errors, kind = errors_of(fit), "generalised" if model.autoregressive else "" if model.weights else "ordinary"
+    how = f"{kind} least squares{f' weighted by {model.weights}' if model.weights else ''}".strip()
     sentences = [
-        f"We fitted a {'multivariate ' * (fit.m > 1)}linear regression of {listed(fit.responses, MOST_NAMED)} on "
+        f"We fitted a {'multivariate ' if fit.m > 1 else ''}linear regression "
+        f"of {listed(fit.responses, MOST_NAMED)} on "
         f"{listed(terms, MOST_NAMED) or 'a constant alone'}{'' if model.intercept else ', with no intercept,'} "
         f"by {how}, in {PROGRAM}.",
         *remarks.reference_levels(fit),
@@ -39,17 +39,14 @@ def _methods(fit: Fit) -> list[str]:
             sentences.append(f"The grounds for exclusion were: {listed(reasons)}.")
     else:
         sentences.append(f"All {counted(fit.n, 'row')} were used.")
-    errors = {
-        "classical": "",
-        "HC3": "Standard errors are robust to unequal variance (HC3).",
-        "HAC": f"Standard errors allow for autocorrelation (Newey-West, {counted(hac_lags(fit.n), 'lag')}).",
-    }[model.standard_errors]
-    test = "robust Wald tests" if errors else "Wilks' Λ" if fit.m > 1 else "F tests"
-    testing = (
-        f"Terms were tested with {test} (Type {model.sum_of_squares}) at α = {alpha_text(model.alpha)}, "
-        "with no adjustment for the number of terms."
-    )
-    return [*sentences, *[errors] * bool(errors), *[testing] * bool(terms), *remarks.aliasing(fit).sentences]
+    if not errors.is_classical:
+        sentences.append(errors.describe(fit))
+    if terms and not errors.why_no_tests(fit):
+        sentences.append(
+            f"Terms were tested with {errors.describe_tests(fit)} (Type {model.sum_of_squares}) "
+            f"at α = {alpha_text(model.alpha)}, with no adjustment for the number of terms."
+        )
+    return [*sentences, *remarks.aliasing(fit).sentences]
 
 
 def _results(fit: Fit) -> list[str]:
@@ -58,9 +55,15 @@ def _results(fit: Fit) -> list[str]:
     if not len(fit.model_effects):
         return ["The model has only the means, so there is no association to test."]
     outcome = fit.responses[0] if fit.m == 1 else "the responses"
-    test, p = whole_model_test(fit)
+    if problem := invalidating_problem(fit):
+        return [
+            f"No test is reported, because {problem.concern}, and the tests cannot be trusted until that is mended.",
+            _explained(fit),
+        ]
+    whole = whole_model_test(fit)
+    test, p = written_out(whole), whole.p
     if np.isnan(p):
-        overall = "The model as a whole could not be tested."
+        overall = f"The model as a whole could not be tested. {whole.withheld}".strip()
     elif p < fit.model.alpha:
         overall = f"The model as a whole was associated with {outcome}, {test}."
     else:
@@ -69,7 +72,8 @@ def _results(fit: Fit) -> list[str]:
 
 
 def _explained(fit: Fit) -> str:
-    r2, name = goodness(fit).r2, "R²" if fit.design.intercept else "The uncentred R²"
+    r2, name = goodness_of_fit(fit).r2, "R²" if fit.design.intercept else "The uncentred R²"
+    name += " of the filtered rows" if fit.model.autoregressive else ""
 
     def share(j: int) -> str:
         return f"{format_number(r2[j], Style.FRACTION)} for {fit.responses[j]}"
@@ -83,17 +87,14 @@ def _terms(fit: Fit, outcome: str) -> list[str]:
     labels = term_labels(fit)
     if len(labels) < 3:
         return []
-    if fit.model.standard_errors == "classical":
-        tests = term_statistics(fit)
-        f, df1, df2, p = (each[:, WILKS] for each in (tests.f, tests.df1, tests.df2, tests.p))
-    else:
-        wald = term_wald_tests(fit)
-        f, df1, df2, p = wald.f, wald.df1, wald.df2, wald.p
+    tests = term_tests(fit)
+    p = np.array([each.p for each in tests])
 
     def with_test(i: int) -> str:
-        df = ", ".join(format_number(each[i], Style.COUNT) for each in (df1, df2))
-        size = format_number(term_statistics(fit).partial_eta2[i, WILKS], Style.FRACTION)
-        return f"{labels[i]}, F({df}) = {format_number(f[i], Style.STATISTIC)}, {p_phrase(p[i])}, partial η² = {size}"
+        text = f"{labels[i]}, {written_out(tests[i]._replace(wilks=np.nan))}"
+        if not isinstance(fit, LeastSquares):
+            return text
+        return f"{text}, partial η² = {format_number(term_manova(fit).partial_eta2[i, WILKS], Style.FRACTION)}"
 
     def series(places: list[int]) -> str:
         more = [f"and {len(places) - MOST_NAMED:,} more"] if len(places) > MOST_NAMED else []
@@ -112,10 +113,12 @@ def _terms(fit: Fit, outcome: str) -> list[str]:
 
 
 def _checks(fit: Fit) -> list[str]:
-    card = report_card(fit)
+    card, asked = report_card(fit), check_titles(fit)
 
     def titles(verdict: Verdict) -> str:
-        return listed([check.title.lower() for check in card if check.verdict is verdict], len(card))
+        return listed(
+            [check.title.lower() for check in card if check.verdict is verdict and check.title in asked], len(card)
+        )
 
     sentences = [
         f"The check of {check.title.lower()} {outcome}. {check.message}"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mvlr_engine.analysis import Analysis
 from mvlr_engine.dataset import Dataset
+from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
@@ -19,10 +19,10 @@ PROGRAM = f"MvLR {VERSION}"
 MOST_RUNS = 300
 
 
-def record_of(analysis: Analysis) -> Record:
-    fit, model = analysis.fit, analysis.model
+def record_of(fit: Fit) -> Record:
+    model = fit.model
     record = [
-        ("Data", analysis.data.name),
+        ("Data", fit.data.name),
         ("Responses", ", ".join(model.responses)),
         ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
         ("Intercept", "Yes" if model.intercept else "No"),
@@ -30,14 +30,19 @@ def record_of(analysis: Analysis) -> Record:
         ("Reference levels", " ".join(remarks.reference_levels(fit))),
         ("Weights", model.weights or ""),
         ("Order of rows", model.order_by or ""),
+        ("Groups", model.cluster_by or ""),
+        (
+            "Imputed",
+            ", ".join(f"{name} ({count:,})" for name, count in fit.blanks.items()) if isinstance(fit, Imputed) else "",
+        ),
         ("Sums of squares", f"Type {model.sum_of_squares}"),
         ("Standard errors", remarks.error_method(fit)),
         ("Confidence level", level_text(model.confidence)),
         ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
-        *(("Excluded", sentence) for sentence in excluded_rows(analysis.data)),
-        *(("Edit", edit) for edit in analysis.data.edits),
-        *(("Note", note.text) for note in analysis.data.notes),
+        *(("Excluded", sentence) for sentence in excluded_rows(fit.data)),
+        *(("Edit", edit) for edit in fit.data.edits),
+        *(("Note", note.text) for note in fit.data.notes),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),
     ]

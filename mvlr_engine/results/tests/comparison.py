@@ -5,17 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, fit_model, ratio
-from mvlr_engine.fitting.rows import prediction_errors
-from mvlr_engine.inference.coefficients import coefficients, goodness, total_sum_of_squares
-from mvlr_engine.inference.comparison import compared_fits, information_criteria, nested_test
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import press
+from mvlr_engine.inference.coefficients import coefficients, goodness_of_fit
+from mvlr_engine.inference.comparison import compared_fits, information_criteria, nested_hypothesis, without_exclusions
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.linear_test import LinearHypothesis, manova
 from mvlr_engine.model import term_label
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, cycled, p_field, repeated, statistics_fields
-from mvlr_engine.results.entry import AnyEntry, Entry, Section
+from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, cycled, manova_fields, p_field, repeated, test_fields
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs
 from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.notes import counted
 
 SIDES = ("Pinned", "Current")
@@ -37,30 +41,43 @@ def model_choice(fit: Fit) -> Table:
         numbers("bic", "BIC", bic, Style.STATISTIC, "Lower is better; it favours fewer terms.", bold=bic < bic[::-1]),
         texts("terms", "Terms", terms),
     )
-    return Table(fields, (_same_rows(fit), "AIC and BIC use the multivariate normal likelihood. The lower is bold."))
+    likelihood = (
+        "AIC and BIC are classical: they use the normal likelihood of independent, complete rows. The lower is bold."
+    )
+    return Table(fields, (_same_rows(fit), likelihood))
 
 
-def model_comparison(fit: Fit) -> Table:
-    statistics = nested_test(fit)
-    if statistics is None:
-        raise Unavailable(
-            "Neither model contains the other, so there is no joint test. Compare AIC, BIC and predicted R²."
-        )
+def _nested(fit: Fit) -> tuple[Fit, LinearHypothesis, str]:
+    if (nested := nested_hypothesis(fit)) is None:
+        raise Unavailable("Neither model contains the other, so there is no joint test. Compare how well they fit.")
     pinned, current = compared_fits(fit)
+    if pinned.rank == current.rank:
+        return *nested, "The two models are the same so far. Add or remove a term to test the change."
     larger = "current" if current.rank > pinned.rank else "pinned"
-    lead = f"A small p means that the {larger} model, which is the larger, fits better than chance would give."
-    footnotes = (_same_rows(fit), STATISTICS_FOOTNOTE, *remarks.still_classical(fit))
-    same = "The two models are the same so far. Add or remove a term to test the change."
-    return Table(statistics_fields(fit, statistics), footnotes, lead=same if pinned.rank == current.rank else lead)
+    return *nested, f"A small p means that the {larger} model, which is the larger, fits better than chance would give."
+
+
+def comparison_test(fit: Fit) -> Table:
+    both, hypothesis, lead = _nested(fit)
+    tests = errors_of(both).joint_tests(both, [hypothesis])
+    fields = (texts("comparison", "Comparison", ["Pinned and current"]), *test_fields(both, tests))
+    return Table(fields, (_same_rows(fit), *remarks.test_method(both, tests)), lead=lead)
+
+
+def model_comparison(fit: LeastSquares) -> Table:
+    both, hypothesis, lead = _nested(fit)
+    return Table(manova_fields(fit, manova(both, [hypothesis])), (_same_rows(fit), STATISTICS_FOOTNOTE), lead=lead)
 
 
 def compared_fit(fit: Fit) -> Table:
     fields = [texts("response", "Response", fit.responses)]
     explanation = "R² for rows that the fit has not seen, from PRESS."
     sides = list(zip(SIDES, compared_fits(fit), strict=True))
-    fields += [numbers(f"{side.lower()}_r2", f"{side} R²", goodness(each).r2, Style.FRACTION) for side, each in sides]
+    fields += [
+        numbers(f"{side.lower()}_r2", f"{side} R²", goodness_of_fit(each).r2, Style.FRACTION) for side, each in sides
+    ]
     for side, each in sides:
-        predicted = 1 - ratio(prediction_errors(each), total_sum_of_squares(each))
+        predicted = 1 - ratio(press(each), each.total_squares())
         fields.append(
             numbers(f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, explanation)
         )
@@ -90,7 +107,7 @@ def compared_coefficients(fit: Fit) -> Table:
 
 
 def exclusion_effect(fit: Fit) -> Table:
-    whole = fit_model(replace(fit.data, exclusions=()), fit.model)
+    whole = without_exclusions(fit)
     table = _side_by_side(("All rows", "Without excluded"), (whole, fit))
     sizes = np.nan_to_num(np.abs(table["change"]))
     most = int(sizes.argmax())
@@ -111,10 +128,18 @@ def _is_pinned(fit: Fit) -> bool:
 
 _WHERE = Section.TESTS, "Compare models", Table
 ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("comparison_test", "Joint test of the difference", *_WHERE, comparison_test, applies=_is_pinned),
     Entry("model_choice", "The two models", *_WHERE, model_choice, applies=_is_pinned),
-    Entry("model_comparison", "Joint test of the difference", *_WHERE, model_comparison, applies=_is_pinned),
     Entry("compared_fit", "Fit side by side", *_WHERE, compared_fit, applies=_is_pinned),
     Entry("compared_coefficients", "Coefficients side by side", *_WHERE, compared_coefficients, applies=_is_pinned),
+    Entry(
+        "model_comparison",
+        "Multivariate tests of the difference",
+        *_WHERE,
+        model_comparison,
+        applies=_is_pinned,
+        needs=Needs.TEXTBOOK,
+    ),
     Entry(
         "exclusion_effect",
         "What the exclusions change",

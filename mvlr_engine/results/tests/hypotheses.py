@@ -2,22 +2,26 @@
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.hypotheses import Posed, pose
-from mvlr_engine.inference.linear_test import TESTS, Departure, eigenvalues, four_statistics
-from mvlr_engine.inference.robust import wald_tests
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.hypotheses import pose
+from mvlr_engine.inference.linear_test import TESTS, LinearHypothesis, manova
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, repeated, statistics_fields
-from mvlr_engine.results.entry import AnyEntry, Entry, Section
-from mvlr_engine.results.table import Table, texts
-from mvlr_engine.results.tests.terms import is_robust, wald_fields, wald_footnotes
-from mvlr_engine.support.caching import cached
+from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, manova_fields, repeated, test_fields
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs
+from mvlr_engine.results.section import Section
+from mvlr_engine.results.table import Field, Table, texts
+from mvlr_engine.results.tests.terms import is_robust, wald_table
+from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.notes import Refusal
 
+READING = "A small p is evidence against the hypothesis."
 
-@cached
-def _posed(fit: Fit) -> tuple[list[Posed], list[str]]:
+
+@cached_per("hypotheses")
+def _posed(fit: Fit) -> tuple[list[LinearHypothesis], list[str]]:
     """One that cannot be tested keeps its place, with no degrees of freedom, and gets a sentence."""
     posed, sentences = [], []
     for hypothesis in fit.model.hypotheses:
@@ -25,9 +29,23 @@ def _posed(fit: Fit) -> tuple[list[Posed], list[str]]:
             posed.append(pose(fit, hypothesis))
             sentences += _conditional(fit, hypothesis)
         except Refusal as refusal:
-            posed.append(Posed(Departure(np.empty((0, fit.m)), np.empty((0, fit.rank))), np.eye(fit.m)))
+            posed.append(LinearHypothesis(np.empty((0, fit.m)), np.empty((0, fit.rank))))
             sentences.append(f"“{hypothesis.name}” is not testable. {refusal}")
     return posed, sentences
+
+
+@cached_per("hypotheses", "standard_errors")
+def _tests(fit: Fit) -> list[JointTest]:
+    return errors_of(fit).joint_tests(fit, _posed(fit)[0])
+
+
+def _names(fit: Fit, times: int = 1) -> Field:
+    return texts("name", "Hypothesis", repeated([each.name for each in fit.model.hypotheses], times))
+
+
+def hypothesis_tests(fit: Fit) -> Table:
+    footnotes = (READING, *remarks.test_method(fit, _tests(fit)))
+    return Table((_names(fit), *test_fields(fit, _tests(fit))), footnotes, lead=" ".join(_posed(fit)[1]))
 
 
 def _conditional(fit: Fit, hypothesis: Hypothesis) -> list[str]:
@@ -40,21 +58,14 @@ def _conditional(fit: Fit, hypothesis: Hypothesis) -> list[str]:
     return []
 
 
-def hypotheses(fit: Fit) -> Table:
+def hypotheses(fit: LeastSquares) -> Table:
     posed, sentences = _posed(fit)
-    sizes = [each.combinations.shape[1] for each in posed]
-    roots = [eigenvalues(each.departure.effects, np.eye(size)) for each, size in zip(posed, sizes, strict=True)]
-    statistics = four_statistics(roots, sizes, [each.departure.df for each in posed], fit.df)
-    names = texts("name", "Hypothesis", repeated([each.name for each in fit.model.hypotheses], len(TESTS)))
-    footnotes = ("A small p is evidence against the hypothesis.", STATISTICS_FOOTNOTE, *remarks.still_classical(fit))
-    return Table((names, *statistics_fields(fit, statistics)), footnotes, lead=" ".join(sentences))
+    fields = (_names(fit, len(TESTS)), *manova_fields(fit, manova(fit, posed)))
+    return Table(fields, (READING, STATISTICS_FOOTNOTE), lead=" ".join(sentences))
 
 
 def robust_hypotheses(fit: Fit) -> Table:
-    posed, _ = _posed(fit)
-    tests = wald_tests(fit, [each.departure for each in posed], [each.combinations for each in posed])
-    names = texts("name", "Hypothesis", [each.name for each in fit.model.hypotheses])
-    return Table((names, *wald_fields(fit, tests)), wald_footnotes(fit, tests))
+    return wald_table(fit, _names(fit), _posed(fit)[0], _tests(fit))
 
 
 def _any(fit: Fit) -> bool:
@@ -65,17 +76,16 @@ def _any_robust(fit: Fit) -> bool:
     return _any(fit) and is_robust(fit)
 
 
-_HERE = Section.TESTS
+_HERE = Section.TESTS, "Hypotheses", Table
 ENTRIES: tuple[AnyEntry, ...] = (
+    Entry("hypothesis_tests", "Tests of hypotheses", *_HERE, hypothesis_tests, applies=_any),
     Entry(
         "robust_hypotheses",
-        "Robust tests of hypotheses",
-        _HERE,
-        "Hypotheses",
-        Table,
+        "Wald statistics of hypotheses",
+        *_HERE,
         robust_hypotheses,
-        (),
-        _any_robust,
+        applies=_any_robust,
+        in_report=False,
     ),
-    Entry("hypotheses", "Tests of hypotheses", _HERE, "Hypotheses", Table, hypotheses, (), _any),
+    Entry("hypotheses", "Multivariate tests of hypotheses", *_HERE, hypotheses, applies=_any, needs=Needs.TEXTBOOK),
 )

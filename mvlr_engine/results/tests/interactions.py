@@ -6,13 +6,14 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.means import marginal_means
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Layer, Line, Panel, Panels
 from mvlr_engine.results.formatting import level_text
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.results.tests.means import (
     RESPONSE_PAGES,
-    Grouping,
+    Contrasted,
     comparison_table,
     estimate_table,
     footnotes_on_means,
@@ -35,7 +36,7 @@ def _crossings(fit: Fit) -> dict[str, tuple[str, str]]:
     return {f"{name} within {other}": (name, other) for name, other in modest[:MOST_CROSSINGS]}
 
 
-def _groupings(fit: Fit, pairs: list[tuple[str, str]]) -> list[Grouping]:
+def _groupings(fit: Fit, pairs: list[tuple[str, str]]) -> list[Contrasted]:
     return [(name, (other, level)) for name, other in pairs for level in range(len(fit.design.factors[other].levels))]
 
 

@@ -6,19 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.means import Estimates, Within, marginal_means, pairwise
+from mvlr_engine.inference.coefficients import Estimates
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.means import Within, marginal_means, pairwise
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import interval_fields, p_field
 from mvlr_engine.results.common.options import response_pages
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Panel, Panels
 from mvlr_engine.results.formatting import Style, level_text
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
-from mvlr_engine.support.notes import counted, listed
+from mvlr_engine.support.notes import listed
 
-Grouping = tuple[str, Within]
+Contrasted = tuple[str, Within]
 """A factor whose levels are to be set side by side."""
 
 MOST_COMPARED_LEVELS = 100
@@ -38,7 +41,7 @@ def _checked(fit: Fit, names: Sequence[str]) -> Sequence[str]:
 
 
 def footnotes_on_means(fit: Fit, names: Sequence[str], estimates: Floats) -> list[str]:
-    footnotes = [f"{METHOD} Errors have {counted(fit.df, 'degree')} of freedom.", *remarks.still_classical(fit)]
+    footnotes = [METHOD, remarks.error_method(fit)]
     if interacting := [name for name in names if any(name in term and len(term) > 1 for term in fit.model.terms)]:
         footnotes.append(f"{listed(interacting)}: in an interaction, so these averages can hide differing effects.")
     if np.isnan(estimates).any():
@@ -51,7 +54,7 @@ def _stacked(parts: Sequence[Floats]) -> Floats:
     return np.concatenate([part.T.ravel() for part in parts])
 
 
-def _key_fields(fit: Fit, groupings: Sequence[Grouping], parts: Sequence[Estimates]) -> tuple[Field, ...]:
+def _key_fields(fit: Fit, groupings: Sequence[Contrasted], parts: Sequence[Estimates]) -> tuple[Field, ...]:
     sizes = np.array([len(part.estimate) for part in parts])
 
     def for_each_row(labels: Sequence[str]) -> np.ndarray:
@@ -70,15 +73,15 @@ def _estimate_fields(fit: Fit, label: str, parts: Sequence[Estimates]) -> tuple[
     return (
         numbers("estimate", label, estimate),
         numbers("std_error", "Std. error", _stacked([part.std_error for part in parts])),
-        numbers("df", "df", np.full(len(estimate), fit.df), Style.COUNT, shown=False),
+        numbers("df", "df", _stacked([part.df for part in parts]), Style.COUNT, shown=not errors_of(fit).is_classical),
     ), interval_fields(fit, estimate - margin, estimate + margin)
 
 
-def _averaged(groupings: Sequence[Grouping]) -> list[str]:
+def _averaged(groupings: Sequence[Contrasted]) -> list[str]:
     return [name for name, within in groupings if within is None]
 
 
-def estimate_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
+def estimate_table(fit: Fit, groupings: Sequence[Contrasted]) -> Table:
     parts = [marginal_means(fit, *each) for each in groupings]
     levels = [level for name, _ in groupings for level in fit.design.factors[name].levels * fit.m]
     estimate, interval = _estimate_fields(fit, "Mean", parts)
@@ -88,7 +91,7 @@ def estimate_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
     )
 
 
-def comparison_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
+def comparison_table(fit: Fit, groupings: Sequence[Contrasted]) -> Table:
     found = [pairwise(fit, *each) for each in groupings]
     levels = [np.array(fit.design.factors[name].levels, object) for name, _ in groupings]
     parts = [pairs.difference for pairs in found]
@@ -100,8 +103,8 @@ def comparison_table(fit: Fit, groupings: Sequence[Grouping]) -> Table:
             "level_b", "B", np.concatenate([np.tile(x[p.second], fit.m) for x, p in zip(levels, found, strict=True)])
         ),
         *estimate,
-        numbers("t", "t", _stacked([pairs.t for pairs in found]), Style.STATISTIC),
-        p_field(fit, _stacked([pairs.p for pairs in found]), label="p (Tukey)"),
+        numbers("t", "t", _stacked([part.t for part in parts]), Style.STATISTIC),
+        p_field(fit, _stacked([part.p for part in parts]), label="p (Tukey)"),
         *interval,
     )
     each = "response" if _averaged(groupings) else "response and each level of the other factor"

@@ -1,11 +1,14 @@
 """The tests of each term: jointly, by response, and as the matrices behind them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, ratio, sum_of_squares
-from mvlr_engine.inference.linear_test import TESTS
-from mvlr_engine.inference.robust import MOST_RESTRICTIONS, WaldTests, term_wald_tests
-from mvlr_engine.inference.terms import term_departures, term_labels, term_statistics
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import MOST_RESTRICTIONS, JointTest
+from mvlr_engine.inference.linear_test import TESTS, LinearHypothesis, wald_statistic
+from mvlr_engine.inference.terms import term_hypotheses, term_labels, term_manova, term_tests
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import (
     STATISTICS_FOOTNOTE,
@@ -13,17 +16,21 @@ from mvlr_engine.results.common.fields import (
     effect_size_field,
     ellipse,
     f_fields,
+    manova_fields,
     matrix_fields,
     p_field,
     repeated,
-    statistics_fields,
+    test_fields,
+    unless_blank,
 )
 from mvlr_engine.results.common.options import RESPONSE_PAIR, response_pair
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import MUTED, Axis, Figure, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
-from mvlr_engine.support.distributions import f_tail, holm, special
+from mvlr_engine.support.algebra import ratio, sum_of_squares
+from mvlr_engine.support.distributions import holm, special
 
 SUMS_OF_SQUARES = {
     "I": "Type I: each term is tested after those listed before it, so their order matters.",
@@ -36,71 +43,83 @@ MOST_ELLIPSES = 7
 def _method(fit: Fit) -> remarks.Remarks:
     kind = fit.model.sum_of_squares
     method = remarks.Remarks((SUMS_OF_SQUARES[kind],)) + remarks.aliasing(fit)
-    if any(not each.df for each in term_departures(fit)[1:]):
+    if any(not each.df for each in term_hypotheses(fit)[1:]):
         method += remarks.Remarks(("A term that adds nothing to the others has no test.",))
     if kind == "III" and fit.rank < fit.design.width and fit.design.factors:
         method += remarks.Remarks(("With empty cells, Type III tests only part of each main effect. Prefer Type II.",))
     return method + remarks.uncentred(fit) if kind == "III" else method
 
 
-def multivariate_tests(fit: Fit) -> Table:
-    method, singular = _method(fit), remarks.singular_error(fit)
-    fields = (
-        texts("term", "Term", repeated(term_labels(fit), len(TESTS))),
-        *statistics_fields(fit, term_statistics(fit)),
-    )
-    footnotes = (*method.sentences, STATISTICS_FOOTNOTE, *remarks.still_classical(fit))
+def joint_tests(fit: Fit) -> Table:
+    tests, method, singular = term_tests(fit), _method(fit), remarks.singular_error(fit)
+    fields = (texts("term", "Term", term_labels(fit)), *test_fields(fit, tests))
+    jointly = ["Each term is tested on all the responses at once."] if fit.m > 1 else []
+    footnotes = (*jointly, *method.sentences, *remarks.test_method(fit, tests))
     return Table(fields, footnotes, singular.remedies + method.remedies, lead=" ".join(singular.sentences))
 
 
-def wald_fields(fit: Fit, tests: WaldTests) -> tuple[Field, ...]:
-    return (
-        numbers("chi2", "Wald χ²", tests.chi2, Style.STATISTIC, "The squared distance from the hypothesis, in errors."),
-        *f_fields(tests.f, tests.df1, tests.df2),
-        p_field(fit, tests.p),
+def wald_table(fit: Fit, names: Field, hypotheses: Sequence[LinearHypothesis], tests: Sequence[JointTest]) -> Table:
+    """W = tᵀ·cov(t)⁻¹·t for d restrictions, and Hotelling's form F = W·(ν − d + 1)/(ν·d), beside the p that holds."""
+    errors, sizes = errors_of(fit), np.array([each.effects.size for each in hypotheses], float)
+    chi2 = np.array(
+        [
+            wald_statistic(each, errors.covariance(fit, each)) if 0 < size <= min(MOST_RESTRICTIONS, fit.df) else np.nan
+            for each, size in zip(hypotheses, sizes, strict=True)
+        ]
     )
+    df1 = np.where(np.isnan(chi2), np.nan, sizes)
+    df2 = fit.df - df1 + 1
+    fields = (
+        names,
+        numbers("chi2", "Wald χ²", chi2, Style.STATISTIC, "The squared distance from the hypothesis, in errors."),
+        *f_fields(chi2 * df2 / (fit.df * df1), df1, df2),
+        p_field(fit, [each.p for each in tests], label="p (joint test)"),
+    )
+    reason = "χ² and F are for matching another program. Their own p-values run far too small, so p is not from them."
+    return Table(fields, (reason, *remarks.test_method(fit, tests)))
 
 
-def wald_footnotes(fit: Fit, tests: WaldTests) -> tuple[str, ...]:
-    method = (
-        f"Wald tests of all responses together, with the {fit.model.standard_errors} covariance, in Hotelling's F form."
+def multivariate_tests(fit: LeastSquares) -> Table:
+    method, singular = _method(fit), remarks.singular_error(fit)
+    fields = (
+        texts("term", "Term", repeated(term_labels(fit), len(TESTS))),
+        *manova_fields(fit, term_manova(fit)),
     )
-    undefined = (
-        f"A test is blank if it has more coefficients than residual degrees of freedom or than {MOST_RESTRICTIONS:,}, "
-        "or if it rests on a single row."
+    footnotes = (
+        *method.sentences,
+        STATISTICS_FOOTNOTE,
     )
-    return (method, undefined) if np.isnan(tests.p).any() else (method,)
+    return Table(fields, footnotes, singular.remedies + method.remedies, lead=" ".join(singular.sentences))
 
 
 def robust_tests(fit: Fit) -> Table:
-    tests, singular = term_wald_tests(fit), remarks.singular_error(fit)
-    fields = (texts("term", "Term", term_labels(fit)), *wald_fields(fit, tests))
-    footnotes = (*wald_footnotes(fit, tests), SUMS_OF_SQUARES[fit.model.sum_of_squares])
-    return Table(fields, footnotes, singular.remedies, lead=" ".join(singular.sentences))
+    return wald_table(fit, texts("term", "Term", term_labels(fit)), term_hypotheses(fit), term_tests(fit))
 
 
 def univariate_tests(fit: Fit) -> Table:
-    departures, labels = term_departures(fit)[1:], term_labels(fit)[1:]
-    df = np.array([each.df for each in departures], float)[:, None]
-    ss = np.where(df > 0, np.array([sum_of_squares(each.effects) for each in departures]), np.nan)
-    f = ratio(ss, df * fit.covariance().diagonal())
-    p = f_tail(f, df, fit.df)
+    hypotheses, labels = term_hypotheses(fit)[1:], term_labels(fit)[1:]
+    f, df1, df2, p = errors_of(fit).tests_by_response(fit, hypotheses)
+    # Only least squares splits the variation into sums of squares.
+    splits = np.array([[each.df > 0 and isinstance(fit, LeastSquares)] for each in hypotheses])
+    ss = np.where(splits, np.array([sum_of_squares(each.effects) for each in hypotheses]), np.nan)
     fields = (
         texts("term", "Term", repeated(labels, fit.m)),
         texts("response", "Response", cycled(fit.responses, len(labels))),
-        numbers("ss", "Sum of squares", ss, help="The variation in this response that the term accounts for."),
-        *f_fields(f, np.repeat(df, fit.m), np.full(ss.size, fit.df)),
+        *unless_blank(
+            numbers("ss", "Sum of squares", ss, help="The variation in this response that the term accounts for.")
+        ),
+        *f_fields(f, df1, df2),
         numbers("p", "p", p, Style.P, "For this response alone."),
         p_field(fit, holm(p), "p_holm", "p (Holm)", "Adjusted for testing the term on every response."),
-        effect_size_field(ratio(ss, ss + fit.sscp().diagonal())),
+        *unless_blank(effect_size_field(ratio(ss, ss + fit.sscp().diagonal()))),
     )
     method = _method(fit)
     holm_note = "Holm's adjustment is across the responses, within each term."
-    return Table(fields, (*method.sentences, holm_note, *remarks.still_classical(fit)), method.remedies)
+    return Table(fields, (*method.sentences, holm_note, *remarks.test_method(fit)), method.remedies)
 
 
 def hypothesis_sscp(fit: Fit, term: str) -> Table:
-    found = term_departures(fit)[term_labels(fit).index(term)]
+    found = term_hypotheses(fit)[term_labels(fit).index(term)]
     footnotes = (f"On {found.df:,} degrees of freedom.", SUMS_OF_SQUARES[fit.model.sum_of_squares])
     fields = matrix_fields("Response", fit.responses, fit.responses, found.sscp())
     return Table(fields, footnotes, title=f"Hypothesis SSCP (H) for {term}")
@@ -119,7 +138,7 @@ def he_plot(fit: Fit, first: str, second: str) -> Figure:
     error = fit.covariance()[np.ix_(pair, pair)]
     terms = [
         (label, each.effects[:, pair].T @ each.effects[:, pair] / fit.df)
-        for label, each in zip(term_labels(fit)[1:], term_departures(fit)[1:], strict=True)
+        for label, each in zip(term_labels(fit)[1:], term_hypotheses(fit)[1:], strict=True)
         if each.df
     ]
     largest = sorted(terms, key=lambda term: -np.nansum(ratio(term[1].diagonal(), error.diagonal())))[:MOST_ELLIPSES]
@@ -137,7 +156,7 @@ def he_plot(fit: Fit, first: str, second: str) -> Figure:
 
 
 def is_robust(fit: Fit) -> bool:
-    return fit.model.standard_errors != "classical"
+    return isinstance(fit, LeastSquares) and not errors_of(fit).is_classical
 
 
 def _has_terms(fit: Fit) -> bool:
@@ -150,10 +169,40 @@ def _has_ellipses(fit: Fit) -> bool:
 
 _HERE, _TERM = Section.TESTS, (Option("term", "Term", term_labels, default=1),)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("robust_tests", "Robust joint tests", _HERE, "Joint tests", Table, robust_tests, applies=is_robust),
-    Entry("multivariate_tests", "Multivariate tests", _HERE, "Joint tests", Table, multivariate_tests),
+    Entry("joint_tests", "Joint test of each term", _HERE, "Joint tests", Table, joint_tests),
+    Entry(
+        "robust_tests", "Wald statistics", _HERE, "Joint tests", Table, robust_tests, applies=is_robust, in_report=False
+    ),
+    Entry(
+        "multivariate_tests",
+        "Multivariate tests",
+        _HERE,
+        "Joint tests",
+        Table,
+        multivariate_tests,
+        needs=Needs.TEXTBOOK,
+    ),
     Entry("univariate_tests", "Tests by response", _HERE, "By response", Table, univariate_tests, applies=_has_terms),
-    Entry("he_plot", "Hypothesis-error plot", _HERE, "H and E", Figure, he_plot, RESPONSE_PAIR, _has_ellipses),
-    Entry("hypothesis_sscp", "Hypothesis SSCP (H)", _HERE, "H and E", Table, hypothesis_sscp, _TERM),
-    Entry("error_sscp", "Error SSCP (E)", _HERE, "H and E", Table, error_sscp),
+    Entry(
+        "he_plot",
+        "Hypothesis-error plot",
+        _HERE,
+        "H and E",
+        Figure,
+        he_plot,
+        RESPONSE_PAIR,
+        _has_ellipses,
+        needs=Needs.LEAST_SQUARES,
+    ),
+    Entry(
+        "hypothesis_sscp",
+        "Hypothesis SSCP (H)",
+        _HERE,
+        "H and E",
+        Table,
+        hypothesis_sscp,
+        _TERM,
+        needs=Needs.LEAST_SQUARES,
+    ),
+    Entry("error_sscp", "Error SSCP (E)", _HERE, "H and E", Table, error_sscp, needs=Needs.LEAST_SQUARES),
 )

@@ -1,22 +1,26 @@
 """The method, step by step, with the user's own numbers. Every value is read from the fit; none is computed again."""
 
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.fitting.fit import Fit, cross_products, ratio, without_rounding
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import project
 from mvlr_engine.inference.coefficients import coefficient_covariance, coefficients, unscaled_covariance
-from mvlr_engine.inference.linear_test import WILKS, eigenvalues
-from mvlr_engine.inference.terms import term_departures, term_statistics
+from mvlr_engine.inference.linear_test import WILKS, relative_eigenvalues
+from mvlr_engine.inference.terms import term_hypotheses, term_manova
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import evidence, matrix_fields
 from mvlr_engine.results.common.options import response_pages
-from mvlr_engine.results.entry import AnyEntry, Entry, Option, Section
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import Figure, Heatmap, PathDiagram
 from mvlr_engine.results.formatting import Style, format_number, p_phrase
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers
+from mvlr_engine.support.algebra import cross_products, ratio, without_rounding
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import counted
 
@@ -26,7 +30,13 @@ RESPONSE_PAGES = response_pages(6)
 
 
 def _step(
-    fit: Fit, formula: str, sentence: str, corner: str, rows: Sequence[str], columns: Sequence[str], values: Floats
+    fit: LeastSquares,
+    formula: str,
+    sentence: str,
+    corner: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    values: Floats,
 ) -> Table:
     count = fit.n if corner == "Row" else len(rows)
     footnotes = [f"The first {MOST_ROWS} rows are shown."] if count > len(rows) else []
@@ -37,19 +47,19 @@ def _step(
     return Table(matrix_fields(corner, rows, columns, values, style), tuple(footnotes), lead=lead)
 
 
-def _columns(fit: Fit) -> list[str]:
-    return [name for name, kept in zip(fit.design.names(), fit.kept_columns, strict=True) if kept]
+def _columns(fit: LeastSquares) -> list[str]:
+    return list(itertools.compress(fit.design.names(), fit.unaliased))
 
 
-def _first_rows(fit: Fit) -> tuple[list[str], Floats, Floats, Floats]:
+def _first_rows(fit: LeastSquares) -> tuple[list[str], Floats, Floats, Floats]:
     """Their numbers, X, Y and the residuals."""
     span = slice(0, min(fit.n, MOST_ROWS))
-    block, width = fit.source.block(span).T, fit.design.width
+    block, width = fit.xy.block(span).T, fit.design.width
     y = block[:, width:]
     residuals = without_rounding(project(fit, span)[1].T, 8 * np.abs(y).max(axis=0))
     return (
         list(map(str, fit.data.row_numbers[fit.sample.rows(span)])),
-        block[:, :width][:, fit.kept_columns],
+        block[:, :width][:, fit.unaliased],
         y,
         residuals,
     )
@@ -57,7 +67,7 @@ def _first_rows(fit: Fit) -> tuple[list[str], Floats, Floats, Floats]:
 
 def path_diagram(fit: Fit, responses: str) -> Figure:
     found, shown = coefficients(fit), np.array(RESPONSE_PAGES.chosen(fit, responses))
-    slopes = np.flatnonzero(fit.kept_columns)[fit.design.intercept :]
+    slopes = np.flatnonzero(fit.unaliased)[fit.design.intercept :]
     strongest = np.argsort(-np.nan_to_num(np.abs(found.t[np.ix_(slopes, shown)])).max(axis=1), kind="stable")
     rows = np.sort(slopes[strongest[:MOST_PATHS]])
     body = PathDiagram(
@@ -75,30 +85,30 @@ def path_diagram(fit: Fit, responses: str) -> Figure:
     return Figure(body, more if len(slopes) > MOST_PATHS else (), lead=lead)
 
 
-def design_matrix(fit: Fit) -> Table:
+def design_matrix(fit: LeastSquares) -> Table:
     rows, x, _, _ = _first_rows(fit)
     ones = "A column of ones for the intercept, then the" if fit.design.intercept else "The"
     levels = ", with a 0/1 column for each level of a category" if fit.design.factors else ""
     return _step(fit, "X", f"{ones} predictors{levels}.", "Row", rows, _columns(fit), x)
 
 
-def response_matrix(fit: Fit) -> Table:
+def response_matrix(fit: LeastSquares) -> Table:
     rows, _, y, _ = _first_rows(fit)
     return _step(fit, "Y", "One column for each response.", "Row", rows, fit.responses, y)
 
 
-def xtx(fit: Fit) -> Table:
-    x, names = fit.coordinates[:, fit.kept_columns], _columns(fit)
+def xtx(fit: LeastSquares) -> Table:
+    x, names = fit.r_factor[:, fit.unaliased], _columns(fit)
     return _step(fit, "XᵀX", "The sums of squares and cross-products of X.", "", names, names, cross_products(x, x))
 
 
-def xtx_inverse(fit: Fit) -> Table:
+def xtx_inverse(fit: LeastSquares) -> Table:
     sentence = "It turns cross-products into coefficients, and sets their precision."
     return _step(fit, "(XᵀX)⁻¹", sentence, "", _columns(fit), _columns(fit), unscaled_covariance(fit))
 
 
-def xty(fit: Fit) -> Table:
-    values = cross_products(fit.coordinates[:, fit.kept_columns], fit.effects)
+def xty(fit: LeastSquares) -> Table:
+    values = cross_products(fit.r_factor[:, fit.unaliased], fit.effects)
     return _step(
         fit,
         "XᵀY",
@@ -110,30 +120,30 @@ def xty(fit: Fit) -> Table:
     )
 
 
-def coefficient_matrix(fit: Fit) -> Table:
+def coefficient_matrix(fit: LeastSquares) -> Table:
     sentence = "Each column is what a separate regression of that response would give."
     return _step(
-        fit, "B = (XᵀX)⁻¹XᵀY", sentence, "", _columns(fit), fit.responses, coefficients(fit).estimate[fit.kept_columns]
+        fit, "B = (XᵀX)⁻¹XᵀY", sentence, "", _columns(fit), fit.responses, coefficients(fit).estimate[fit.unaliased]
     )
 
 
-def fitted_matrix(fit: Fit) -> Table:
+def fitted_matrix(fit: LeastSquares) -> Table:
     rows, _, y, residuals = _first_rows(fit)
     fitted = without_rounding(y - residuals, 8 * np.abs(y).max(axis=0))
     return _step(fit, "Ŷ = XB", "What the model gives for each row.", "Row", rows, fit.responses, fitted)
 
 
-def residual_matrix(fit: Fit) -> Table:
+def residual_matrix(fit: LeastSquares) -> Table:
     rows, _, _, residuals = _first_rows(fit)
     return _step(fit, "e = Y − Ŷ", "What the model leaves unexplained.", "Row", rows, fit.responses, residuals)
 
 
-def sscp(fit: Fit) -> Table:
+def sscp(fit: LeastSquares) -> Table:
     sentence = f"Its trace, the sum of its diagonal, is {format_number(fit.sscp().trace())}: no other B gives less."
     return _step(fit, "E = eᵀe", sentence, "", fit.responses, fit.responses, fit.sscp())
 
 
-def degrees_of_freedom(fit: Fit) -> Table:
+def degrees_of_freedom(fit: LeastSquares) -> Table:
     fields = (
         numbers("n", "Rows, n", [fit.n], Style.COUNT),
         numbers("rank", "Columns of X, k", [fit.rank], Style.COUNT),
@@ -142,38 +152,38 @@ def degrees_of_freedom(fit: Fit) -> Table:
     return Table(fields, lead="ν = n − k  (a number).  Each coefficient uses up one row's worth of information.")
 
 
-def covariance(fit: Fit) -> Table:
+def covariance(fit: LeastSquares) -> Table:
     sentence = "Error variances on the diagonal, and covariances off it. Some books divide by n instead."
     return _step(fit, "Σ̂ = E / ν", sentence, "", fit.responses, fit.responses, fit.covariance())
 
 
-def total_products(fit: Fit) -> Table:
+def total_products(fit: LeastSquares) -> Table:
     about = "about their means" if fit.design.intercept else "about 0"
-    values = term_departures(fit)[0].sscp() + fit.sscp()
+    values = term_hypotheses(fit)[0].sscp() + fit.sscp()
     return _step(
         fit, "T = H + E", f"The responses' own cross-products, {about}.", "", fit.responses, fit.responses, values
     )
 
 
-def model_products(fit: Fit) -> Table:
+def model_products(fit: LeastSquares) -> Table:
     sentence = "The part of T that the model explains. The rest is E, from step 9."
-    return _step(fit, "H = T − E", sentence, "", fit.responses, fit.responses, term_departures(fit)[0].sscp())
+    return _step(fit, "H = T − E", sentence, "", fit.responses, fit.responses, term_hypotheses(fit)[0].sscp())
 
 
-def wilks(fit: Fit) -> Table:
-    roots, singular = eigenvalues(fit.model_effects, fit.whitener()), remarks.singular_error(fit)
-    if not len(roots):
+def wilks(fit: LeastSquares) -> Table:
+    eigenvalues, singular = relative_eigenvalues(fit.model_effects, fit.whitener()), remarks.singular_error(fit)
+    if not len(eigenvalues):
         raise Unavailable(" ".join(singular.sentences) or "The model has no term to test.", *singular.remedies)
-    tests = term_statistics(fit)
+    tests = term_manova(fit)
     fields = (
-        numbers("dimension", "i", np.arange(1, len(roots) + 1), Style.COUNT),
-        numbers("eigenvalue", "Eigenvalue λ of E⁻¹H", roots),
-        numbers("factor", "1 / (1 + λ)", 1 / (1 + roots)),
-        numbers("product", "Product so far", np.cumprod(1 / (1 + roots))),
+        numbers("dimension", "i", np.arange(1, len(eigenvalues) + 1), Style.COUNT),
+        numbers("eigenvalue", "Eigenvalue λ of E⁻¹H", eigenvalues),
+        numbers("factor", "1 / (1 + λ)", 1 / (1 + eigenvalues)),
+        numbers("product", "Product so far", np.cumprod(1 / (1 + eigenvalues))),
     )
     wilks, f, df1, df2, p = (each[0, WILKS] for each in (tests.value, tests.f, tests.df1, tests.df2, tests.p))
     with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
-        error = float(np.prod(fit.error_root.diagonal() ** 2))
+        error = float(np.prod(fit.sscp_factor.diagonal() ** 2))
         determinants = [format_number(each) for each in (error, error / wilks)]
     quotient = f" = {' / '.join(determinants)}" if all(determinants) and error else ""
     lead = (
@@ -187,10 +197,10 @@ def wilks(fit: Fit) -> Table:
         f"for m = {counted(fit.m, 'response')} and "
         f"q = {counted(len(fit.model_effects), 'column')} tested."
     )
-    return Table(fields, (rao, *remarks.still_classical(fit)), lead=lead)
+    return Table(fields, (rao,), lead=lead)
 
 
-def _pair_covariance(fit: Fit, first: str, second: str) -> tuple[Floats, Floats, str]:
+def _pair_covariance(fit: LeastSquares, first: str, second: str) -> tuple[Floats, Floats, str]:
     a, b = fit.responses.index(first), fit.responses.index(second)
     values = coefficient_covariance(fit, a, b)
     errors = [np.sqrt(coefficient_covariance(fit, j, j).diagonal()) for j in (a, b)]
@@ -198,22 +208,20 @@ def _pair_covariance(fit: Fit, first: str, second: str) -> tuple[Floats, Floats,
     return values, ratio(values, np.outer(*errors)), sentence
 
 
-def covariance_of_coefficients(fit: Fit, first: str, second: str) -> Table:
+def covariance_of_coefficients(fit: LeastSquares, first: str, second: str) -> Table:
     values, _, sentence = _pair_covariance(fit, first, second)
     return _step(fit, "cov(Bᵢ, Bⱼ) = σ̂ᵢⱼ (XᵀX)⁻¹", sentence, "", _columns(fit), _columns(fit), values)
 
 
-def coefficient_heatmap(fit: Fit, first: str, second: str) -> Figure:
+def coefficient_heatmap(fit: LeastSquares, first: str, second: str) -> Figure:
     values, correlations, sentence = _pair_covariance(fit, first, second)
     names = tuple(_columns(fit))
-    return Figure(
-        Heatmap(names, names, values, correlations, "Correlation"), remarks.still_classical(fit), lead=sentence
-    )
+    return Figure(Heatmap(names, names, values, correlations, "Correlation"), lead=sentence)
 
 
 _HERE = Section.WORKING
 _PAIR = (Option("first", "Rows", lambda fit: fit.responses), Option("second", "Columns", lambda fit: fit.responses, 1))
-ENTRIES: tuple[AnyEntry, ...] = (
+_STEPS: tuple[AnyEntry, ...] = (
     Entry(
         "path_diagram",
         "The model",
@@ -248,4 +256,8 @@ ENTRIES: tuple[AnyEntry, ...] = (
         _PAIR,
     ),
     Entry("coefficient_heatmap", "Covariance of the coefficients", _HERE, "cov(B)", Figure, coefficient_heatmap, _PAIR),
+)
+_INFERENCE = ("Wilks' Λ", "cov(B)")
+ENTRIES = _STEPS[:1] + tuple(
+    replace(step, needs=Needs.TEXTBOOK if step.topic in _INFERENCE else Needs.LEAST_SQUARES) for step in _STEPS[1:]
 )

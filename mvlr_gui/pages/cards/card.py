@@ -54,6 +54,8 @@ class Card(QFrame):
         self.result: Table | Figure | None = None
         self.analysis: Analysis | None = None
         """The one that `result` came from, if any."""
+        self.sequel: Work | None = None
+        """Set by `work` where that gives only a first look, to follow once the checks are done."""
         self.is_current, self._is_due = False, True
         self.table_view: TableView | None = None
         self.figure_view: FigureView | None = None
@@ -137,6 +139,9 @@ class Card(QFrame):
         self.present(result)
         self._say(*(("", (), ()) if self.compact else (result.lead, result.footnotes, result.remedies)))
         self._finish()
+        if sequel := self.sequel:
+            self.sequel = None
+            self.document.jobs.start(self, sequel, partial(self._take, analysis, data), self._explain, Lane.CHECKS)
 
     def _explain(self, refusal: Refusal) -> None:
         self._clear()

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 
-from mvlr_engine.inference.inputs import completed
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.table import Table
 from mvlr_gui.pages.cards.card import UNSEEN_HEIGHT, Card, Work
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
@@ -42,13 +42,18 @@ class EntryCard(Card):
 
     def work(self) -> Work | None:
         analysis, entry, point = self.document.analysis, self.entry, self.document.point
-        if analysis is None or not entry.applies(analysis.fit):
+        if analysis is None or not analysis.calls_for(entry):
             return None
         for place, option in enumerate(entry.options):
-            offered, wanted = option.choices(analysis.fit), self._chosen.get(option.key)
-            self.choices[option.key].offer(offered, option.choose(analysis.fit, wanted if wanted in offered else None))
+            offered, wanted = analysis.choices(option), self._chosen.get(option.key)
+            self.choices[option.key].offer(offered, option.choose(offered, wanted if wanted in offered else None))
             useful = len(offered) > 1 and (option.pages or not self.compact or place == 0)
             self.choices[option.key].setVisible(useful)
             self._labels[option.key].setVisible(useful and (option.pages or not self.compact))
         options = {key: choice.currentText() for key, choice in self.choices.items()}
-        return lambda: analysis.result(entry.id, completed(analysis.fit, point) if entry.at_point else None, **options)
+
+        def whole() -> Table | Figure:
+            return analysis.result(entry.id, analysis.completed(point) if entry.at_point else None, **options)
+
+        self.sequel = whole if entry.preview and analysis.checks_take_time else None
+        return partial(analysis.preview, entry, options) if self.sequel else whole

@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from mvlr_engine.diagnostics.card import Check, report_card
-from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
-from mvlr_engine.results.catalogue import catalogue
+from mvlr_engine.analysis import Check
+from mvlr_engine.results.catalogue import CATALOGUE
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
@@ -21,7 +20,7 @@ SIGNS = {"ok": "✓", "caution": "!", "problem": "✕", "not_checked": "–"}
 
 
 def show_evidence(document: Document, check: Check) -> None:
-    entry = next(entry for entry in catalogue() if entry.topic == check.topic)
+    entry = next(entry for entry in CATALOGUE if entry.topic == check.topic)
     document.place_wanted.emit(entry.section, entry.topic)
 
 
@@ -40,10 +39,8 @@ class ReportCard(EntryCard):
     def present(self, result: Table | Figure) -> None:
         assert self.analysis is not None
         self.clear_body()
-        for row, check in enumerate(report_card(self.analysis.fit)):  # cached from making the table
-            verdict = Text(
-                f"{SIGNS[check.verdict]}  {VERDICT_NAMES[check.verdict]}", check.verdict, bold=True, wrap=False
-            )
+        for row, check in enumerate(self.analysis.checks()):  # cached from making the table
+            verdict = Text(f"{SIGNS[check.verdict]}  {check.verdict_name}", check.verdict, bold=True, wrap=False)
             sentence = down(Text(check.message), gap=4)
             if check.remedies:
                 sentence.addWidget(Flow(*remedy_buttons(self.document, check.remedies)))

@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.reading import FILE_PATTERNS
-from mvlr_engine.results.entry import Section
-from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.section import Section
 from mvlr_gui.dialogs.choose_file import file_to_open
 from mvlr_gui.pages.cards.card import Card, Work
 from mvlr_gui.pages.predict.what_if import WhatIfPanel
@@ -52,7 +51,7 @@ class FileCard(Card):
 
     def work(self) -> Work | None:
         analysis, study, path = self.document.analysis, self.document.study, self.path
-        return (lambda: predicted_rows(analysis.fit, study.rows_to_predict(path))) if analysis and path else None
+        return (lambda: analysis.predict(study.rows_to_predict(path))) if analysis and path else None
 
 
 class FileControl(QWidget):

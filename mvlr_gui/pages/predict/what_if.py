@@ -8,10 +8,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QSlider, QWidget
 
+from mvlr_engine.analysis import Analysis, Input
 from mvlr_engine.dataset import Kind, date_text, number_text
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import Input, all_inputs, completed
-from mvlr_engine.inference.limits import best_settings
 from mvlr_engine.model import Point
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.pages.predict.limits import LimitsEditor
@@ -84,7 +82,7 @@ class WhatIfPanel(QFrame):
         self._inputs: list[Input] = []
         self._locks: dict[str, bool] = {}
         """Those that the user has set or cleared."""
-        self._fit: Fit | None = None
+        self._analysis: Analysis | None = None
         self.rows: dict[str, SettingRow] = {}
         self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
         self.limits, self.problem = LimitsEditor(document), Text(role="problem")
@@ -109,13 +107,13 @@ class WhatIfPanel(QFrame):
 
     def _request_inputs(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
-        self._fit = None
+        self._analysis = None
         jobs.cancel(self)
         if analysis and self.isVisible():
-            jobs.start(self, partial(all_inputs, analysis.fit), partial(self._take_inputs, analysis.fit))
+            jobs.start(self, analysis.inputs, partial(self._take_inputs, analysis))
 
-    def _take_inputs(self, fit: Fit, inputs: list[Input]) -> None:
-        self._fit = fit
+    def _take_inputs(self, analysis: Analysis, inputs: list[Input]) -> None:
+        self._analysis = analysis
         if inputs != self._inputs:
             self._inputs = inputs
             self.pager.page(len(inputs))
@@ -141,14 +139,14 @@ class WhatIfPanel(QFrame):
 
     def _show_point(self) -> None:
         self.problem.hide()
-        if self._fit:
-            point = completed(self._fit, self._document.point)
+        if self._analysis:
+            point = self._analysis.completed(self._document.point)
             for name, row in self.rows.items():
                 row.show_value(point[name])
 
     def _keep_current(self) -> None:
-        if self._fit:
-            self._keep(completed(self._fit, self._document.point))
+        if self._analysis:
+            self._keep(self._analysis.completed(self._document.point))
 
     def _keep(self, point: Point) -> None:
         document = self._document
@@ -164,10 +162,10 @@ class WhatIfPanel(QFrame):
         if document.analysis is None:
             document.analysis_changed.connect(self._search_if_fitted, Qt.ConnectionType.SingleShotConnection)
             return
-        fit, point = document.analysis.fit, document.point
+
         document.jobs.start(
             self.search,
-            lambda: best_settings(fit, completed(fit, point), locked),
+            partial(document.analysis.best_settings, document.point, locked),
             self._take_best,
             lambda refusal: self.problem.say(str(refusal)),
             Lane.CHECKS,

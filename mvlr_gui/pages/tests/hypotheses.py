@@ -7,10 +7,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference import hypotheses
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.reading import parse_cell
+from mvlr_engine.results.common.outline import Outline
+from mvlr_engine.results.tests import claims
 from mvlr_engine.support.notes import Refusal, listed
 from mvlr_gui.dialogs.matrices import MatricesDialog
 from mvlr_gui.state.document import Document
@@ -102,46 +102,45 @@ class HypothesisBuilder(QFrame):
         for part in set().union(*self._sentences):
             part.setVisible(part in self._sentences[self.kind.currentIndex()])
 
-    def _posed(self, fit: Fit) -> Hypothesis:
+    def _posed(self, outline: Outline) -> Hypothesis:
         first = self.first.currentText()
         match self.kind.currentIndex():
             case 0:
-                return hypotheses.no_effect(fit, self.predictors.ticked())
+                return claims.no_effect(outline, self.predictors.ticked())
             case 1:
-                return hypotheses.same_effect(fit, self.predictor.currentText(), self.responses.ticked())
+                return claims.same_effect(outline, self.predictor.currentText(), self.responses.ticked())
             case 2:
-                return hypotheses.equal_coefficients(first, self.second.currentText(), self.responses.ticked())
+                return claims.equal_coefficients(first, self.second.currentText(), self.responses.ticked())
         value = parse_cell(self.value.text(), Kind.NUMBER)
         if value != value:
             raise Refusal("Type the value that you claim for the coefficient.")
-        return hypotheses.equals_value(first, self.response.currentText(), value)
+        return claims.equals_value(first, self.response.currentText(), value)
 
     def _test(self) -> None:
         try:
             if self._document.analysis:
-                add_hypothesis(self._document, self._posed(self._document.analysis.fit))
+                add_hypothesis(self._document, self._posed(self._document.analysis.outline()))
                 self.problem.hide()
         except Refusal as refusal:
             self.problem.say(str(refusal))
 
     def _open_matrices(self) -> None:
         if self._document.analysis:
-            MatricesDialog(self, self._document, self._document.analysis.fit).open()
+            MatricesDialog(self, self._document, self._document.analysis).open()
 
     def _offer_model_parts(self) -> None:
         if not (self.isVisible() and self._document.analysis):
             return
-        fit = self._document.analysis.fit
-        names = fit.design.names()
-        slopes_first = [*names[fit.design.intercept :], *names[: fit.design.intercept]]
-        self.predictors.offer(fit.design.predictors, fit.design.predictors[:1])
-        self.responses.offer(fit.responses, fit.responses)
-        self.predictor.offer(fit.design.predictors)
-        self.response.offer(fit.responses)
+        outline = self._document.analysis.outline()
+        slopes_first = [*outline.slope_names, *outline.intercept]
+        self.predictors.offer(outline.predictors, outline.predictors[:1])
+        self.responses.offer(outline.responses, outline.responses)
+        self.predictor.offer(outline.predictors)
+        self.response.offer(outline.responses)
         self.first.offer(slopes_first)
         self.second.offer(slopes_first, self.second.currentText() or slopes_first[:2][-1])
         empty(self._listed)
-        for each in fit.model.hypotheses:
+        for each in self._document.model.hypotheses:
             remove = icon_button("close", f"Remove: {each.name}", partial(remove_hypothesis, self._document, each))
             self._listed.addLayout(across(remove, Name(each.name), STRETCH, gap=2))
 

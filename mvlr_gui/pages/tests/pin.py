@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from mvlr_engine.preparation.follow import with_terms
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Text, button, set_role
 from mvlr_gui.widgets.layouts import across
@@ -19,7 +20,9 @@ class PinControl(QFrame):
         )
         self.restore = button(
             "Go back to the pinned",
-            lambda: document.set_option("Go back to the pinned model", terms=document.model.compare_with),
+            lambda: document.change_model(
+                "Go back to the pinned model", lambda model: with_terms(model, model.compare_with or ())
+            ),
         )
         self.unpin = button("Unpin", lambda: document.set_option("Unpin the model", compare_with=None))
         advice = Text(

@@ -35,4 +35,4 @@ def labels(found: Check) -> list[str]:
 
 
 def applied(analysis: Analysis, remedy: Remedy) -> Analysis:
-    return mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.model)
+    return mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.change(analysis.model))

@@ -12,7 +12,7 @@ from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
 from mvlr_engine.export.report.printed_table import PAGE_WIDTH, grid_of, page_parts
 from mvlr_engine.export.writers.html import render
-from mvlr_engine.results.entry import Section
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary.draft import methods_and_results
 from tests.samples import analyse, synthetic
 

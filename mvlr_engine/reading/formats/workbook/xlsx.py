@@ -31,7 +31,7 @@ from mvlr_engine.reading.formats.workbook.row_runs import compact_runs, merged_a
 from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas, is_compact
 from mvlr_engine.reading.limits import MOST_SHEET_CELLS, damaged
 
-MOST_UNCUT_BYTES = 1 << 25  # about a million cells
+MOST_UNCUT_BYTES = 1 << 23  # about 250,000 cells, beyond which the pieces are read sooner, on two cores
 RUN_BYTES = 1 << 21
 MOST_SHEET_BYTES = 4_000_000_000
 MOST_SHARED_BYTES = 400_000_000

@@ -1,0 +1,137 @@
+"""Whether neighbouring rows depend on each other, and whether time or a missing term is the cause."""
+
+import numpy as np
+
+from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms, trend
+from mvlr_engine.diagnostics.checks.remedies import allowing_for_time
+from mvlr_engine.diagnostics.checks.verdicts import (
+    FEW_DF,
+    Finding,
+    Sign,
+    Verdict,
+    all_clear,
+    correlation_text,
+    distinct,
+    named,
+    weigh,
+)
+from mvlr_engine.diagnostics.statistics.grouping import agreement_across_groups
+from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
+from mvlr_engine.diagnostics.statistics.serial import serial_tests
+from mvlr_engine.fitting.estimators.autoregressive import HIGHEST_CHOSEN
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.refit import fit_model
+from mvlr_engine.inference.coefficients import coefficients
+from mvlr_engine.preparation.edits import prepare
+from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.arrays import Indices
+
+NOTICEABLE, SERIOUS = 0.1, 0.25  # correlations: at lag 1 they can make standard errors 10% and 29% too small
+DRIFT_LEVEL = 0.02
+DRIFT_SHIFT = 1.0  # standard errors
+DEPARTURE = "dependence between neighbouring rows"
+
+
+def judge_neighbours(fit: LeastSquares) -> Finding:
+    found, root_df = serial_tests(fit), np.sqrt(fit.df)
+    own = found.autocorrelations - found.expected
+    crossed = found.cross_correlations - found.expected[0] * fit.correlation()
+    np.fill_diagonal(crossed, np.nan)
+    signs = [
+        Sign(found.durbin_watson.p, own[:, 0]),
+        Sign(normal_two_sided(own[:, 1:] * root_df), own[:, 1:]),
+        Sign(normal_two_sided(crossed * root_df), crossed),
+    ]
+    # With small groups in runs, as in a paired design, this test would only rediscover the design.
+    if np.abs(found.expected[:4]).max() * root_df < 1:
+        joint = found.breusch_godfrey
+        signs.append(Sign(joint.p, np.sqrt(np.maximum(joint.statistic - 1, 0) * joint.df1 / (fit.n * fit.m))))
+    weighing = weigh(signs, NOTICEABLE, SERIOUS)
+    if weighing.verdict is Verdict.OK:
+        return all_clear(fit, DEPARTURE, weighing.detected)
+    first, later, pairs = weighing.flagged[:3]
+    later_responses, later_lags = np.divmod(later, own.shape[1] - 1)
+    lag, own_past = 1, bool(len(first) + len(later))
+    if len(first):
+        habit = "follow on from" if own[first[0], 0] > 0 else "swing against"
+        size = correlation_text(found.autocorrelations[first[0], 0], len(first))
+        what = f"of {named(fit, first.tolist())} {habit} the row before ({size})"
+    elif len(later):
+        responses, lag = distinct(later_responses), int(later_lags[0]) + 2
+        size = correlation_text(found.autocorrelations[responses[0], lag - 1], len(responses))
+        what = f"of {named(fit, responses)} echo those {lag} rows before ({size})"
+    elif len(pairs):
+        now, before = divmod(int(pairs[0]), fit.m)
+        size = correlation_text(found.cross_correlations[now, before])
+        what = f"of {fit.responses[now]} depend on those of {fit.responses[before]} a row before ({size})"
+    else:
+        what = f"of {named(fit, range(fit.m))} can partly be foreseen from the rows before"
+    kind = "filtered residuals" if fit.model.autoregressive else "residuals"
+    statement = f"{_in_order(fit)}, the {kind} {what}"
+    if fit.model.autoregressive and not own_past:
+        # Each response's own estimates are sound, and with such lags the joint test has held in simulation.
+        return Finding(
+            Verdict.CAUTION, f"{statement}. The tests hold, but forecasts could be sharper.", allowed_for=True
+        )
+    longest = max(lag, int(later_lags.max(initial=-2)) + 2) if fit.model.autoregressive else lag
+    return _diagnosis(fit, weighing.verdict, statement, missing_terms(fit, lag), _time_remedies(fit, longest))
+
+
+def judge_neighbouring_groups(fit: LeastSquares, groups: Indices) -> Finding:
+    correlation, p = agreement_across_groups(fit, groups)
+    weighing = weigh([Sign(p * 2, correlation)], NOTICEABLE, SERIOUS)
+    if weighing.verdict is Verdict.OK:
+        return Finding(Verdict.OK, "")
+    flagged = weighing.flagged[0]
+    size = correlation_text(correlation[flagged[0]], len(flagged))
+    what = f"of {named(fit, flagged.tolist())} agree between neighbouring rows of different groups ({size})"
+    return _diagnosis(fit, weighing.verdict, f"{_in_order(fit)}, the residuals {what}", missing_terms(fit, 1), ())
+
+
+def judge_drift(fit: Fit) -> Finding | None:
+    """Filtering turns a steady drift into a small constant, which a drifting predictor takes for its effect."""
+    if (candidate := trend(fit)) is None or fit.df < FEW_DF:
+        return None
+    remedy, width = candidate.remedy, fit.design.width
+    drifting = coefficients(fit_model(prepare(fit.data, remedy.edits), remedy.change(fit.model)))
+    slopes = slice(int(fit.design.intercept), width)
+    moves = np.abs(ratio(drifting.estimate[slopes] - fit.coefficients[slopes], coefficients(fit).std_error[slopes]))
+    shift = np.nan_to_num(moves).max(axis=0, initial=0)
+    p = drifting.p[width] * fit.m / DRIFT_LEVEL
+    if not len(flagged := np.flatnonzero((p < 1) & (shift >= DRIFT_SHIFT))):
+        return None
+    verdict = Verdict.PROBLEM if (p[flagged] < 0.25).any() else Verdict.CAUTION
+    message = (
+        f"{named(fit, flagged.tolist())} and the predictors drift together over time, which can pass for an effect."
+    )
+    return Finding(verdict, message, (remedy,), concern="a drift over time can pass for an effect")
+
+
+def _in_order(fit: Fit) -> str:
+    return f"In order of {fit.model.order_by}" if fit.model.order_by else "In the file's order"
+
+
+def _time_remedies(fit: Fit, lag: int) -> tuple[Remedy, ...]:
+    """A lag beyond those that are tried unasked needs an order that reaches it."""
+    given = fit.model.autoregressive
+    if given and (lag > HIGHEST_CHOSEN if given is True else lag > given):
+        return (allowing_for_time(lag),) if fit.df >= 4 * lag else ()
+    if not given and lag > HIGHEST_CHOSEN and fit.df >= 4 * lag:
+        return (allowing_for_time(lag),)
+    return () if given is True else (allowing_for_time(),)
+
+
+def _diagnosis(
+    fit: Fit, verdict: Verdict, statement: str, terms: list[Candidate], others: tuple[Remedy, ...]
+) -> Finding:
+    remedies = tuple(each.remedy for each in terms)
+    if terms and (terms[0].cures or not others):
+        cause = terms[0].cause
+        message = f"{statement}, because {cause}. The model lacks that term, so p-values and intervals can mislead."
+        concern = f"the model misses that {cause}".replace("that they", "that the responses")
+        return Finding(verdict, message, (*remedies, *others), concern=concern, fakes_others=True)
+    message, concern = f"{statement}, so p-values and intervals can mislead.", "each row follows on from earlier ones"
+    if fit.model.autoregressive or fit.model.cluster_by:
+        concern = "rows still depend on each other"
+    return Finding(verdict, message, (*others, *remedies), concern=concern, fakes_others=True)

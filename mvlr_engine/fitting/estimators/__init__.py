@@ -1,0 +1,1 @@
+"""Each module estimates B from a Sample and a Design, and gives a Fit."""

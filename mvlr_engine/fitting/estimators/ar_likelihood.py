@@ -1,0 +1,103 @@
+"""Estimating one response's autoregression by restricted maximum likelihood (REML)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.fitting.estimators.ar_process import whitening_filters
+from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.progress import checkpoint
+
+ORDER_PENALTY = 3  # for each lag, on the deviance: between AIC's 2 and BIC's ln n
+FARTHEST = 5.0  # of atanh(partial autocorrelation), which is then 0.9999
+NUDGE = 1e-3
+STRIDES = np.array([4, 2, 1, 0.5, 0.2, 0.03])
+MOST_STEPS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """All that the likelihood needs of z = [Q r], the design and one response's residuals, and of its lags."""
+
+    products: Floats
+    """(1 + lags) × (1 + lags) × (k + 1) × (k + 1): the cross-products over the rows that follow no gap."""
+    broken: Floats
+    """Rows × (1 + lags) × (k + 1): those that follow a gap, or the start."""
+    patterns: Indices
+    pattern: Indices
+    """Of each broken row."""
+    rows: int
+
+    def _gram(self, angles: Floats) -> tuple[Floats, Floats]:
+        """The filtered cross-products and Σ ln vᵢ, for each row of atanh(partial autocorrelations)."""
+        filters = whitening_filters(np.tanh(angles), self.patterns)
+        usual, own = filters[:, 0], filters[:, self.pattern]
+        filtered = (own[:, :, None] @ self.broken)[:, :, 0]
+        gram = np.tensordot(usual[:, :, None] * usual[:, None], self.products, 2) + filtered.mT @ filtered
+        return gram, -2 * np.log(own[..., 0]).sum(axis=1)
+
+    def deviance(self, angles: Floats) -> Floats:
+        """−2 ln L = (n − k)·ln RSS + Σ ln vᵢ + ln det(Q̃ᵀQ̃)."""
+        gram, log_variances = self._gram(angles)
+        design = np.linalg.slogdet(gram[:, :-1, :-1]).logabsdet
+        log_rss = np.maximum(np.linalg.slogdet(gram).logabsdet - design, -30)  # an exact cycle leaves only rounding
+        deviance = (self.rows - len(gram[0]) + 1) * log_rss + design + log_variances
+        return np.asarray(np.nan_to_num(deviance, nan=np.inf, neginf=np.inf))
+
+    def sensitivity(self, partials: Floats) -> Floats:
+        """How the estimates' covariance, over σ̂², moves for one standard error of the autocorrelation, on each axis."""
+        angles = np.arctanh(partials)
+        bends, axes = np.linalg.eigh(np.nan_to_num(derivatives(self.deviance, angles)[2], posinf=0, neginf=0))
+        # Near a unit root the deviance is flat, and a standard error of 1 already spans all that is likely.
+        steps = (axes * np.sqrt(2 / np.maximum(bends, 2))).T
+        gram = self._gram(np.vstack([angles, angles + NUDGE * steps]))[0]
+        unscaled = np.linalg.pinv(gram[:, :-1, :-1], hermitian=True)
+        rss = gram[:, -1, -1] - np.vecdot(gram[:, -1, :-1], (unscaled @ gram[:, :-1, -1:])[..., 0])
+        moved = unscaled * np.nan_to_num(ratio(rss, rss[0]), nan=1)[:, None, None]
+        return np.asarray((moved[1:] - moved[0]) / NUDGE)
+
+
+def reml_partials(likelihood: Likelihood, highest: int, choose: bool) -> Floats:
+    """Those of order `highest`, or of the order up to it with the least deviance + 3·order."""
+    best: Floats = np.empty(0)
+    angles = best
+    least = float(likelihood.deviance(np.zeros((1, 1)))[0])
+    for order in range(1, highest + 1):
+        checkpoint("Estimating the autocorrelation", order / highest)
+        angles, deviance = _minimised(likelihood, np.append(angles, 0.0))
+        if not choose or deviance + ORDER_PENALTY * order < least:
+            best, least = angles, deviance + ORDER_PENALTY * order
+        elif order >= len(best) + 2 and order >= 4:
+            break
+    return np.tanh(best)
+
+
+def _minimised(likelihood: Likelihood, angles: Floats) -> tuple[Floats, float]:
+    """Newton's method. Each step is two calls on many points, where SciPy's optimisers would make dozens on one."""
+    for _ in range(MOST_STEPS):
+        here, slope, curvature = derivatives(likelihood.deviance, angles)
+        if not np.isfinite(curvature).all():
+            break
+        bends, axes = np.linalg.eigh(curvature)
+        step = -axes @ (slope @ axes / np.maximum(np.abs(bends), 1e-4))
+        tries = (angles + np.outer(STRIDES, step / max(1, np.abs(step).max()))).clip(-FARTHEST, FARTHEST)
+        found = likelihood.deviance(tries)
+        if found.min() < here:
+            angles = tries[found.argmin()]
+        if not found.min() < here - 1e-3:
+            return angles, min(here, float(found.min()))
+    return angles, float(likelihood.deviance(angles[None])[0])
+
+
+def derivatives(function: Callable[[Floats], Floats], at: Floats) -> tuple[float, Floats, Floats]:
+    """Its value, gradient and Hessian, by finite differences."""
+    count, steps = len(at), NUDGE * np.eye(len(at))
+    first, second = np.triu_indices(count, 1)
+    values = function(at + np.vstack([np.zeros(count), steps, -steps, steps[first] + steps[second]]))
+    (here,), up, down, both = np.split(values, [1, 1 + count, 1 + 2 * count])
+    with np.errstate(invalid="ignore"):
+        hessian = np.diag(up + down - 2 * here)
+        hessian[first, second] = hessian[second, first] = both - up[first] - up[second] + here
+        return float(here), (up - down) / (2 * NUDGE), hessian / NUDGE**2

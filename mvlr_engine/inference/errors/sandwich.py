@@ -1,0 +1,167 @@
+"""Errors that trust only the independence of rows (HC3) or of groups (CR2)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import FULL_LEVERAGE, inflation
+from mvlr_engine.inference.errors.interface import Errors, Fault, JointTest
+from mvlr_engine.inference.errors.local_spread import local_sigma
+from mvlr_engine.inference.errors.sign_flip import FEWEST_UNITS, bundled, pillai_whitener, sign_flip_test
+from mvlr_engine.inference.errors.units import Units, over_units, unit_count
+from mvlr_engine.inference.linear_test import LinearHypothesis
+from mvlr_engine.support.algebra import ratio, sum_of_squares
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.blocks import added_up
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.notes import counted
+
+EXACT_WORK, EXACT_UNITS = 1e10, 20_000
+MOST_SUMS = 4_000_000
+FEWEST_CARRIERS = 3.0  # units that bear on a hypothesis, counted as if they bore on it equally
+
+
+class Sandwich(Errors[LeastSquares]):
+    power: float
+    """Residuals are inflated by (I − H)^−power, to undo their shrinking in the fit."""
+
+    def describe_tests(self, fit: LeastSquares) -> str:
+        return f"sign-flip tests of the {'groups' if fit.model.cluster_by else 'rows'}' contributions"
+
+    def variances(self, fit: LeastSquares, directions: Floats) -> tuple[Floats, Floats]:
+        """Σ(l·Qᵤᵀ(I − Hᵤᵤ)^−power·rᵤ)² over the units u, with Satterthwaite's degrees of freedom."""
+        step = max(1, MOST_SUMS // fit.rank**2) if _has_exact_df(fit) else MOST_SUMS
+        parts = [
+            self._variances(fit, directions[start : start + step]) for start in range(0, max(len(directions), 1), step)
+        ]
+        variances, df = map(np.vstack, zip(*parts, strict=True))
+        rounding = 1e-20 * np.outer(sum_of_squares(directions.T), fit.covariance().diagonal())
+        return np.where(variances > rounding, variances, np.nan), df
+
+    def _variances(self, fit: LeastSquares, directions: Floats) -> tuple[Floats, Floats]:
+        """The variance is a quadratic form in the errors. With its matrix Γ, df = (tr Γ)²/tr Γ²."""
+        exact = _has_exact_df(fit)
+
+        def tally(units: Units) -> list[Floats]:
+            plain = directions @ units.basis
+            along = plain * inflation(units.leverage, self.power)
+            squares = along * along
+            if units.starts is None:
+                variances = squares @ np.square(units.residuals).T
+            else:
+                variances = np.array([np.square(units.sums(along * each)).sum(axis=1) for each in units.residuals]).T
+            fitted = units.sums(squares * units.leverage)
+            diagonal = units.sums(squares) - fitted
+            reach = units.sums(along[:, None] * units.basis) if exact else np.empty((0, 0, 0))
+            lone = np.square(plain[:, units.leverage >= FULL_LEVERAGE]).sum(axis=1)
+            return [
+                variances,
+                lone,
+                diagonal.sum(axis=1),
+                np.vecdot(diagonal, diagonal),
+                np.vecdot(fitted, fitted),
+                reach @ reach.mT,
+            ]
+
+        width = len(directions) * (4 + exact * fit.rank)
+        variances, lone, trace, diagonal, fitted, reach = added_up(over_units(fit, tally, width))
+        variances[lone > 1e-14 * sum_of_squares(directions.T)] = np.nan
+        if exact:
+            return variances, ratio(trace**2, diagonal + np.square(reach).sum(axis=(1, 2)) - fitted)[:, None]
+        # Among so many units, what Γ has off its diagonal costs about one degree of freedom.
+        return variances, np.maximum(ratio(trace**2, diagonal) - 1, 1)[:, None]
+
+    def covariance(self, fit: LeastSquares, hypothesis: LinearHypothesis) -> Floats:
+        def tally(units: Units) -> list[Floats]:
+            along = hypothesis.directions @ units.basis * inflation(units.leverage, self.power)
+            scores = units.sums(along[:, None] * hypothesis.combined(units.residuals)).reshape(
+                hypothesis.effects.size, -1
+            )
+            lone = hypothesis.directions @ units.basis[:, units.leverage >= FULL_LEVERAGE]
+            return [scores @ scores.T, lone @ lone.T]
+
+        products, lone = added_up(over_units(fit, tally, hypothesis.effects.size))
+        # What rests on one unit left no residual, so the others' spread stands in for its own.
+        return products + np.kron(lone, hypothesis.combined(hypothesis.combined(fit.covariance()).T))
+
+    def _test_several(self, fit: LeastSquares, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
+        """What is flipped is the residuals of the model under the hypothesis, fitted with the units' precisions.
+
+        Fitted without, a small group with a wide spread would pull that model its way, and be judged too far out.
+        """
+        hypotheses, (unscaled, shift) = [each.about(pillai_whitener(each)) for each in hypotheses], _weighted_fit(fit)
+        whiteners = [
+            np.linalg.inv(np.linalg.cholesky(each.directions @ unscaled @ each.directions.T)) for each in hypotheses
+        ]
+
+        def scores(units: Units) -> list[Floats]:
+            """For each hypothesis, each unit's scores and its share in the estimates."""
+            found, influence, residuals = [], unscaled @ units.basis, units.residuals - shift.T @ units.basis
+            leverage = np.einsum("ij,ij->j", influence, units.basis)
+            for each, whitener in zip(hypotheses, whiteners, strict=True):
+                along, freed = each.directions @ units.basis, (whitener @ each.directions) @ influence
+                gap = whitener @ (each.effects + each.directions @ each.combined(shift.T).T)
+                restricted = each.combined(residuals) + gap.T @ freed
+                restricted *= inflation(units.precision * (leverage - sum_of_squares(freed)), 0.5)
+                found += [units.sums(along[:, None] * restricted), units.sums(sum_of_squares(along))[None]]
+            return found
+
+        def test(hypothesis: LinearHypothesis, scores: Floats, shares: Floats) -> JointTest:
+            if shares.sum() ** 2 < FEWEST_CARRIERS * np.vdot(shares, shares):
+                return JointTest(withheld=_too_few(fit))
+            return sign_flip_test(hypothesis.effects.ravel(), scores)
+
+        sizes = [size for each in hypotheses for size in (each.effects.size, 1)]
+        found = bundled(over_units(fit, scores, sum(sizes)), sizes, unit_count(fit))
+        return list(map(test, hypotheses, found[::2], found[1::2]))
+
+    def why_no_tests(self, fit: LeastSquares) -> str:
+        return _too_few(fit) if unit_count(fit) < FEWEST_UNITS else ""
+
+    def new_spread(self, fit: LeastSquares, directions: Floats) -> Floats:
+        return local_sigma(fit, directions)
+
+    def describe_new(self, fit: LeastSquares) -> str:
+        return "A new observation's spread follows the trend in the residuals' size with the predictors."
+
+
+class HC3(Sandwich):
+    name = "HC3"
+    allows_for = frozenset({Fault.UNEQUAL_SPREAD})
+    power = 1.0
+
+    def describe(self, fit: LeastSquares) -> str:
+        return "Standard errors allow for unequal spread (HC3), with Satterthwaite's degrees of freedom."
+
+
+class Clustered(Sandwich):
+    name = "cluster-robust"
+    allows_for = frozenset({Fault.GROUPED, Fault.UNEQUAL_SPREAD})
+    power = 0.5
+
+    def describe(self, fit: LeastSquares) -> str:
+        groups = f"{counted(unit_count(fit), 'group')} by {fit.model.cluster_by}"
+        return f"Standard errors allow for the {groups} (cluster-robust, CR2), with Satterthwaite's degrees of freedom."
+
+
+def _too_few(fit: Fit) -> str:
+    units = f"groups by {fit.model.cluster_by}" if fit.model.cluster_by else "rows"
+    return f"Too few {units} bear on it for a joint test to say anything."
+
+
+def _has_exact_df(fit: Fit) -> bool:
+    return unit_count(fit) <= min(EXACT_UNITS, EXACT_WORK / fit.rank**3)
+
+
+@cached
+def _weighted_fit(fit: LeastSquares) -> tuple[Floats, Floats]:
+    """(QᵀΩQ)⁻¹ for the units' precisions Ω, and how far weighting by them moves the effects."""
+
+    def tally(units: Units) -> list[Floats]:
+        weighted = units.basis * units.precision
+        return [weighted @ units.basis.T, weighted @ units.residuals.T]
+
+    gram, along = added_up(over_units(fit, tally, fit.rank))
+    unscaled = np.linalg.inv(gram)
+    return unscaled, unscaled @ along

@@ -1,0 +1,98 @@
+"""The parts of the data that are independent of each other: single rows, or whole groups."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import project_weighted
+from mvlr_engine.inference.errors.interface import STAGE
+from mvlr_engine.inference.errors.local_spread import local_precision
+from mvlr_engine.support.algebra import sum_of_squares
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.blocks import in_parallel, row_blocks
+from mvlr_engine.support.caching import cached
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Some units, each as a few orthogonal rows with the same cross-products as its own.
+
+    A group's rows are rotated by the singular vectors of its part of Q. Its block of the hat matrix is then diagonal,
+    so whatever is done with a row's leverage serves a group too.
+    """
+
+    basis: Floats
+    """k × rows."""
+    residuals: Floats
+    """m × rows."""
+    leverage: Floats
+    precision: Floats
+    """Of each row's unit, as the trend in the spread has it."""
+    starts: Indices | None = None
+    """Each unit's first row; None if each has one."""
+
+    def sums(self, values: Floats) -> Floats:
+        """Over each unit's rows, which run along the last axis."""
+        return values if self.starts is None else np.add.reduceat(values, self.starts, axis=-1)
+
+    def part(self, units: slice) -> "Units":
+        assert self.starts is not None
+        rows = slice(self.starts[units.start], self.starts[units.stop] if units.stop < len(self.starts) else None)
+        return Units(
+            self.basis[:, rows],
+            self.residuals[:, rows],
+            self.leverage[rows],
+            self.precision[rows],
+            self.starts[units] - rows.start,
+        )
+
+
+def unit_count(fit: Fit) -> int:
+    groups = fit.sample.groups()
+    return fit.n if groups is None else int(groups.max()) + 1
+
+
+Result = TypeVar("Result")
+
+
+def over_units(fit: LeastSquares, work: Callable[[Units], Result], width: int) -> Iterator[Result]:
+    """`work` on each block of units in turn, for each of whose rows it handles about `width` numbers."""
+    width += fit.xy.width
+    if (groups := _groups(fit)) is not None:
+        spans = row_blocks(unit_count(fit), width * len(groups.leverage) // unit_count(fit), fewest=1)
+        return in_parallel(lambda span: work(groups.part(span)), spans, STAGE)
+
+    def of_rows(span: slice) -> Result:
+        basis, residuals = project_weighted(fit, span)
+        return work(Units(basis, residuals, sum_of_squares(basis), local_precision(fit, span, basis)))
+
+    return in_parallel(of_rows, row_blocks(fit.n, width, fewest=64), STAGE)
+
+
+@cached
+def _groups(fit: LeastSquares) -> Units | None:
+    if (groups := fit.sample.groups()) is None:
+        return None
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    firsts = sizes.cumsum() - sizes
+
+    def rotated(rows: Indices) -> tuple[Floats, ...]:
+        """For groups of one size, a line of `rows` each."""
+        flat = project_weighted(fit, rows.ravel())
+        basis, residuals = (each.T.reshape(*rows.shape, -1) for each in flat)
+        precision = 1 / np.mean(
+            1 / local_precision(fit, rows.ravel(), flat[0]).reshape(rows.shape), axis=1, keepdims=True
+        )
+        left, singular, right = np.linalg.svd(basis, full_matrices=False)
+        return singular[..., None] * right, left.mT @ residuals, singular**2, np.broadcast_to(precision, singular.shape)
+
+    alike = (order[firsts[sizes == size, None] + np.arange(size)] for size in np.unique(sizes))
+    batches = [rows[span] for rows in alike for span in row_blocks(len(rows), rows.shape[1] * fit.xy.width, fewest=1)]
+    basis, residuals, leverage, precision = zip(*in_parallel(rotated, batches, STAGE), strict=True)
+    lengths = np.concatenate([np.full(*each.shape) for each in leverage])
+    x, y = (np.vstack([each.reshape(-1, each.shape[2]) for each in parts]).T.copy() for parts in (basis, residuals))
+    h, w = (np.concatenate([each.ravel() for each in parts]) for parts in (leverage, precision))
+    return Units(x, y, h, w, lengths.cumsum() - lengths)

@@ -1,0 +1,46 @@
+"""The variance of the predicted mean at many points, without a pass over the data for each."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.classical import Classical
+from mvlr_engine.inference.linear_test import added_by
+from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached_per
+from mvlr_engine.support.distributions import coarse_df
+
+Variances = Callable[[Floats], tuple[Floats, Floats]]
+"""From points, as directions, to the variance of each mean and its degrees of freedom."""
+
+FEW_POINTS, FEW_ROWS = 50, 20_000
+
+
+def mean_variances(fit: Fit, points: int) -> Variances:
+    """dᵀ·cov(R·bⱼ)·d. For many points or rows, the degrees of freedom are interpolated from those of the effects."""
+    errors = errors_of(fit)
+    if errors.is_classical or not fit.df:
+        return partial(Classical().variances, fit)
+    if points <= FEW_POINTS and fit.n <= FEW_ROWS:
+        return partial(errors.variances, fit)
+    covariances, noise = _of_effects(fit)
+
+    def variances(directions: Floats) -> tuple[Floats, Floats]:
+        shares = directions**2
+        df = ratio(shares.sum(axis=1, keepdims=True), shares @ noise)
+        return np.vecdot(directions @ covariances, directions).T, coarse_df(df)
+
+    return variances
+
+
+@cached_per("standard_errors")
+def _of_effects(fit: Fit) -> tuple[Floats, Floats]:
+    """Each response's covariance of the effects, and 1/df of each effect."""
+    errors, every = errors_of(fit), added_by(fit, slice(0, fit.rank))
+    covariances = np.array([errors.covariance(fit, every.about(np.eye(fit.m, 1, -j))) for j in range(fit.m)])
+    df = np.broadcast_to(errors.variances(fit, every.directions)[1], (fit.rank, fit.m))
+    return covariances, np.nan_to_num(1 / df, nan=1)
