@@ -35,6 +35,8 @@ def _trends(fit: LeastSquares) -> tuple[Floats, Floats]:
     sizes = np.vstack([np.abs(residuals), together]) * inflation(leverage, 0.5)
     # A row that is fitted exactly says nothing of the spread.
     points, sizes = points[:, leverage < FULL_LEVERAGE], sizes[:, leverage < FULL_LEVERAGE]
+    if not points.size:
+        return np.zeros((len(sizes), fit.rank)), np.append(fit.sigma(), 1.0)
     axes, lengths, orthonormal = np.linalg.svd(points, full_matrices=False)
     usable = lengths > 1e-8 * lengths[0]
     trends = spread_trend(orthonormal[usable], sizes) @ (axes[:, usable] / lengths[usable]).T

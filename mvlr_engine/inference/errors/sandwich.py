@@ -151,7 +151,7 @@ def _too_few(fit: Fit) -> str:
 
 
 def _has_exact_df(fit: Fit) -> bool:
-    return unit_count(fit) <= min(EXACT_UNITS, EXACT_WORK / fit.rank**3)
+    return fit.rank > 0 and unit_count(fit) <= min(EXACT_UNITS, EXACT_WORK / fit.rank**3)
 
 
 @cached
