@@ -41,6 +41,12 @@ def without_exclusions(fit: Fit) -> Fit:
 
 def nested_hypothesis(fit: Fit) -> tuple[Fit, LinearHypothesis] | None:
     """That the larger model adds nothing to the smaller, and a fit to test it in; None if they are not nested."""
+    nested = _nested(fit)
+    return None if nested is None else (nested[0].with_model(fit.model), nested[1])
+
+
+@cached_per("compare_with")
+def _nested(fit: Fit) -> tuple[Fit, LinearHypothesis] | None:
     smaller, larger = sorted(compared_fits(fit), key=lambda each: each.rank)
     # Terms can be written differently and span the same space, so nesting is judged by rank.
     same_blocks = {_signature(smaller.design, i) for i in range(len(smaller.design.blocks))}
