@@ -10,11 +10,8 @@ import pyreadstat
 
 import mvlr_engine as mvlr
 from mvlr_engine import export
-from mvlr_engine.inference.inputs import usual_point
-from mvlr_engine.inference.limits import best_settings
 from mvlr_engine.preparation import edits
 from mvlr_engine.project import open_project, save_project
-from mvlr_engine.results.predict.predictions import predicted_rows
 from mvlr_engine.study import Origin, Study
 from tests.benchmarks.common import run, seconds
 from tests.benchmarks.processes import BATCH
@@ -78,8 +75,8 @@ def _timings(folder, rows):
         )
     project = folder / "saved.mvlr"
     works = {
-        "best settings": lambda: best_settings(analysis.fit, usual_point(analysis.fit)),
-        "predict a file": lambda: predicted_rows(analysis.fit, study.rows_to_predict(sheet)),
+        "best settings": lambda: analysis.best_settings({}),
+        "predict a file": lambda: analysis.predict(study.rows_to_predict(sheet)),
         **{
             f"export {kind}": partial(export.save_analysis, analysis, folder / f"out.{kind}")
             for kind in ("xlsx", "docx", "html", "json", "R")

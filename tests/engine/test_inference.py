@@ -13,9 +13,9 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import mvlr_engine as mvlr
-from mvlr_engine.inference import hypotheses
 from mvlr_engine.inference.errors.hac import hac_lags
 from mvlr_engine.inference.studentized_range import range_quantile, range_tail
+from mvlr_engine.results.tests import claims
 from tests.samples import RESPONSES, analyse, rows_of, synthetic, wilks_by_refitting
 
 FRAME = synthetic(120)
@@ -170,12 +170,12 @@ def test_a_mean_over_an_empty_cell_is_withheld():
 
 
 def test_hypotheses_in_words():
-    fit = analyse(FRAME, ["g", "a", "b"]).fit
+    outline = analyse(FRAME, ["g", "a", "b"]).outline()
     posed = [
-        hypotheses.no_effect(fit, ["g", "b"]),
-        hypotheses.same_effect(fit, "a", ["y1", "y3"]),
-        hypotheses.equal_coefficients("a", "b", ["y2"]),
-        hypotheses.equals_value("a", "y1", 0.5),
+        claims.no_effect(outline, ["g", "b"]),
+        claims.same_effect(outline, "a", ["y1", "y3"]),
+        claims.equal_coefficients("a", "b", ["y2"]),
+        claims.equals_value("a", "y1", 0.5),
     ]
     found = rows_of(analyse(FRAME, ["g", "a", "b"], hypotheses=posed), "hypotheses", test="wilks")
     full = design("g + a + b")

@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 import mvlr_engine as mvlr
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
 from mvlr_engine.reading import from_frame
-from mvlr_engine.results.summary.headline import headline
 from tests.samples import RESPONSES, analyse, rows_of, synthetic
 
 FRAME = synthetic()
@@ -59,7 +58,7 @@ def test_a_total_among_the_responses_withholds_only_the_joint_tests():
     tests = analysis.table("multivariate_tests")
     assert np.isnan(tests["p"]).all()
     assert "front, rear and total" in tests.lead
-    assert tests.remedies[0].model.responses == ("front", "y3", "rear")
+    assert tests.remedies[0].change(analysis.model).responses == ("front", "y3", "rear")
     assert_allclose(
         rows_of(analysis, "coefficients", response="total").estimate, np.polyfit(frame.a, frame.total, 1)[::-1]
     )
@@ -77,7 +76,7 @@ def test_a_perfect_fit_has_coefficients_and_no_tests():
     found = rows_of(analysis, "coefficients", response="y1")
     assert_allclose(found.estimate, [0.1, 0.3, 0], atol=1e-14)
     assert found.p.isna().all()
-    assert "y1 is constant or is fitted perfectly" in headline(analysis.fit).sentences[0]
+    assert "y1 is constant or is fitted perfectly" in analysis.headline().sentences[0]
 
 
 def test_an_id_column_is_refused():
@@ -107,7 +106,7 @@ def test_an_uncentred_covariate_in_an_interaction_gets_a_footnote_and_a_remedy()
     for id in ("coefficients", "multivariate_tests"):
         assert any("where a is 0" in footnote for footnote in analysis.table(id).footnotes)
     (remedy,) = analysis.table("coefficients").remedies
-    centred = mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.model)
+    centred = mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.change(analysis.model))
     assert_allclose(centred.fit.covariance(), analysis.fit.covariance())
     assert_allclose(centred.table("predictions")["fit"], analysis.table("predictions")["fit"], equal_nan=False)
     assert centred.table("coefficients").remedies == ()
@@ -120,15 +119,18 @@ def test_the_headline_never_rests_on_roy():
     )
     analyses = (analyse(frame, list("abcd")) for frame in noise)
     analysis = next(each for each in analyses if (p := each.table("multivariate_tests")["p"])[3] < 0.05 and p[0] > 0.15)
-    assert headline(analysis.fit).sentences[0].startswith("There is no clear evidence")
+    assert analysis.headline().sentences[0].startswith("There is no clear evidence")
     assert analysis.table("multivariate_tests")["note"][3] == "p is a lower bound"
 
 
-def test_the_headline_uses_the_robust_test_and_the_rest_says_it_is_classical():
-    analysis = analyse(FRAME, ["a", "g"], standard_errors="HAC")
-    assert "HAC Wald" in headline(analysis.fit).sentences[0]
-    for id in ("multivariate_tests", "univariate_tests", "fit", "pairwise", "what_if", "canonical"):
-        assert any("classical" in footnote for footnote in analysis.table(id).footnotes), id
+@pytest.mark.parametrize(("kind", "words"), [("HC3", "with HC3 errors"), ("HAC", "HAC errors have no joint test")])
+def test_each_result_uses_the_chosen_errors_or_says_it_is_classical(kind, words):
+    analysis = analyse(FRAME, ["a", "g"], standard_errors=kind)
+    assert words in analysis.headline().sentences[0]
+    for id in ("joint_tests", "univariate_tests", "fit", "pairwise", "what_if"):
+        assert any(kind in footnote for footnote in analysis.table(id).footnotes), id
+    for table in map(analysis.table, ("multivariate_tests", "canonical")):
+        assert table.title.endswith("(classical)") and f"ignore the {kind} errors" in table.lead
 
 
 AWKWARD = {
@@ -141,6 +143,7 @@ AWKWARD = {
     "all responses zero": (FRAME.assign(y1=0.0, y2=0.0, y3=0.0), ["a", "g"], {}),
     "constant predictor": (FRAME.assign(a=0.1), ["a"], {"sum_of_squares": "I"}),
     "zero predictor alone": (FRAME.assign(a=0.0), ["a"], {"intercept": False}),
+    "zero predictor alone, HC3": (FRAME.assign(a=0.0), ["a"], {"intercept": False, "standard_errors": "HC3"}),
     "one level": (FRAME.assign(g="p"), ["g", "a", ["g", "a"]], {"sum_of_squares": "III"}),
     "no intercept": (FRAME, ["g", "h", "a", ["g", "h"]], {"intercept": False, "sum_of_squares": "III", "weights": "w"}),
     "product alone": (FRAME, [["g", "h"]], {"sum_of_squares": "III", "standard_errors": "HC3"}),
@@ -181,6 +184,7 @@ REFUSED = {
     "all responses zero": singular("y1 is constant") | dict.fromkeys(NEED_RESIDUALS, "fits perfectly"),
     "constant predictor": NO_TERM,
     "zero predictor alone": NO_TERM,
+    "zero predictor alone, HC3": NO_TERM,
     "dependent responses": singular("y1, y2 and y3 repeat each other"),
 }
 """For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""
@@ -193,7 +197,7 @@ def test_only_undefined_results_are_refused_and_each_gives_its_reason(case):
     data = prepare(data, [ExcludeRows(np.array([7]))]) if len(data) > 10 else data
     extras = {"compare_with": [], "limits": {"y1": [0, 12], "y3": [None, 11]}, "predict": [{"a": 2, "b": 2, "g": "p"}]}
     analysis = analyse(data, terms, hypotheses=[{"L": [{"a": 1}]}], **options, **extras)
-    assert headline(analysis.fit).sentences[0].endswith(".")
+    assert analysis.headline().sentences[0].endswith(".")
     refused, expected = {}, REFUSED.get(case, {})
     for entry in analysis.entries():
         try:

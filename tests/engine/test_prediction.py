@@ -28,7 +28,9 @@ def test_intervals_agree_with_statsmodels():
 def test_the_chance_agrees_with_scipy():
     fit = analyse(FRAME, ["a", "b", "g"], limits={"y1": [12, 15], "y2": [11, None], "y3": [None, 10.5]}).fit
     found = at_point(fit, POINT)
-    peer = stats.multivariate_t(found.values[0], fit.covariance() * (1 + found.leverage[0]), df=fit.df)
+    ols = smf.ols("y1 ~ a + b + g", FRAME).fit()
+    leverage = ols.get_prediction(pd.DataFrame([POINT])).var_pred_mean[0] / ols.scale
+    peer = stats.multivariate_t(found.values[0], fit.covariance() * (1 + leverage), df=fit.df)
     expected = peer.cdf([15, 1e3, 10.5], lower_limit=[12, 11, -1e3], maxpts=100_000, random_state=0)
     assert chance_within_limits(found, [0, 1, 2])[0] == pytest.approx(expected, abs=5e-4)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,6 @@ from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.data.overview import column_summary, correlations
-from mvlr_engine.results.summary.record import record_of
 from mvlr_engine.study import Origin, Study
 from tests.samples import RESPONSES, synthetic
 
@@ -148,6 +149,36 @@ def test_the_model_follows_a_renamed_column_and_level(tmp_path):
         assert_allclose(new, old, equal_nan=False)
 
 
+def naming_columns(y, x, g, w, t, lot):
+    """A model that names a column under every key that can."""
+    return Model(
+        [y, "y2"],
+        [x, g, [x, x], [x, g]],
+        categorical=[g],
+        reference_levels={g: "q"},
+        weights=w,
+        order_by=t,
+        cluster_by=lot,
+        hypotheses=[{"L": [{x: 1, f"{x}²": 2, f"{x} × {g}[r]": 3}], "M": [{y: 1}]}],
+        predict=[{x: 3, g: "q", w: 2}],
+        marginal_means=[g],
+        compare_with=[x, g],
+        limits={y: [0, 12]},
+    )
+
+
+def test_every_key_that_names_a_column_follows_a_rename(tmp_path):
+    old, new = ["y1", "a", "g", "w", "b", "lot"], ["yield", "dose", "site", "count", "hour", "batch"]
+    naming_none = {"intercept", "autoregressive", "missing", "sum_of_squares", "confidence", "standard_errors"}
+    model = naming_columns(*old)
+    assert {key for key, value in vars(model).items() if value == getattr(Model(), key)} == naming_none
+    before = replace(study_of(synthetic().assign(lot=np.arange(90) % 30), tmp_path / "a.csv"), model=model)
+    after = before.edited(*map(edits.Rename, old, new))
+    assert after.model == naming_columns(*new)
+    first, second = (mvlr.analyze(each.prepared(), each.model).table("hypotheses")["p"] for each in (before, after))
+    assert_allclose(second, first, equal_nan=False)
+
+
 def test_edits_follow_their_rows_into_a_revised_sheet(tmp_path):
     frame = synthetic()
     study = study_of(
@@ -180,7 +211,7 @@ def test_next_months_sheet_keeps_rules_but_no_row_edits(tmp_path):
 
 def test_the_record_of_an_analysis_lists_the_edits():
     data = prepare(from_frame(synthetic()), [edits.SetCell("g", 0, "z"), edits.RenameLevels("h", (("u", "U"),))])
-    listed = [text for heading, text in record_of(mvlr.analyze(data, mvlr.Model(["y1"], ["a"]))) if heading == "Edit"]
+    listed = [text for heading, text in mvlr.analyze(data, mvlr.Model(["y1"], ["a"])).record() if heading == "Edit"]
     assert listed == [
         f"Correct a cell of g to “z”, in row 1, from “{synthetic().g[0]}”",
         "Rename 1 level of h: “u” to “U”",

@@ -57,19 +57,22 @@ def full_study(folder):
     return replace(study, model=model)
 
 
-def assert_same_results(first, second):
+TABLES = (
+    "coefficients",
+    "multivariate_tests",
+    "hypotheses",
+    "scenarios",
+    "omitted_rows",
+    "observations",
+    "model_choice",
+)
+
+
+def assert_same_results(first, second, tables=TABLES):
     first, second = (mvlr.analyze(study.prepared(), study.model) for study in (first, second))
     assert first.table_ids() == second.table_ids()
     assert first.notes == second.notes
-    for id in (
-        "coefficients",
-        "multivariate_tests",
-        "hypotheses",
-        "scenarios",
-        "omitted_rows",
-        "observations",
-        "model_choice",
-    ):
+    for id in tables:
         assert first.table(id).to_frame().equals(second.table(id).to_frame()), id
 
 
@@ -83,6 +86,26 @@ def test_a_project_reopens_whole_without_its_sheet(tmp_path):
     assert reopened.reading.data["b"].unreadable == {3: "4x"}
     assert_same_results(reopened, study)
     assert str(tmp_path).encode() not in zipfile.ZipFile(tmp_path / "work.mvlr").read("project.json")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"autoregressive": True},
+        {"autoregressive": 1},
+        {"cluster_by": "weekday", "standard_errors": "bootstrap"},
+        {"missing": "impute"},
+    ],
+    ids=str,
+)
+def test_a_project_keeps_how_its_rows_depend_and_what_is_done_with_blanks(tmp_path, keys):
+    study = full_study(tmp_path).edited(edits.Derive("weekday", "weekday", "day"))
+    study = replace(study, model=study.model.changed(**keys))
+    save_project(study, tmp_path / "work.mvlr")
+    reopened = open_project(tmp_path / "work.mvlr")
+    assert reopened.model == study.model
+    assert repr({key: getattr(reopened.model, key) for key in keys}) == repr(keys)  # True is not order 1
+    assert_same_results(reopened, study, ["coefficients", "joint_tests", "hypothesis_tests", "scenarios"])
 
 
 def test_a_format_1_project_opens_whole(tmp_path):

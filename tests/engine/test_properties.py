@@ -71,8 +71,8 @@ def test_residuals_have_mean_zero_and_are_uncorrelated_with_b(fits):
 
 def test_the_joint_prediction_region_covers_95_percent(predictions):
     def covers(found, new):
-        gap = (new - found.values[0]) / found.spread(new_observation=True)[0]
-        return gap @ np.linalg.solve(found.fit.covariance(), gap) <= region_radius(found.fit, 3) ** 2
+        gap = (new - found.values[0]) / found.std_error(new_observation=True)[0]
+        return gap @ np.linalg.solve(found.fit.correlation(), gap) <= region_radius(0.95, 3, found.fit.df) ** 2
 
     assert_mean(list(map(covers, predictions, NEW)), 0.95)
 
@@ -82,7 +82,7 @@ def test_the_stated_chance_of_meeting_the_limits_is_the_simulated_one(prediction
     low, high = np.array([-1.2, -np.inf, -1.0]), np.array([1.8, 0.9, np.inf])
     met, stated = [], []
     for found, new in zip(predictions, NEW, strict=True):
-        fit, error = found.fit, found.spread(True)[0] * found.fit.sigma()
+        fit, error = found.fit, found.std_error(new_observation=True)[0]
         bounds = np.column_stack([found.values[0] + side * error for side in (low, high)])
         limits = {
             name: [b if np.isfinite(b) else None for b in pair] for name, pair in zip(RESPONSES, bounds, strict=True)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSlider
 from scipy import stats
 from statsmodels.multivariate.cancorr import CanCorr
 
+from mvlr_engine import Model
+from mvlr_engine.results.catalogue import find_entry
 from tests.gui.user import LEFT, click_cell, numbers_of
 
 
@@ -39,24 +41,49 @@ def test_terms_are_built_by_selecting(fitted):
     assert fitted.document.analysis.fit.rank == 12
 
 
+@pytest.mark.parametrize("way", ["the report card", "the table's remedy", "the Terms panel", "the list of columns"])
+def test_every_way_to_drop_a_column_drops_its_marginal_means_too(user, frame, tmp_path, way):
+    frame.assign(h=frame.g.str.upper()).to_csv(tmp_path / "twins.csv", index=False)
+    user.open(tmp_path / "twins.csv")
+    user.mark(Y=["y1"], X=["a", "g", "h"])
+    user.document.set_option("Choose the means", marginal_means=["g", "h"])
+    user.rest()
+    if way == "the Terms panel":
+        user.click("Terms")
+        click_term(user, 2)
+        user.click("Remove the selected terms")
+    elif way == "the list of columns":
+        user.click_column("h", "X")
+    else:
+        user.go(*(("Residuals", "Report card") if way == "the report card" else ("Coefficients", "Full table")))
+        user.click("Drop h")
+    assert user.document.model == Model(["y1"], ["a", "g"], marginal_means=["g"])
+    user.go("Tests", find_entry("marginal_means").topic)
+    expected = smf.ols("y1 ~ a + g", frame).fit().predict(pd.DataFrame({"a": frame.a.mean(), "g": list("pqr")}))
+    assert_allclose(user.table("marginal_means").estimate, expected)
+
+
 def test_options_reach_the_results(fitted, frame):
     fitted.click("Options")
     for option, choice in {
-        "Standard errors": "HC3: robust",
+        "Standard errors": "HC3: unequal spread",
         "Confidence": "90%",
         "Weights": "w",
         "Reference level of g": "r",
     }.items():
         fitted.choose(option, choice)
-    assert "HC3 Wald" in fitted.page.verdict.sentence.text()
+    assert "with HC3 errors" in fitted.page.verdict.sentence.text()
     fitted.go("Coefficients", "Full table")
-    peer = smf.wls("y1 ~ a + b + C(g, Treatment('r'))", frame, weights=frame.w).fit(cov_type="HC3", use_t=True)
-    assert_allclose(fitted.table("coefficients")[["ci_low", "ci_high"]][:5], peer.conf_int(0.1).iloc[[0, 3, 4, 1, 2]])
+    peer = smf.wls("y1 ~ a + b + C(g, Treatment('r'))", frame, weights=frame.w).fit(cov_type="HC3")
+    shown, order = fitted.table("coefficients")[:5], [0, 3, 4, 1, 2]
+    expected = stats.t.interval(0.9, shown.df, peer.params.iloc[order], peer.bse.iloc[order])
+    assert_allclose([shown.ci_low, shown.ci_high], expected)
+    assert (shown.df < peer.df_resid).all()
     fitted.choose("Sums of squares", "Type III")
     fitted.click("Fit an intercept")
     fitted.go("Tests")
-    assert "Type III" in fitted.card("robust_tests").footnotes.text()
-    assert "classical" in fitted.card("multivariate_tests").footnotes.text()
+    assert "Type III" in fitted.card("joint_tests").footnotes.text()
+    assert "classical" in fitted.card("multivariate_tests").lead.text()
     assert fitted.document.analysis.fit.design.names()[2] == "g[p]"
 
 
@@ -161,6 +188,20 @@ def test_a_slider_moves_the_prediction_without_a_refit(fitted, frame):
     assert fitted.document.analysis is analysis
     fitted.type("b", "50")
     assert "Extrapolation" in fitted.card("what_if").lead.text()
+
+
+def test_typing_a_limit_keeps_the_fit_and_the_checks(fitted):
+    fitted.go("Summary")
+    before = fitted.document.analysis
+    checks, sentence = before.checks(), fitted.page.verdict.sentence.text()
+    fitted.go("Predict")
+    fitted.type("The lower limit of y1", "13")
+    fitted.go("Summary")
+    after = fitted.document.analysis
+    assert after.model.limits == {"y1": (13, None)}
+    assert after.fit.coefficients is before.fit.coefficients
+    assert after.checks() is checks
+    assert fitted.page.verdict.is_checked and fitted.page.verdict.sentence.text() == sentence
 
 
 def test_best_settings_meet_the_limits_and_are_kept(fitted):

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
 
 from mvlr_engine.results.figure import Points
 from tests.gui.user import LEFT, click_cell
@@ -11,12 +10,12 @@ from tests.samples import synthetic
 def test_drifting_residuals_fail_a_check_whose_remedy_is_undoable(user):
     user.click("Example: US economy, 1959 to 2009")
     user.click("Independence: Problem")
-    user.click(next(each for each in user.page.findChildren(QAbstractButton) if "HAC" in each.text()))
-    assert user.document.analysis.model.standard_errors == "HAC"
+    user.click("Allow for time order")
+    assert user.document.analysis.model.autoregressive is True
     user.click("Evidence on Independence")
     assert user.page.topics.current == "Independence"
     user.press("Ctrl+Z")
-    assert user.document.analysis.model.standard_errors == "classical"
+    assert user.document.analysis.model.autoregressive is False
 
 
 def test_a_point_clicked_in_one_plot_lights_up_everywhere_and_is_excluded(user, frame, tmp_path):

@@ -5,7 +5,7 @@ import pandas as pd
 
 import mvlr_engine as mvlr
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.diagnostics.card import Check, report_card
+from mvlr_engine.diagnostics.card import Check
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.preparation.remedy import Remedy
 
@@ -27,7 +27,7 @@ def analysed(frame: pd.DataFrame, terms=("x", "z"), responses=RESPONSES, **optio
 
 
 def check(analysis: Analysis, id: str) -> Check:
-    return next(each for each in report_card(analysis.fit) if each.id == id)
+    return next(each for each in analysis.checks() if each.id == id)
 
 
 def labels(found: Check) -> list[str]:

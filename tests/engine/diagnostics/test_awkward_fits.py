@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mvlr_engine as mvlr
-from mvlr_engine.diagnostics.card import Verdict, report_card
+from mvlr_engine.diagnostics.card import Verdict
 from mvlr_engine.preparation.edits import ExcludeRows, prepare
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.figure import Figure, Panels, Points
@@ -64,14 +64,15 @@ def _views(entry, fit):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_each_result_is_given_or_says_why_not(name):
     analysis = AWKWARD[name]()
-    card = report_card(analysis.fit)
-    assert len(card) == 7
+    card = analysis.checks()
+    assert len(card) == 8
     for each in card:
         assert each.message.endswith(".") and "nan" not in each.message and "inf" not in each.message
         for remedy in each.remedies:
-            assert remedy.rows is not None or applied(analysis, remedy).fit.n == analysis.fit.n
+            rows = len(analysis.data) if each.id == "missing_data" else analysis.fit.n
+            assert remedy.rows is not None or applied(analysis, remedy).fit.n == rows
     given = set()
-    for entry in (entry for entry in ENTRIES if entry.applies(analysis.fit)):
+    for entry in filter(analysis.calls_for, ENTRIES):
         for view in _views(entry, analysis.fit):
             try:
                 result = analysis.result(entry.id, **view)
@@ -89,12 +90,12 @@ def test_each_result_is_given_or_says_why_not(name):
 
 @pytest.mark.parametrize(("name", "reason"), [("perfect fit", "fits perfectly"), ("3 rows", "no more rows")])
 def test_with_no_residuals_nothing_is_passed(name, reason):
-    for found in report_card(AWKWARD[name]().fit)[:5]:
+    for found in AWKWARD[name]().checks()[:5]:
         assert found.verdict is Verdict.NOT_CHECKED and reason in found.message
 
 
 def test_a_singular_covariance_leaves_each_response_checked():
-    frame = FRAME.assign(a=np.exp(FRAME.a - FRAME.x))
+    frame = FRAME.assign(a=np.exp(FRAME.a - FRAME.x)).head(90)
     analysis = analysed(frame.assign(c=frame.a + frame.b))
     assert check(analysis, "normality").verdict is Verdict.PROBLEM
     assert any("singular" in footnote for footnote in analysis.table("normality_tests").footnotes)

@@ -36,7 +36,8 @@ def test_a_slight_departure_in_many_rows_is_no_problem():
 
 def test_sound_data_pass_without_qualification():
     analysis = analysed(FRAME)
-    assert list(analysis.table("checks")["check"]) == [*simulation.CHECKS, "collinearity", "sample_size"]
+    of_residuals = ["independence", "normality", "equal_covariance", "linearity", "unusual_rows"]
+    assert list(analysis.table("checks")["check"]) == [*of_residuals, "collinearity", "sample_size", "missing_data"]
     assert set(analysis.table("checks")["verdict"]) == {"ok"}
     assert qualification(analysis.fit) == ""
 
@@ -66,25 +67,33 @@ def test_a_paired_design_is_not_taken_for_dependence_or_unequal_spread():
 
 
 @pytest.mark.parametrize(
-    ("change", "options", "label"),
+    ("change", "options", "label", "cause"),
     [
-        ({"b": FRAME.b + ROWS / 30}, {}, "Add a trend"),
-        ({"b": FRAME.b + FRAME.t / 30}, {"order_by": "t"}, "Add a trend in t"),
-        ({"b": FRAME.b + 3 * np.sin(ROWS * np.pi / 6), "month": ROWS % 12 + 1}, {}, "Add a season: month"),
+        ({"b": FRAME.b + ROWS / 30}, {}, "Add a trend", "drift over time"),
+        ({"b": FRAME.b + FRAME.t / 30}, {"order_by": "t"}, "Add a trend in t", "drift over time"),
+        (
+            {"b": FRAME.b + 3 * np.sin(ROWS * np.pi / 6), "month": ROWS % 12 + 1},
+            {},
+            "Add a season: month",
+            "follow the seasons",
+        ),
         (
             {"b": FRAME.b + 3 * np.sin(ROWS * np.pi / 6), "t": pd.date_range("2001", periods=200, freq="MS")},
             {"order_by": "t"},
             "Add a season: month(t)",
+            "follow the seasons",
         ),
-        ({"b": FRAME.b + 3 * (ROWS // 50 % 2), "g": [f"lot {row // 50}" for row in ROWS]}, {}, "Add g"),
+        ({"b": FRAME.b + 3 * (ROWS // 50 % 2), "g": [f"lot {row // 50}" for row in ROWS]}, {}, "Add g", "differ by g"),
     ],
 )
-def test_a_missing_time_term_is_offered_and_cures(change, options, label):
+def test_a_missing_time_term_is_offered_and_cures(change, options, label, cause):
     analysis = analysed(FRAME.assign(**change), **options)
     found = check(analysis, "independence")
     assert found.verdict is Verdict.PROBLEM and "residuals of b follow" in found.message
-    assert labels(found)[0] == label and labels(found)[-1] == "Use HAC errors"
-    assert "not independent" in qualification(analysis.fit)
+    assert labels(found)[0] == label and labels(found)[-1] == "Allow for time order"
+    assert analysis.headline().sentences == (
+        f"The tests cannot be trusted, because the model misses that the responses {cause}.",
+    )
     assert check(applied(analysis, found.remedies[0]), "independence").verdict is Verdict.OK
 
 
@@ -94,15 +103,26 @@ def test_dependence_between_responses_names_both():
 
 
 @pytest.mark.parametrize(
-    ("errors", "id", "kind"),
-    [(simulation.autocorrelated, "independence", "HAC"), (simulation.fanning, "equal_covariance", "HC3")],
+    ("errors", "id", "label", "words"),
+    [
+        (simulation.autocorrelated, "independence", "Allow for time order", "Time order is allowed for"),
+        (simulation.fanning, "equal_covariance", "Allow for unequal spread", "the HC3 errors allow for it"),
+    ],
 )
-def test_robust_errors_once_chosen_are_taken_into_account(errors, id, kind):
+def test_a_fault_that_the_errors_allow_for_passes_and_says_so(errors, id, label, words):
     analysis = mvlr.analyze(*simulation.synthetic(errors, 200, 2, 1))
-    assert labels(check(analysis, id)) == [f"Use {kind} errors"]
+    assert labels(check(analysis, id)) == [label]
     after = check(applied(analysis, check(analysis, id).remedies[0]), id)
-    assert after.verdict is Verdict.CAUTION and f"{kind} errors allow for this" in after.message
+    assert after.verdict is Verdict.OK and words in after.message
     assert not after.remedies and not after.concern
+
+
+def test_hac_errors_do_not_silence_the_warning_of_time_order():
+    data, model = simulation.synthetic(simulation.autocorrelated, 200, 2, 1)
+    analysis = mvlr.analyze(data, model.changed(standard_errors="HAC"))
+    found = check(analysis, "independence")
+    assert found.verdict is Verdict.PROBLEM and labels(found) == ["Allow for time order"]
+    assert analysis.headline().sentences[0].startswith("The tests cannot be trusted")
 
 
 @pytest.mark.parametrize(
@@ -130,11 +150,23 @@ def test_a_log_cures_skew_takes_the_limits_along_and_is_made_once():
     assert cured.model.limits["log(a)"] == (None, np.log(100))
     prepared = mvlr.analyze(prepare(analysis.data, [Derive("ln a", "log", "a")]), analysis.model)
     again = check(prepared, "normality").remedies[0]
-    assert again.model.responses[0] == "ln a" and not again.edits
+    assert again.change(prepared.model).responses[0] == "ln a" and not again.edits
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(99, Verdict.PROBLEM), (100, Verdict.CAUTION)])
+def test_skew_is_only_a_caution_from_a_hundred_rows(rows, verdict):
+    skewed = FRAME.assign(a=np.exp(FRAME.a - FRAME.x))
+    assert check(analysed(skewed.head(rows)), "normality").verdict is verdict
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(119, Verdict.PROBLEM), (120, Verdict.CAUTION)])
+def test_skew_is_only_a_caution_from_ten_rows_for_each_coefficient(rows, verdict):
+    skewed = FRAME.assign(a=np.exp(FRAME.a - FRAME.x), g=[f"lot {row % 10}" for row in ROWS])
+    assert check(analysed(skewed.head(rows), ["x", "z", "g"]), "normality").verdict is verdict
 
 
 def test_no_log_is_offered_of_values_that_are_not_positive():
-    analysis = analysed(FRAME.assign(a=np.exp(FRAME.a / 2) - 1))
+    analysis = analysed(FRAME.assign(a=np.exp(FRAME.a / 2) - 1).head(90))
     assert check(analysis, "normality").verdict is Verdict.PROBLEM
     assert not any("log" in remedy.label for remedy in analysis.table("checks").remedies)
 

@@ -57,6 +57,13 @@ def analysis(data):
 
 
 @pytest.fixture(scope="session")
+def analyses(analysis):
+    """One for each estimator."""
+    model = analysis.model
+    return [analysis, *map(analysis.with_model, [model.changed(autoregressive=1), model.changed(missing="impute")])]
+
+
+@pytest.fixture(scope="session")
 def awkward_names():
     return AWKWARD
 

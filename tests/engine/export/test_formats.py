@@ -59,7 +59,9 @@ def assert_unrounded(rows, table):
     assert rows[0] == [field.label for field in table.shown_fields]
     for place, field in enumerate(table.shown_fields):
         cells = [row[place] for row in rows[1 : len(table) + 1]]
-        if field.style in (Style.TEXT, Style.DATE):
+        if field.style is Style.DATE:
+            assert list(map(np.datetime64, cells)) == [np.datetime64(field.text(row)) for row in range(len(table))]
+        elif field.style is Style.TEXT:
             assert [str(cell or "").removeprefix("'") for cell in cells] == list(map(field.text, range(len(table))))
         else:
             np.testing.assert_array_equal([np.nan if c in ("", None) else float(c) for c in cells], field.values)
@@ -75,7 +77,8 @@ def assert_as_shown(grids, table):
 
 
 @pytest.mark.parametrize("id", TABLE_IDS)
-def test_every_table_reads_back_from_every_format(analysis, id, tmp_path):
+def test_every_table_reads_back_from_every_format(analyses, id, tmp_path):
+    analysis = next(each for each in analyses if id in each.table_ids())
     table = analysis.table(id)
     paths = {suffix: tmp_path / f"table{suffix}" for suffix in export.TABLE_SUFFIXES}
     for path in paths.values():
@@ -89,7 +92,8 @@ def test_every_table_reads_back_from_every_format(analysis, id, tmp_path):
         assert_as_shown(reader(paths[suffix]), table)
     rows = json.loads(paths[".json"].read_bytes())["tables"][id]
     for field in table.fields:
-        assert [row[field.key] for row in rows] == [cell if cell == cell else None for cell in field.values.tolist()]
+        cells = map(field.text, range(len(table))) if field.style is Style.DATE else field.values.tolist()
+        assert [row[field.key] for row in rows] == [cell if cell == cell else None for cell in cells]
 
 
 @pytest.fixture

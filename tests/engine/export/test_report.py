@@ -13,7 +13,6 @@ from mvlr_engine.export.report.contents import Picture, analysis_report, report_
 from mvlr_engine.export.report.printed_table import PAGE_WIDTH, grid_of, page_parts
 from mvlr_engine.export.writers.html import render
 from mvlr_engine.results.section import Section
-from mvlr_engine.results.summary.draft import methods_and_results
 from tests.samples import analyse, synthetic
 
 
@@ -91,7 +90,7 @@ def test_an_unavailable_result_is_explained_in_place(data):
 
 
 def test_the_draft_gives_the_numbers_and_claims_no_cause(data):
-    methods, results, _ = methods_and_results(analyze(data, Model(["profit", "sales"], ["x", "z"])))
+    methods, results, _ = analyze(data, Model(["profit", "sales"], ["x", "z"])).draft()
     assert "Of 48 rows, 43 were used" in methods
     assert "sensor fault" in methods
     rows = np.delete([data[name].values for name in ("profit", "sales", "x", "z")], [2, 5, 6, 7, 20], axis=1).T
@@ -102,9 +101,11 @@ def test_the_draft_gives_the_numbers_and_claims_no_cause(data):
 
 
 def test_the_draft_names_a_failed_check_and_does_not_list_it_as_passed():
-    frame = synthetic(200)
-    skewed = frame.assign(y1=frame.a + np.random.default_rng(0).exponential(size=200))
-    checks = methods_and_results(analyse(skewed, ["a"], ["y1"]))[2]
+    frame = synthetic(90)
+    skewed = frame.assign(y1=frame.a + np.random.default_rng(1).exponential(size=90))
+    _, results, checks = analyse(skewed, ["a"], ["y1"]).draft()
+    assert results.startswith("No test is reported, because the residuals are not normal")
+    assert "associated" not in results
     assert "The check of normality failed. The residuals of y1 are skewed towards high values" in checks
     passed = checks.partition("No concern arose in checking")[2]
     assert "independence" in passed
