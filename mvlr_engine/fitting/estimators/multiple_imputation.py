@@ -28,7 +28,7 @@ SEED = 0
 
 @dataclass(frozen=True, eq=False)
 class Imputed(Fit):
-    """B and E are the means over the imputations. Its own sample and data keep their blanks."""
+    """B and E are the means over the imputations. Its own sample, data and design keep their blanks."""
 
     checked_as = "These are the residuals of a fit to the complete rows alone, so no imputed value is among them."
 
@@ -94,10 +94,8 @@ def multiple_imputation(sample: Sample, design: Design) -> Imputed:
     factor = np.linalg.qr(np.vstack([each.sscp_factor for each in fits]), mode="r") / np.sqrt(IMPUTATIONS)
     effects = first.effects + first.r_factor @ (coefficients - first.coefficients)
     counts = {name: int(blank.sum()) for name, blank in blanks.items()}
-    singular = first.whitener() is None
-    return Imputed(
-        given, *first.geometry(), coefficients, effects, first.sscp_factor if singular else factor, tuple(fits), counts
-    )
+    factor = first.sscp_factor if first.whitener() is None else factor
+    return Imputed(given, design, *first.geometry()[1:], coefficients, effects, factor, tuple(fits), counts)
 
 
 def _check_size(sample: Sample, design: Design, blanks: Mapping[str, Mask]) -> None:
