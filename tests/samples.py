@@ -40,6 +40,18 @@ def edited(frame, excluded=(), derived=()):
     return prepare(from_frame(frame), [*(Derive(*each) for each in derived), ExcludeRows(np.array(excluded, int))])
 
 
+def completed_copies(analysis, frame):
+    """The rows of `frame` that were used, with their blanks as each imputation filled them."""
+
+    def cells(column):
+        return np.array(column.levels, object)[column.values] if column.levels else column.values
+
+    return [
+        frame.assign(**{name: cells(each.data[name]) for name in analysis.fit.blanks}).iloc[each.sample.positions()]
+        for each in analysis.fit.imputations()
+    ]
+
+
 def headline_of(analysis):
     return " ".join(headline(analysis.fit).sentences)
 

@@ -3,9 +3,13 @@
 from functools import cached_property
 
 import numpy as np
+from scipy import signal
 
+from tests.engine.expected.pooled import Pooled
+from tests.engine.expected.sandwich import Sandwich
+from tests.engine.expected.series import Series, SeriesHC3
 from tests.engine.expected.textbook import Textbook, parts
-from tests.samples import RESPONSES, analyse, edited, synthetic
+from tests.samples import RESPONSES, analyse, completed_copies, edited, synthetic
 
 SETTINGS = [
     {"a": 2.5, "b": 6.0, "g": "q", "h": "v", "w": 2.0},
@@ -18,7 +22,8 @@ LIMITS = {"y1": [12.5, 15.0], "y2": [None, 14.0], "y3": [9.0, None]}
 class Case:
     """`book` holds the rows that should be used, under their positions in `frame`."""
 
-    def __init__(self, frame, terms, responses=RESPONSES, excluded=(), **options):
+    def __init__(self, frame, terms, responses=RESPONSES, excluded=(), kind=Textbook, **options):
+        self.kind = kind
         self.frame, self.terms, self.responses, self.excluded = frame, terms, responses, list(excluded)
         needed = {*(name for term in terms for name in parts(term)), options.get("weights")}
         self.points = [{name: value for name, value in point.items() if name in needed} for point in SETTINGS]
@@ -30,11 +35,14 @@ class Case:
 
     @cached_property
     def book(self):
-        return Textbook(self.frame.drop(self.excluded).dropna(), self.responses, self.terms, **self.options)
+        if self.options.get("missing") == "impute":
+            copies = completed_copies(self.analysis, self.frame)
+            return Pooled([self.kind(each, self.responses, self.terms, **self.options) for each in copies])
+        return self.kind(self.frame.drop(self.excluded).dropna(), self.responses, self.terms, **self.options)
 
     def changed(self, frame=None, **options):
         frame = self.frame if frame is None else frame
-        return Case(frame, self.terms, self.responses, self.excluded, **self.options | options)
+        return Case(frame, self.terms, self.responses, self.excluded, self.kind, **self.options | options)
 
     def table(self, id, **options):
         return self.analysis.table(id, **options)
@@ -79,6 +87,66 @@ CASES = {
 }
 
 
+def uneven(rows, seed, groups=14):
+    """Its spread grows with b, and its rows fall in groups of many sizes, each with its own level."""
+    frame, random = untidy(rows, seed), np.random.default_rng(seed)
+    frame["school"] = random.choice(groups, rows, p=np.arange(1, groups + 1) / (groups * (groups + 1) / 2))
+    frame[RESPONSES] += random.normal(size=(rows, 3)) * frame[["b"]].to_numpy() / 3
+    frame[RESPONSES] += random.normal(size=(groups, 3))[frame.school]
+    return frame
+
+
+def serial(rows, seed, phi=(0.6,)):
+    """Autoregressive errors in the order of t, which skips no step, with the rows shuffled."""
+    frame, random = synthetic(rows, seed), np.random.default_rng(seed)
+    frame[RESPONSES] += 2 * signal.lfilter([1], [1, *np.negative(phi)], random.normal(size=(rows, 3)), axis=0)
+    return frame.assign(t=np.arange(rows) + 100.0).sample(frac=1, random_state=seed).reset_index(drop=True)
+
+
+def with_blanks(frame, columns, share=0.12, seed=0):
+    random = np.random.default_rng(seed)
+    return frame.assign(**{name: frame[name].mask(random.random(len(frame)) < share) for name in columns})
+
+
+TERMS = ["a", "b", "g", "h", ["a", "h"]]
+ASKED = {
+    "compare_with": ["a", "b"],
+    "hypotheses": [
+        {"name": "Two rows", "L": [{"a": 1, "b": -2}, {"b": 0.5}], "M": [{"y1": 1, "y2": -1}, {"y2": 1, "y3": 3}]}
+        | {"C": [[0.9, -0.25], [-0.1, 0.2]]},
+        {"name": "One row", "L": [{"a": 1, "b": 1}], "C": [[0.7, 0.5, 0.0]]},
+        {"name": "One number", "L": [{"b": 2}], "M": [{"y1": 1, "y3": -2}], "C": [[0.6]]},
+    ],
+}
+IN_TIME = {"order_by": "t", **ASKED}
+IMPUTING = {"missing": "impute", **ASKED}
+GAPPED = with_blanks(serial(90, 11), ["y2", "a"], 0.05)
+INCOMPLETE = with_blanks(uneven(90, 12), ["y1", "a", "g"])
+SANDWICHES = {
+    "HC3": Case(uneven(70, 9), TERMS, kind=Sandwich, standard_errors="HC3", sum_of_squares="III", **ASKED),
+    "HC3, weighted": Case(
+        uneven(80, 9), TERMS, excluded=[11], kind=Sandwich, standard_errors="HC3", weights="w", **ASKED
+    ),
+    "groups": Case(uneven(110, 10), TERMS, excluded=[11], kind=Sandwich, cluster_by="school", confidence=0.9, **ASKED),
+    "groups, weighted": Case(
+        uneven(120, 10, 24), TERMS, excluded=[11], kind=Sandwich, cluster_by="school", weights="w", **ASKED
+    ),
+}
+SERIES = {
+    "order 1, gaps": Case(GAPPED, TERMS, excluded=[4, 30], kind=Series, autoregressive=1, weights="w", **IN_TIME),
+    "order 2": Case(serial(80, 13, (0.5, 0.3)), TERMS, kind=Series, autoregressive=2, sum_of_squares="I", **IN_TIME),
+    "order 1, HC3": Case(GAPPED, TERMS, kind=SeriesHC3, autoregressive=1, standard_errors="HC3", **IN_TIME),
+}
+IMPUTED = {
+    "imputed": Case(INCOMPLETE, TERMS, excluded=[11], weights="w", **IMPUTING),
+    "imputed, HC3": Case(INCOMPLETE, TERMS, kind=Sandwich, standard_errors="HC3", **IMPUTING),
+    "imputed, groups": Case(INCOMPLETE, TERMS, kind=Sandwich, cluster_by="school", **IMPUTING),
+}
+CHOSEN_ERRORS = {"classical": Case(untidy(70, 9), TERMS, weights="w", **ASKED)} | SANDWICHES | SERIES | IMPUTED
+"""Each is asked everything that depends on the errors."""
+EVERY_CASE = CASES | CHOSEN_ERRORS
+
+
 def those(condition):
     return [name for name, case in CASES.items() if condition(case)]
 
@@ -87,4 +155,5 @@ SEVERAL_RESPONSES = those(lambda case: len(case.responses) > 1)
 WITH_FACTORS = those(lambda case: case.book.levels)
 WITH_CROSSING = those(lambda case: ["g", "h"] in case.terms)
 WITH_PINNED_MODEL = those(lambda case: "compare_with" in case.options)
+TRUSTED = [name for name in CASES if name != "no intercept"]  # whose residuals bend, so that it asserts no finding
 WITH_BLANKS = those(lambda case: case.frame.isna().any(axis=None))

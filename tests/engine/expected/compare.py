@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.engine.expected.cases import CASES
+from tests.engine.expected.cases import CASES, EVERY_CASE
 
 COMPARED = set()
 """The ids that the running test has compared. conftest.py holds each test to those that it says it covers."""
@@ -18,7 +18,7 @@ def covers(*ids, cases=tuple(CASES)):
     """Registers a test as the expected values of these results, and runs it on each of `cases` as `case`."""
 
     def register(test):
-        on_each = pytest.mark.parametrize("case", [CASES[name] for name in cases], ids=cases)
+        on_each = pytest.mark.parametrize("case", [EVERY_CASE[name] for name in cases], ids=cases)
         return pytest.mark.covers(*ids)(on_each(test))
 
     return register
@@ -32,10 +32,25 @@ def assert_close(found, expected, what="", slack=0.0):
     assert_allclose(found, expected, rtol=1e-7, atol=max(slack, rounding), err_msg=what)
 
 
-def assert_table(table, expected, slack=None):
+def assert_near(found, expected, key, share):
+    """To a share of a column's typical size, of an interval's width, or of the logarithm of a p."""
+    ours, theirs = np.asarray(found[key], float), np.asarray(expected[key], float)
+    if key == "p" or key.startswith("p_"):
+        ours, theirs = np.log(ours + 1e-300), np.log(theirs + 1e-300)
+        scale = np.maximum(-theirs, 1)
+    elif key.endswith(("low", "high")):
+        stem = key.removesuffix("low").removesuffix("high")
+        scale = np.asarray(expected[f"{stem}high"] - expected[f"{stem}low"]) / 2
+    else:
+        scale = np.maximum(np.abs(theirs), np.median(np.abs(np.nan_to_num(theirs))))
+    assert_allclose((ours - theirs) / (scale + 1e-300), 0 * theirs, atol=share, err_msg=key)
+
+
+def assert_table(table, expected, slack=None, share=0.0):
     """`expected` is whatever makes a DataFrame. Rows are matched by its text columns, and otherwise by their order.
 
-    `slack` gives an absolute tolerance to columns that are found by numerical integration.
+    `slack` gives an absolute tolerance to columns that are found by numerical integration. `share` is the tolerance
+    of `assert_near`, for a table that rests on an iteration or on rounded degrees of freedom.
     """
     COMPARED.add(table.id)
     found, expected = table.to_frame(), pd.DataFrame(expected)
@@ -47,7 +62,10 @@ def assert_table(table, expected, slack=None):
     found_keys, expected_keys = (each[keys].to_numpy(object, na_value="").tolist() for each in (found, expected))
     assert found_keys == expected_keys, table.id
     for key in numeric:
-        assert_close(found[key], expected[key], f"{table.id}: {key}", (slack or {}).get(key, 0.0))
+        if share:
+            assert_near(found, expected, key, share)
+        else:
+            assert_close(found[key], expected[key], f"{table.id}: {key}", (slack or {}).get(key, 0.0))
 
 
 def assert_matrix(table, rows, columns, values):
@@ -63,8 +81,8 @@ def field(table, key):
 class Drawn:
     """An expected layer, heatmap or diagram: the name of its class, and each of its numbers."""
 
-    def __init__(self, kind, **numbers):
-        self.kind, self.numbers = kind, numbers
+    def __init__(self, kind, slack=0.0, **numbers):
+        self.kind, self.slack, self.numbers = kind, slack, numbers
 
     def check(self, found, where):
         assert type(found).__name__ == self.kind, where
@@ -76,7 +94,7 @@ class Drawn:
         assert not unchecked, f"{where} has no expected value for {unchecked}"
         for name, expected in self.numbers.items():
             if name in numeric:
-                assert_close(values[name], expected, f"{where}, {name}")
+                assert_close(values[name], expected, f"{where}, {name}", self.slack)
             else:
                 assert values[name] == expected, f"{where}, {name}"
 
@@ -92,16 +110,17 @@ class Ellipse:
     centre: np.ndarray
     covariance: np.ndarray
     radius: float
+    share: float = 0.0
 
     def check(self, found, where):
         offsets = np.column_stack([found.x, found.y]) - self.centre
         assert_allclose(offsets[0], offsets[-1], atol=1e-9, err_msg=f"{where} is not closed")
         directions = np.array([[np.cos(angle), np.sin(angle)] for angle in np.arange(12) * np.pi / 6])
         reach = self.radius * np.sqrt(np.diag(directions @ self.covariance @ directions.T))
-        assert_close((offsets @ directions.T).max(axis=0), reach, f"{where}, reach", 1e-3 * reach.max())
+        assert_close((offsets @ directions.T).max(axis=0), reach, f"{where}, reach", (1e-3 + self.share) * reach.max())
         if np.linalg.cond(self.covariance) < 1e8:
             distances = np.sqrt(np.diag(offsets @ np.linalg.inv(self.covariance) @ offsets.T))
-            assert_close(distances, self.radius, f"{where}, radius")
+            assert_close(distances, self.radius, f"{where}, radius", self.share * self.radius)
 
 
 def assert_figure(figure, expected):

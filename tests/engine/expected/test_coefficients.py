@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from tests.engine.expected.cases import Case, untidy
+from tests.engine.expected.cases import TRUSTED, Case, untidy
 from tests.engine.expected.compare import (
     Drawn,
     assert_close,
@@ -47,6 +47,7 @@ def test_coefficients_are_those_of_statsmodels(case):
         "estimate": np.hstack([peer.params for peer in each]),
         "std_error": np.hstack([peer.bse for peer in each]),
         "t": np.hstack([peer.tvalues for peer in each]),
+        "df": book.df,
         "p": np.hstack([peer.pvalues for peer in each]),
         "ci_low": low,
         "ci_high": high,
@@ -96,7 +97,7 @@ def test_each_view_of_the_grid(case):
         assert_matrix(grid, [*book.names, "R²"], book.responses, np.vstack([values, book.r2]))
 
 
-@covers()
+@covers(cases=TRUSTED)
 def test_the_grid_is_bold_and_coloured_by_the_evidence(case):
     book, grid = case.book, case.table("coefficient_grid")
     shade = evidence(book.t, book.p)

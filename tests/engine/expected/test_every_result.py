@@ -7,8 +7,9 @@ To register a result, add a test to its tab's file:
         expected = {"response": case.responses, "variance": np.diag(case.book.s)}
         assert_table(case.table("error_variances"), expected)
 
-It runs on every case in cases.py, or on those named in `cases=`. `case.book` is the textbook's fit. Expected values
+It runs on all the CASES of cases.py, or on those named in `cases=`. `case.book` is the textbook's fit. Expected values
 come from there, from statsmodels or from SciPy, and never from the product, of which only the public API is used.
+A result that depends on the kind of errors belongs in test_chosen_errors.py too.
 """
 
 import importlib
@@ -20,9 +21,6 @@ import pytest
 import mvlr_engine as mvlr
 from tests.engine.expected.cases import CASES
 from tests.engine.expected.compare import Drawn, assert_figure, assert_table
-
-CHECKED_ELSEWHERE = {"robust_tests", "robust_hypotheses"}
-"""Joint tests under robust errors, which tests/engine/test_inference.py checks."""
 
 
 def catalogue():
@@ -41,7 +39,7 @@ def registered():
 
 
 def test_every_table_and_figure_has_expected_values():
-    assert catalogue() == registered() | CHECKED_ELSEWHERE
+    assert catalogue() == registered()
 
 
 def test_a_numeric_column_with_no_expected_value_fails():

@@ -94,7 +94,7 @@ def finding(case, check):
 @covers("checks", cases=["plain"])
 def test_the_report_card_passes_sound_data_and_counts_their_rows(case):
     ids = ["independence", "normality", "equal_covariance", "linearity", "unusual_rows", "collinearity", "sample_size"]
-    assert_table(case.table("checks"), {"check": ids, "verdict": "ok"})
+    assert_table(case.table("checks"), {"check": [*ids, "missing_data"], "verdict": "ok"})
     assert finding(case, "sample_size")[1] == "70 rows are enough for 5 coefficients and 3 responses."
 
 

@@ -63,6 +63,19 @@ def test_each_term_has_the_four_tests_of_what_it_adds(case):
     assert list(field(table, "p").bold) == list((pd.DataFrame(expected).p < book.alpha) & ~only_a_bound)
 
 
+@covers("joint_tests")
+def test_the_joint_test_of_each_term_is_wilks(case):
+    book = case.book
+
+    def row(term, label):
+        test = book.wilks(term)
+        return {"term": label, "wilks": test["value"] if book.m > 1 else np.nan} | f_test(
+            test["f"], test["df1"], test["df2"]
+        )
+
+    assert_table(case.table("joint_tests"), list(itertools.starmap(row, with_whole_model(book))))
+
+
 @covers("univariate_tests")
 def test_each_response_has_an_f_test_of_each_term_adjusted_by_holm(case):
     book = case.book
@@ -147,7 +160,7 @@ def test_a_hypothesis_is_tested_by_the_distance_of_lbm_from_c(case):
 
 def means(book, factor, **held):
     def rows(level):
-        estimate, error = book.estimate(book.averaged(**{factor: level}, **held))
+        estimate, error, _ = book.estimate(book.averaged(**{factor: level}, **held))
         keys = {"factor": factor, "level": level, "response": book.responses}
         interval = {"ci_low": estimate - book.t_star * error, "ci_high": estimate + book.t_star * error}
         return pd.DataFrame(keys | {"estimate": estimate, "std_error": error, "df": book.df} | interval)
@@ -166,7 +179,8 @@ def comparisons(book, factor, **held):
     multiplier = tukey_multiplier(book.confidence, count, book.df) if count > 2 else book.t_star
 
     def rows(a, b):
-        estimate, error = book.estimate(book.averaged(**{factor: a}, **held) - book.averaged(**{factor: b}, **held))
+        row = book.averaged(**{factor: a}, **held) - book.averaged(**{factor: b}, **held)
+        estimate, error, _ = book.estimate(row)
         size = np.abs(estimate / error)
         p = (
             stats.studentized_range.sf(size * np.sqrt(2), count, book.df)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,11 @@ def residuals_of(y, x):
 def roots_of(h, e):
     """The eigenvalues of E⁻¹H, largest first."""
     return np.sort(np.linalg.eigvals(np.linalg.solve(e, h)).real)[::-1]
+
+
+def matrix_power(symmetric, power):
+    values, axes = np.linalg.eigh(symmetric)
+    return axes * values**power @ axes.T
 
 
 def correlation_of(covariance):
@@ -66,11 +72,28 @@ def holm(p):
     return adjusted
 
 
+class Claim(NamedTuple):
+    """L·B·M = C."""
+
+    left: np.ndarray
+    right: np.ndarray
+    target: np.ndarray | float = 0.0
+
+    def gap(self, b):
+        return self.left @ b @ self.right - self.target
+
+    @property
+    def size(self):
+        return len(self.left) * self.right.shape[1]
+
+
 class Textbook:
     """A model of full rank, fitted to complete rows. It takes the keys of `mvlr.Model`.
 
     x, y and w are the design, the responses and the weights; v = (XᵀWX)⁻¹; b the coefficients; e the residuals and
     r = √w·e; sscp = rᵀr; s = sscp/df; hat the n × n hat matrix and h its diagonal.
+
+    The other kinds of errors override `covariance`, `df_of`, `test_several` and `new_variance`.
     """
 
     def __init__(self, rows, responses, terms, **options):
@@ -118,7 +141,7 @@ class Textbook:
 
     def refit(self, rows=None, terms=None):
         rows, terms = self.rows if rows is None else rows, self.terms if terms is None else terms
-        return Textbook(rows, self.responses, terms, **self.options)
+        return type(self)(rows, self.responses, terms, **self.options)
 
     def centred(self, values):
         """Weighted, and about the weighted mean if the model has an intercept."""
@@ -150,15 +173,55 @@ class Textbook:
         """H and its degrees of freedom for a term, or for the whole model, by fitting with and without it."""
         if term is None:
             return self.total - self.sscp, self.k - self.intercept
+        without, with_it = self.nested_designs(term)
+        more, less = (residuals_of(self.root_w * self.y, self.root_w * x) for x in (without, with_it))
+        return more.T @ more - less.T @ less, with_it.shape[1] - without.shape[1]
+
+    def nested_designs(self, term):
+        """Without a term, and with it. None stands for all the terms."""
+        if term is None:
+            return self.design(self.rows, []), self.x
         kind, others = self.options.get("sum_of_squares", "II"), [other for other in self.terms if other != term]
         after = {
             "I": self.terms[: self.terms.index(term)],
             "II": [other for other in others if not parts(term).items() <= parts(other).items()],
             "III": others,
         }[kind]
-        without, with_it = (self.design(self.rows, terms, kind == "III") for terms in (after, [*after, term]))
-        more, less = (residuals_of(self.root_w * self.y, self.root_w * x) for x in (without, with_it))
-        return more.T @ more - less.T @ less, with_it.shape[1] - without.shape[1]
+        return [self.design(self.rows, terms, kind == "III") for terms in (after, [*after, term])]
+
+    def claim(self, term=None):
+        """That X·B has no part along what a term adds."""
+        without, with_it = (self.root_w * x for x in self.nested_designs(term))
+        added = residuals_of(with_it[:, without.shape[1] :], without)
+        return Claim(added.T @ (self.root_w * self.x), np.eye(self.m))
+
+    def covariance(self, claim):
+        """Of the entries of L·B·M, row by row."""
+        return np.kron(claim.left @ self.v @ claim.left.T, claim.right.T @ self.s @ claim.right)
+
+    def df_of(self, row):
+        """Of row·B, for each response."""
+        return np.full(self.m, self.df)
+
+    def wald(self, claim):
+        gap = claim.gap(self.b).ravel()
+        return gap @ np.linalg.solve(self.covariance(claim), gap)
+
+    def test(self, claim):
+        """A single restriction has its t test, on the fewest degrees of freedom of the responses in it."""
+        blank = dict.fromkeys(["wilks", "f", "df1", "df2"], np.nan)
+        if claim.size > 1:
+            return blank | self.test_several(claim)
+        return blank | f_test(self.wald(claim), 1, self.df_of(claim.left[0])[claim.right[:, 0] != 0].min())
+
+    def test_several(self, claim):
+        gap, e = claim.gap(self.b), claim.right.T @ self.sscp @ claim.right
+        wilks = np.linalg.det(e) / np.linalg.det(e + gap.T @ np.linalg.inv(claim.left @ self.v @ claim.left.T) @ gap)
+        return {"wilks": wilks if len(e) > 1 else np.nan} | rao(wilks, len(e), len(gap), self.df)
+
+    def new_variance(self, row):
+        """Of a new observation of weight 1 about its mean, for each response."""
+        return np.diag(self.s)
 
     def joint_tests(self, term=None):
         h, q = self.hypothesis(term)
@@ -167,10 +230,20 @@ class Textbook:
     def wilks(self, term=None):
         return self.joint_tests(term)[1]
 
-    def radius(self, responses):
+    def radius(self, responses, df=None):
         """Of Hotelling's region for so many responses."""
-        df = self.df - responses + 1
-        return np.sqrt(responses * self.df / df * stats.f.ppf(self.confidence, responses, df))
+        df = self.df if df is None else df
+        spare = df - responses + 1
+        return np.sqrt(responses * df / spare * stats.f.ppf(self.confidence, responses, spare))
+
+    def df_of_new(self, error, df, new):
+        """For a mean's error and df, and a new observation's variance about it: the two parts are averaged in 1/df."""
+        return (error**2 + new) / (error**2 / df + new / self.df)
+
+    def intervals(self, centre, error, df, new, jointly=1):
+        ci = error * self.radius(jointly, df)
+        pi = np.sqrt(error**2 + new) * self.radius(jointly, self.df_of_new(error, df, new))
+        return {"ci_low": centre - ci, "ci_high": centre + ci, "pi_low": centre - pi, "pi_high": centre + pi}
 
     def predict(self, points):
         """The predictions, the variance of each over σ², and that of a new observation."""
@@ -186,8 +259,8 @@ class Textbook:
         return self.design(grid.assign(**self.rows[self.numbers].mean())).mean(axis=0)
 
     def estimate(self, row):
-        """row·B and its standard errors."""
-        return row @ self.b, np.sqrt(row @ self.v @ row) * self.sigma
+        """row·B, its standard errors and their degrees of freedom."""
+        return row @ self.b, np.sqrt(np.diag(self.covariance(Claim(row[None], np.eye(self.m))))), self.df_of(row)
 
 
 def evidence(t, p):
