@@ -27,7 +27,9 @@ class Estimates:
 
 def estimates(fit: Fit, values: Floats, directions: Floats) -> Estimates:
     """t = estimate/SE and estimate ± t*·SE, under the fit's errors, for `values` = L·B and `directions` = L·R⁻¹."""
-    variances, df = errors_of(fit).variances(fit, directions) if fit.df else (np.array(np.nan), np.zeros(1))
+    variances, df = (
+        errors_of(fit).variances(fit, directions) if fit.df and fit.rank else (np.array(np.nan), np.zeros(1))
+    )
     errors = np.where(np.isnan(values), np.nan, np.sqrt(variances))
     t, margin = ratio(values, errors), errors * t_multiplier(fit.model.confidence, df)
     return Estimates(values, errors, np.where(np.isnan(values), np.nan, df), t, t_two_sided(t, df), margin)

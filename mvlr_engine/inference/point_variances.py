@@ -23,7 +23,7 @@ FEW_POINTS, FEW_ROWS = 50, 20_000
 def mean_variances(fit: Fit, points: int) -> Variances:
     """dᵀ·cov(R·bⱼ)·d. For many points or rows, the degrees of freedom are interpolated from those of the effects."""
     errors = errors_of(fit)
-    if errors.is_classical or not fit.df:
+    if errors.is_classical or not fit.df or not fit.rank:
         return partial(Classical().variances, fit)
     if points <= FEW_POINTS and fit.n <= FEW_ROWS:
         return partial(errors.variances, fit)

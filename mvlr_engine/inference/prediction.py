@@ -116,6 +116,8 @@ def mean_covariance(fit: Fit, point: Dataset, responses: Sequence[int]) -> Float
     remarks = np.full(1, None, object)
     settings = {name: _setting(fit, each, slice(None), remarks) for name, each in predictor_columns(fit, point).items()}
     direction, pick = fit.design.matrix(settings, 1) @ fit.r_inverse, np.eye(fit.m)[:, responses]
+    if not fit.rank:
+        return np.zeros((len(responses), len(responses)))
     return errors_of(fit).covariance(fit, LinearHypothesis(np.zeros((1, len(responses))), direction, pick))
 
 

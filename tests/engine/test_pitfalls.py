@@ -133,6 +133,7 @@ def test_each_result_uses_the_chosen_errors_or_says_it_is_classical(kind, words)
         assert table.title.endswith("(classical)") and f"ignore the {kind} errors" in table.lead
 
 
+LOTS = FRAME.assign(lot=FRAME.index % 15)
 AWKWARD = {
     "one row": (FRAME[:1], ["a"], {}),
     "as many rows as columns": (FRAME[:3], ["a", "b"], {"standard_errors": "HC3"}),
@@ -144,6 +145,9 @@ AWKWARD = {
     "constant predictor": (FRAME.assign(a=0.1), ["a"], {"sum_of_squares": "I"}),
     "zero predictor alone": (FRAME.assign(a=0.0), ["a"], {"intercept": False}),
     "zero predictor alone, HC3": (FRAME.assign(a=0.0), ["a"], {"intercept": False, "standard_errors": "HC3"}),
+    "zero predictor alone, groups": (LOTS.assign(a=0.0), ["a"], {"intercept": False, "cluster_by": "lot"}),
+    "no intercept, groups": (LOTS, ["a"], {"intercept": False, "cluster_by": "lot"}),
+    "no intercept, bootstrap": (FRAME, ["a"], {"intercept": False, "standard_errors": "bootstrap"}),
     "one level": (FRAME.assign(g="p"), ["g", "a", ["g", "a"]], {"sum_of_squares": "III"}),
     "no intercept": (FRAME, ["g", "h", "a", ["g", "h"]], {"intercept": False, "sum_of_squares": "III", "weights": "w"}),
     "product alone": (FRAME, [["g", "h"]], {"sum_of_squares": "III", "standard_errors": "HC3"}),
@@ -185,6 +189,7 @@ REFUSED = {
     "constant predictor": NO_TERM,
     "zero predictor alone": NO_TERM,
     "zero predictor alone, HC3": NO_TERM,
+    "zero predictor alone, groups": NO_TERM,
     "dependent responses": singular("y1, y2 and y3 repeat each other"),
 }
 """For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""
