@@ -65,7 +65,8 @@ def contents(analysis, id):
 
 def everything(analysis):
     words = {"headline": analysis.headline().sentences, "draft": analysis.draft(), "notes": analysis.notes}
-    return words | {id: contents(analysis, id) for id in analysis.table_ids()}
+    many_predictions = [field.values.tolist() for field in analysis.predict(DATA).fields]
+    return words | {"many predictions": many_predictions} | {id: contents(analysis, id) for id in analysis.table_ids()}
 
 
 def draw_everything(analysis):

@@ -117,6 +117,15 @@ def test_a_fault_that_the_errors_allow_for_passes_and_says_so(errors, id, label,
     assert not after.remedies and not after.concern
 
 
+def test_no_evidence_is_shaded_until_the_problem_is_cured():
+    def is_shaded(analysis):
+        return any(field.shade is not None and field.shade.any() for field in analysis.table("coefficient_grid").fields)
+
+    analysis = analysed(FRAME.assign(b=FRAME.b + ROWS / 30))
+    assert not is_shaded(analysis)
+    assert is_shaded(applied(analysis, analysis.headline().remedies[0]))
+
+
 def test_hac_errors_do_not_silence_the_warning_of_time_order():
     data, model = simulation.synthetic(simulation.autocorrelated, 200, 2, 1)
     analysis = mvlr.analyze(data, model.changed(standard_errors="HAC"))
