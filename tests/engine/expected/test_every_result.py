@@ -24,10 +24,13 @@ from tests.engine.expected.compare import Drawn, assert_figure, assert_table
 
 
 def catalogue():
-    """Every id, whether or not some case calls for it, as the refusal of an unknown one lists them."""
+    """Every id, whether or not some case calls for it, as the refusal of an unknown one lists them.
+
+    Predictions for another file are asked for with that file, and so are not on the list.
+    """
     with pytest.raises(mvlr.Refusal) as refusal:
         CASES["plain"].table("unknown")
-    return set(re.findall(r"\w+", str(refusal.value).partition("The results are:")[2]))
+    return {*re.findall(r"\w+", str(refusal.value).partition("The results are:")[2]), "file_predictions"}
 
 
 def registered():

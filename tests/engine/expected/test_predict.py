@@ -6,6 +6,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
+from mvlr_engine.reading import from_frame
 from tests.engine.expected.cases import CASES, LIMITS, SEVERAL_RESPONSES, WITH_BLANKS, sheet_rows
 from tests.engine.expected.compare import (
     Drawn,
@@ -120,16 +121,27 @@ def test_a_point_extrapolates_just_beyond_the_datas_range_or_largest_leverage():
     assert 0 < (hidden & ~outside).sum() < (~outside).sum()
 
 
-@covers("sheet_predictions", cases=WITH_BLANKS)
-def test_rows_that_lack_a_response_get_prediction_intervals(case):
-    book, rows, table = case.book, case.frame[case.frame.y2.isna()], case.table("sheet_predictions")
+def predicted_rows(book, rows):
     found = intervals(book, rows)
     expected = rows[book.predictors].assign(row=rows.index + 1, sheet_row=sheet_rows(rows.index))
     for j, name in enumerate(book.responses):
         for heading, key in ((f"Predicted {name}", "fit"), (f"{name} low", "pi_low"), (f"{name} high", "pi_high")):
             expected[heading] = found[key][:, j]
-    assert_table(table, expected)
+    return expected
+
+
+@covers("sheet_predictions", cases=WITH_BLANKS)
+def test_rows_that_lack_a_response_get_prediction_intervals(case):
+    book, rows, table = case.book, case.frame[case.frame.y2.isna()], case.table("sheet_predictions")
+    assert_table(table, predicted_rows(book, rows))
     assert table.lead.startswith("2 rows predicted")
+
+
+@covers("file_predictions")
+def test_each_row_of_another_file_gets_prediction_intervals_with_its_own_weight_or_1(case):
+    rows = synthetic(60, 20).drop(columns=RESPONSES)
+    for given in (rows, rows.drop(columns="w")):
+        assert_table(case.analysis.predict(from_frame(given)), predicted_rows(case.book, given))
 
 
 def test_more_rows_than_fit_in_one_block_are_each_predicted():
