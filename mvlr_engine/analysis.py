@@ -21,7 +21,8 @@ from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.predict.predictions import predicted_rows
 from mvlr_engine.results.residuals.augmented import data_with_fit
-from mvlr_engine.results.script.r_script import prepared_data, r_script
+from mvlr_engine.results.script.data_file import prepared_data
+from mvlr_engine.results.script.r_script import r_script
 from mvlr_engine.results.summary.draft import methods_and_results
 from mvlr_engine.results.summary.headline import early_headline, headline
 from mvlr_engine.results.summary.record import Record, record_of

@@ -1,75 +1,56 @@
 """An R script that reproduces the coefficients and the joint tests from the prepared data.
 
-No name of the user's becomes code: columns get plain ASCII names, and levels are numbered in the data file.
+No text of the user's becomes code: it is a plain name, an escaped string, or one line of a comment.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from mvlr_engine.fitting.design import Design, TermBlock
+from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.errors.hac import hac_lags
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import parts_of
-from mvlr_engine.results.common.fields import free_key
-from mvlr_engine.results.script import r_parts
+from mvlr_engine.results.script import r_model
+from mvlr_engine.results.script.data_file import plain_names
+from mvlr_engine.results.script.kinds import R_TEXT
 from mvlr_engine.results.summary.record import record_of
-from mvlr_engine.results.table import Table, numbers
 from mvlr_engine.support.text import one_line
-
-ROW, WEIGHT = "sheet_row", "row_weight"
-LONGEST_NAME = 60
-RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?")
-
-
-def prepared_data(fit: Fit) -> Table:
-    """The rows in use, in time order."""
-    rows = fit.sample.positions()[fit.sample.in_time()]
-    factors, weights = fit.design.factors, fit.model.weights
-    columns = {ROW: fit.data.row_numbers[rows]}
-    for name, plain in _plain_names(fit).items():
-        columns[plain] = factors[name].codes(rows) + 1 if name in factors else fit.data[name].values[rows]
-    if weights is not None:
-        columns[WEIGHT] = fit.data[weights].values[rows]
-    return Table(tuple(numbers(name, name, values) for name, values in columns.items()), title="the data for R")
 
 
 def r_script(fit: Fit, data_file: str) -> str:
-    model, design, names = fit.model, fit.design, _plain_names(fit)
+    design, names = fit.design, plain_names(fit)
     renamed = [("Renamed", f"{plain} is “{name}”") for name, plain in names.items() if plain != name]
     record = "\n".join(f"# {heading}: {one_line(text)}" for heading, text in record_of(fit) + renamed)
     factors = (
         f"data${names[name]} <- factor(data${names[name]}, labels = {_vector(factor.levels)})\n"
         for name, factor in design.factors.items()
     )
-    robust = model.standard_errors != "classical"
     return "\n".join(
         [
-            r_parts.DATA.format(record=record, file=_string(data_file), factors="".join(factors)),
-            r_parts.CODING,
-            r_parts.MODEL.format(
+            r_model.READING.format(record=record, file=_string(data_file), factors="".join(factors)),
+            r_model.SETTINGS.format(
                 terms=",".join(f"\n  {_term(block, design, names)}" for block in design.blocks),
-                intercept=str(model.intercept).upper(),
-                responses=_vector(names[name] for name in fit.responses),
-                weights=f"data${WEIGHT}" if model.weights else "1",
+                settings="\n".join(f"{name} <- {value}" for name, value in _settings(fit, names).items()),
             ),
-            r_parts.COVARIANCE[model.standard_errors].format(lags=hac_lags(fit.n)),
-            r_parts.COEFFICIENTS.format(confidence=model.confidence),
-            r_parts.COMPARED_WITH[model.sum_of_squares].format(containing=_containing(design)),
-            r_parts.JOINT_TESTS,
-            *[r_parts.ROBUST_TESTS] * robust,
+            r_model.CODING,
+            r_model.LEAST_SQUARES,
+            r_model.TESTED_AFTER[fit.model.sum_of_squares].format(containing=_containing(design)),
+            r_model.HYPOTHESES,
+            *R_TEXT[errors_of(fit).name],
         ]
     )
 
 
-def _plain_names(fit: Fit) -> dict[str, str]:
-    names: dict[str, str] = {}
-    for place, name in enumerate((*fit.responses, *fit.design.predictors), 1):
-        letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-        plain = re.sub(r"[^A-Za-z0-9_.]+", "_", letters).strip("_.")[:LONGEST_NAME] or f"column{place}"
-        plain = plain if plain[0].isalpha() and not RESERVED.fullmatch(plain) else f"v_{plain}"
-        names[name] = free_key(plain, [ROW, WEIGHT, *names.values()])
-    return names
+def _settings(fit: Fit, names: dict[str, str]) -> dict[str, str]:
+    settings = {
+        "intercept": str(fit.model.intercept).upper(),
+        "responses": _vector(names[name] for name in fit.responses),
+        "confidence": str(fit.model.confidence),
+    }
+    if isinstance(fit, Autoregressive):
+        settings["orders"] = f"c({', '.join(map(str, fit.orders))})"
+    return settings
 
 
 def _term(block: TermBlock, design: Design, names: dict[str, str]) -> str:
@@ -80,9 +61,9 @@ def _term(block: TermBlock, design: Design, names: dict[str, str]) -> str:
         if (factor := design.factors.get(name)) is None:
             columns.append(f'cbind("{label}" = data${label})')
         elif len(block.levels[name]) == len(factor.levels):
-            columns.append(f'dummies("{label}")')
+            columns.append(f'dummies(data, "{label}")')
         else:
-            columns.append(f'coding("{label}", reference = {factor.reference + 1})')
+            columns.append(f'coding(data, "{label}", reference = {factor.reference + 1})')
     product = columns[0] if len(columns) == 1 else f"Reduce(times, list({', '.join(columns)}))"
     return f'"{":".join(labels)}" = {product}'
 
