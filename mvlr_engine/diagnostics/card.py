@@ -17,7 +17,7 @@ from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.notes import Refusal, listed
 
-__all__ = ["Check", "Verdict", "check_titles", "invalidating_problem", "qualification", "report_card"]
+__all__ = ["Check", "Verdict", "check_titles", "first_remedy", "invalidating_problem", "qualification", "report_card"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,7 @@ _QUESTIONS = (
 )
 _CURED_FIRST = ("independence", "linearity", "equal_covariance", "unusual_rows", "normality", "missing_data")
 """Each of these faults can trip the later checks."""
+_SETTLED_BY_A_CLICK = ("independence", "equal_covariance", "missing_data")
 
 
 def check_titles(fit: Fit) -> list[str]:
@@ -124,6 +125,13 @@ def invalidating_problem(fit: Fit) -> Check | None:
     """The first to cure, of the problems under which the tests may assert nothing."""
     problems = [check for check in report_card(fit) if check.invalidates]
     return min(problems, key=lambda check: _CURED_FIRST.index(check.id), default=None)
+
+
+def first_remedy(fit: Fit) -> tuple[Remedy, ...]:
+    """The button beside the headline: for what invalidates the tests, or else for a doubt that a click would settle."""
+    doubts = [check for check in report_card(fit) if check.concern and check.id in _SETTLED_BY_A_CLICK]
+    check = invalidating_problem(fit) or next(iter(doubts), None)
+    return check.remedies[:1] if check else ()
 
 
 def qualification(fit: Fit) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.support.algebra import cross_products, ratio
-from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.distributions import f_tail
 
 TESTS = ("pillai", "wilks", "hotelling_lawley", "roy")
@@ -45,6 +45,10 @@ class LinearHypothesis:
     def combined(self, values: Floats) -> Floats:
         """Mᵀ·values, for values with a row for each response."""
         return values if self.combinations is None else self.combinations.T @ values
+
+    def involves(self, responses: int) -> Indices:
+        """Those of so many responses that have a weight in M."""
+        return np.flatnonzero(self.combined(np.eye(responses)).any(axis=0))
 
 
 def error_whitener(fit: Fit, hypothesis: LinearHypothesis) -> Floats | None:

@@ -7,6 +7,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     Finding,
     Sign,
     Verdict,
+    Weighing,
     all_clear,
     allowed_for,
     distinct,
@@ -24,9 +25,7 @@ from mvlr_engine.support.arrays import Floats
 NOTICEABLE, SERIOUS = 0.25, 0.5
 
 
-def judge_equal_covariance(whole: Fit) -> Finding:
-    fit = whole.checked()
-    require_residuals(fit)
+def weigh_spread(fit: LeastSquares) -> Weighing:
     found = spread_tests(fit)
 
     def sign(test: Outcome, variation: Floats) -> Sign:
@@ -36,7 +35,13 @@ def judge_equal_covariance(whole: Fit) -> Finding:
 
     each = (found.breusch_pagan, found.with_fitted, found.with_extremes, found.with_order)
     joint = sign(found.breusch_pagan_multivariate, np.sqrt(2 / fit.m))
-    weighing = weigh([*(sign(test, found.variation) for test in each), joint], NOTICEABLE, SERIOUS)
+    return weigh([*(sign(test, found.variation) for test in each), joint], NOTICEABLE, SERIOUS)
+
+
+def judge_equal_covariance(whole: Fit) -> Finding:
+    fit = whole.checked()
+    require_residuals(fit)
+    found, weighing = spread_tests(fit), weigh_spread(fit)
     if weighing.verdict is Verdict.OK:
         return all_clear(fit, "unequal spread in the residuals", weighing.detected)
 

@@ -31,7 +31,7 @@ def judge_independence(whole: Fit) -> Finding:
     def is_a_stretch_of_time(grouping: Grouping) -> bool:
         """The rows of one year are alike in any series, but so are the last of it and the first of the next."""
         codes = codes_of(fit, fit.data[grouping.column])
-        return in_runs and groups is None and is_in_runs(fit, codes) and carries_across(fit, codes)
+        return in_runs and groups is None and is_in_runs(fit, codes) and carries_across(fit, codes, grouping)
 
     findings = [neighbours]
     if grouped := judge_groups(fit, is_a_stretch_of_time):

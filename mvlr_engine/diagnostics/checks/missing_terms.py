@@ -28,6 +28,7 @@ SPARE_DF = 10
 WORTHWHILE_SHARE, WORTHWHILE_P = 0.03, 0.05
 CYCLE_DAYS = {"month": 365, "weekday": 7}
 MOST_PRODUCTS = 40
+SEASONAL, PLAIN_SEASON_P = "they follow the seasons", 0.001
 CURED = 0.4  # of the residuals' autocorrelation, at most, is left
 
 
@@ -39,6 +40,7 @@ class Candidate:
     columns: Callable[[Indices], Floats]
     """What it would add to the design, for some of the dataset's rows: columns × rows."""
     cures: bool = False
+    """Whether it should be tried before any other remedy."""
 
 
 def missing_terms(fit: LeastSquares, lag: int) -> list[Candidate]:
@@ -75,6 +77,8 @@ def missing_terms(fit: LeastSquares, lag: int) -> list[Candidate]:
         discount = 1.0 if cures else (1 - persistence) / (1 + persistence)
         p = f_tail(discount * shares * spare / (len(added) * np.maximum(1 - shares, 1e-15)), len(added), spare) * fit.m
         if ((p < WORTHWHILE_P) & (shares > WORTHWHILE_SHARE)).any():
+            # Wandering cannot pass for a season, and a filter would only half absorb one.
+            cures |= candidate.cause == SEASONAL and bool(p.min() < PLAIN_SEASON_P)
             # Two ways to add the same term gain the same, and the first is kept.
             gains.setdefault(round(cures + shares.max() - 2 * len(added) / spare, 9), replace(candidate, cures=cures))
     return [gains[gain] for gain in sorted(gains, reverse=True)[:MOST_OF_A_KIND]]
@@ -105,7 +109,7 @@ def _candidates(fit: Fit) -> Iterator[Candidate]:
 
 
 def _categories(fit: Fit, column: Column) -> Iterator[Candidate]:
-    name, seasonal = column.name, "they follow the seasons"
+    name = column.name
 
     def own_levels(rows: Indices) -> Floats:
         return _indicators(column.values[rows])
@@ -118,12 +122,12 @@ def _categories(fit: Fit, column: Column) -> Iterator[Candidate]:
             season, edits = derived(fit.data, function, name)
             if edits and np.ptp(fit.sample.values(name)) >= 1.9 * days:
                 remedy = adding_terms(f"Add a season: {season}", (season,), edits=edits)
-                yield Candidate(remedy, seasonal, partial(levels_of, function))
+                yield Candidate(remedy, SEASONAL, partial(levels_of, function))
     elif column.kind is Kind.CATEGORY:
         if name not in (*fit.design.predictors, fit.model.cluster_by) and len(column.levels) <= MOST_SEASONS:
             yield Candidate(adding_terms(f"Add {name}", (name,)), f"they differ by {name}", own_levels)
     elif _counts_seasons(fit, column):
-        yield Candidate(adding_terms(f"Add a season: {name}", (name,), categorical=(name,)), seasonal, own_levels)
+        yield Candidate(adding_terms(f"Add a season: {name}", (name,), categorical=(name,)), SEASONAL, own_levels)
 
 
 def _products(fit: Fit) -> Iterator[Candidate]:

@@ -2,17 +2,25 @@
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.remedies import logs, review, using_errors
 from mvlr_engine.diagnostics.checks.unusual import unusual_rows
 from mvlr_engine.diagnostics.checks.verdicts import Finding, Sign, Verdict, all_clear, named, weigh
 from mvlr_engine.diagnostics.statistics import shapiro
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
+from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
 from mvlr_engine.diagnostics.statistics.shape import shape_tests
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import project_design
+from mvlr_engine.inference.coefficients import coefficients
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import Fault
+from mvlr_engine.inference.errors.local_spread import local_sigma
+from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.sampling import spread_out
 
 NOTICEABLE, SERIOUS = 0.5, 1.0  # skewness, or half the excess kurtosis
+FRAGILE_DF = 60
 ROWS_THAT_FORGIVE, FOR_EACH_COEFFICIENT = 100, 10  # estimates are then nearly normal whatever the errors are
 
 
@@ -47,13 +55,29 @@ def judge_normality(whole: Fit) -> Finding:
         review(fit, outliers),
     )
     errors, enough = errors_of(whole), fit.n >= max(ROWS_THAT_FORGIVE, FOR_EACH_COEFFICIENT * fit.rank)
+    if Fault.NOT_NORMAL in errors.allows_for and _is_skewed_and_uneven(fit):
+        message = f"{statement}. With unequal spread as well, even {errors.name} errors find effects too often."
+        concern = "the residuals are both skewed and unequal in spread"
+        return Finding(
+            weighing.verdict, message, (*transforms, *reviews), invalidates=bool(transforms), concern=concern
+        )
     if enough or Fault.NOT_NORMAL in errors.allows_for:
         why = "with this many rows" if enough else f"with {errors.name} errors"
         message = f"{statement}: {why} the tests still hold, but prediction intervals do not."
         return Finding(Verdict.CAUTION, message, (*transforms, *reviews), allowed_for=True)
     bootstrap = using_errors(fit, "Use the bootstrap", "bootstrap")
     message = f"{statement}, so p-values and prediction intervals may be off."
-    return Finding(weighing.verdict, message, (*transforms, *bootstrap, *reviews), invalidates=bool(bootstrap))
+    return Finding(weighing.verdict, message, (*transforms, *bootstrap, *reviews), invalidates=False)
+
+
+def _is_skewed_and_uneven(fit: LeastSquares) -> bool:
+    """Where few rows have most of the spread, their skew goes straight into the estimates."""
+    if weigh_spread(fit).verdict is Verdict.OK or not (coefficients(fit).df < FRAGILE_DF).any():
+        return False
+    some = spread_out(fit.n)
+    even = np.nan_to_num(ratio(weighted(fit, EVERY, some), local_sigma(fit, project_design(fit, some).T).T))
+    skewness = np.mean((even - even.mean(axis=1, keepdims=True)) ** 3, axis=1)
+    return bool((np.abs(skewness) > max(SERIOUS, 3 * np.sqrt(6 / len(some)))).any())
 
 
 def _shape(skewness: float, kurtosis: float) -> str:

@@ -22,6 +22,7 @@ SPARE_DF = 5
 DEGREE = 3
 MEASURED = 0.5  # a number that foretells this share of a residual is another measurement, not a label
 FEWEST_RUNS = 10
+DECISIVE = 4.0  # a log likelihood ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,10 +146,10 @@ def is_in_runs(fit: Fit, codes: Indices) -> bool:
     return bool(np.mean((codes[1:] == codes[:-1]) & (codes[1:] >= 0)) >= 0.4)
 
 
-def carries_across(fit: LeastSquares, codes: Indices) -> bool:
-    """Whether neighbours agree as much across the edge of a group as within one, as they do in a series.
+def carries_across(fit: LeastSquares, codes: Indices, grouping: Grouping) -> bool:
+    """Whether runs of rows agree as in a series: neighbours more than the rest of their group, and across its edges.
 
-    It is the likelihood ratio of the pairs at the edges, with the correlation of those within and with none.
+    The second is by the likelihood ratio of the pairs at the edges, with the correlation of those within and with none.
     """
     later = spread_out(fit.n - 1, SAMPLED) + 1
     order = np.arange(fit.n)[fit.sample.in_time()]
@@ -156,7 +157,9 @@ def carries_across(fit: LeastSquares, codes: Indices) -> bool:
     edge = codes[order[later]] != codes[order[later - 1]]
     r = (1 - np.square(now - before)[:, ~edge].mean(axis=1, keepdims=True) / 2).clip(0, 0.9999)
     now, before = now[:, edge], before[:, edge]
-    return bool(np.sum(now**2 - (now - r * before) ** 2 / (1 - r * r) - np.log1p(-r * r)) > 0)
+    log_ratio = np.sum(now**2 - (now - r * before) ** 2 / (1 - r * r) - np.log1p(-r * r)) / 2
+    closer = np.nan_to_num(1 - ratio(1 - r[:, 0], 1 - grouping.correlation)) * np.sqrt(len(later)) > 2.5
+    return bool(log_ratio > (0 if closer.any() else DECISIVE))
 
 
 def agreement_across_groups(fit: LeastSquares, groups: Indices) -> tuple[Floats, Floats]:

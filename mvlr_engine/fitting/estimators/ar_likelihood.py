@@ -60,14 +60,17 @@ class Likelihood:
 
 
 def reml_partials(likelihood: Likelihood, highest: int, choose: bool) -> Floats:
-    """Those of order `highest`, or of the order up to it with the least deviance + 3·order."""
+    """Those of order `highest`, or of the order up to it with the least deviance + 3·order.
+
+    It is never 0: in a short series, an autocorrelation too faint to prove still makes errors too small.
+    """
     best: Floats = np.empty(0)
     angles = best
-    least = float(likelihood.deviance(np.zeros((1, 1)))[0])
+    least = np.inf
     for order in range(1, highest + 1):
         checkpoint("Estimating the autocorrelation", order / highest)
         angles, deviance = _minimised(likelihood, np.append(angles, 0.0))
-        if not choose or deviance + ORDER_PENALTY * order < least:
+        if not choose or order == 1 or deviance + ORDER_PENALTY * order < least:
             best, least = angles, deviance + ORDER_PENALTY * order
         elif order >= len(best) + 2 and order >= 4:
             break

@@ -120,9 +120,7 @@ def autoregressive(sample: Sample, design: Design) -> Autoregressive:
         if ordinary.sigma()[j] > 0:
             found = reml_partials(likelihood, highest, choose)
             partials[j, : len(found)] = found
-            # That a response needs no lag is an estimate too.
-            uncertain = partials[j, : max(len(found), 1)]
-            sensitivity[j, : len(uncertain)] = likelihood.sensitivity(uncertain)
+            sensitivity[j, : len(found)] = likelihood.sensitivity(found)
     filter = Filter(ordinary, whitening_filters(partials, patterns), pattern)
 
     def tally(span: slice) -> list[Floats]:

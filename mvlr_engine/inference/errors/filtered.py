@@ -11,7 +11,7 @@ from mvlr_engine.inference.errors.interface import STAGE, Errors, Fault, JointTe
 from mvlr_engine.inference.errors.sign_flip import bundled, sign_flip_test
 from mvlr_engine.inference.linear_test import LinearHypothesis, wald_statistic
 from mvlr_engine.support.algebra import ratio
-from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel, row_blocks, totals
 
 
@@ -20,7 +20,7 @@ class Filtered(Errors[Autoregressive]):
     allows_for = frozenset({Fault.SERIAL})
 
     def describe(self, fit: Autoregressive) -> str:
-        orders = sorted(set(fit.orders))
+        orders = sorted(set(fit.orders) - {0}) or [0]
         order = f"{orders[0]}" if len(orders) == 1 else f"{orders[0]} to {orders[-1]}"
         rows = f"in the order of {fit.model.order_by}" if fit.model.order_by else "in file order"
         return f"Estimates and standard errors allow for autoregressive errors of order {order} (REML), rows {rows}."
@@ -41,7 +41,7 @@ class Filtered(Errors[Autoregressive]):
     def covariance(self, fit: Autoregressive, hypothesis: LinearHypothesis) -> Floats:
         """cov(bⱼ, bₗ) = σ̂ⱼₗ·AⱼAₗᵀ, where Aⱼ = (X̃ⱼᵀX̃ⱼ)⁻¹X̃ⱼᵀ."""
         m, q, mix = fit.m, hypothesis.df, hypothesis.combined(np.eye(fit.m))
-        used = np.flatnonzero(mix.any(axis=0))
+        used = hypothesis.involves(fit.m)
 
         def tally(span: slice) -> list[Floats]:
             along = ((hypothesis.directions @ fit.unscaled[used]) @ fit.filter.rows(span)[0][used]).reshape(
@@ -58,11 +58,15 @@ class Filtered(Errors[Autoregressive]):
         """Where the filters are alike, Wald's statistic over ν is the Hotelling-Lawley trace."""
         tests = []
         for each in hypotheses:
-            used = each.combined(np.eye(fit.m)).any(axis=0)
+            used = each.involves(fit.m)
             df = 1 / np.mean(1 / self._df(fit, each.directions)[:, used])
             tests.append(
                 _mckeon(
-                    wald_statistic(each, self.covariance(fit, each)), each.df, each.effects.shape[1], float(df), fit.df
+                    wald_statistic(each, self.covariance(fit, each)) / _shortfall(fit, used),
+                    each.df,
+                    each.effects.shape[1],
+                    float(df),
+                    fit.df,
                 )
             )
         return tests
@@ -136,7 +140,12 @@ class FilteredHC3(Filtered):
         for each, found in zip(hypotheses, bundled(in_parallel(scores, spans, STAGE), sizes, fit.n), strict=True):
             # The responses' filters differ, so the estimates' own covariance takes the place of Pillai's scale.
             whitener = np.linalg.inv(np.linalg.cholesky(Filtered.covariance(self, fit, each)))
-            tests.append(sign_flip_test(whitener @ each.effects.ravel(), whitener @ found))
+            tests.append(
+                sign_flip_test(
+                    whitener @ each.effects.ravel() / np.sqrt(_shortfall(fit, each.involves(fit.m))),
+                    whitener @ found,
+                )
+            )
         return tests
 
 
@@ -149,6 +158,11 @@ def _influence(fit: Autoregressive, span: slice) -> tuple[Floats, Floats, Floats
 
 def _scores(hypothesis: LinearHypothesis, along: Floats, residuals: Floats) -> Floats:
     return hypothesis.combined((along * residuals[:, None]).swapaxes(0, 1)).reshape(hypothesis.effects.size, -1)
+
+
+def _shortfall(fit: Autoregressive, responses: Indices) -> float:
+    """1 + 2·order/ν. An estimated filter makes the estimates vary a little more than it reports, by about this."""
+    return float(1 + 2 * np.mean(np.array(fit.orders)[responses]) / fit.df)
 
 
 def _mckeon(wald: float, q: int, responses: int, df: float, residual_df: int) -> JointTest:

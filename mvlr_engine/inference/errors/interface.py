@@ -118,7 +118,7 @@ class Errors(ABC, Generic[Fitted]):
 
     def _test_one(self, fit: Fitted, hypothesis: LinearHypothesis) -> JointTest:
         variances, df = np.broadcast_arrays(*self.variances(fit, hypothesis.directions))
-        involved = hypothesis.combined(np.eye(fit.m))[0] != 0
+        involved = hypothesis.involves(fit.m)
         if np.isnan(variances[0, involved]).any():
             return JointTest(withheld=RESTS_ON_ONE)
         f = float(ratio(hypothesis.effects.item() ** 2, self.covariance(fit, hypothesis).item()))

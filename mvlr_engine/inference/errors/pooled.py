@@ -52,13 +52,15 @@ class Pooled(Errors[Imputed]):
     def _test_several(self, fit: Imputed, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
         """The completed data's own test, of the pooled estimates over √(1 + r).
 
-        r is the mean relative increase in variance, as in the D1 test. That one's Wald statistic would bring back
-        the faults of robust Wald tests. Of the imputations' tests the median is given.
+        r is the relative increase in variance, along each of its axes among the responses. A Wald test of the pooled
+        covariance would bring back the faults of robust Wald tests. Of the imputations' tests the median is given.
         """
         fits, gaps = fit.imputations(), []
         for each in hypotheses:
-            within = self._each.covariance(fits[0], each).diagonal().sum()
-            gaps.append(each.effects / np.sqrt(1 + np.nan_to_num(ratio(np.square(_spread(fit, each)).sum(), within))))
+            spread = _spread(fit, each).reshape(-1, each.effects.shape[1])
+            within = self._each.covariance(fits[0], each).trace() / each.effects.shape[1]
+            increases, axes = np.linalg.eigh(np.nan_to_num(ratio(spread.T @ spread, within)))
+            gaps.append(each.effects @ (axes / np.sqrt(1 + increases)) @ axes.T)
 
         def posed(completed: LeastSquares, hypothesis: LinearHypothesis, gap: Floats) -> LinearHypothesis:
             rows = hypothesis.directions @ fit.r_factor

@@ -15,11 +15,12 @@ from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import added_up
 from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.notes import counted
 
 EXACT_WORK, EXACT_UNITS = 1e10, 20_000
 MOST_SUMS = 4_000_000
-FEWEST_CARRIERS = 3.0  # units that bear on a hypothesis, counted as if they bore on it equally
+FEWEST_CARRIERS, PLENTY = 2.5, 50  # units that bear on a hypothesis, counted as if they bore on it equally
 
 
 class Sandwich(Errors[LeastSquares]):
@@ -90,13 +91,14 @@ class Sandwich(Errors[LeastSquares]):
 
         Fitted without, a small group with a wide spread would pull that model its way, and be judged too far out.
         """
-        hypotheses, (unscaled, shift) = [each.about(pillai_whitener(each)) for each in hypotheses], _weighted_fit(fit)
+        given, (unscaled, shift) = hypotheses, _weighted_fit(fit)
+        hypotheses = [each.about(pillai_whitener(each)) for each in given]
         whiteners = [
             np.linalg.inv(np.linalg.cholesky(each.directions @ unscaled @ each.directions.T)) for each in hypotheses
         ]
 
         def scores(units: Units) -> list[Floats]:
-            """For each hypothesis, each unit's scores and its share in the estimates."""
+            """For each hypothesis, each unit's scores and its share in the estimates' variance."""
             found, influence, residuals = [], unscaled @ units.basis, units.residuals - shift.T @ units.basis
             leverage = np.einsum("ij,ij->j", influence, units.basis)
             for each, whitener in zip(hypotheses, whiteners, strict=True):
@@ -104,17 +106,30 @@ class Sandwich(Errors[LeastSquares]):
                 gap = whitener @ (each.effects + each.directions @ each.combined(shift.T).T)
                 restricted = each.combined(residuals) + gap.T @ freed
                 restricted *= inflation(units.precision * (leverage - sum_of_squares(freed)), 0.5)
-                found += [units.sums(along[:, None] * restricted), units.sums(sum_of_squares(along))[None]]
+                found += [
+                    units.sums(along[:, None] * restricted),
+                    units.sums(sum_of_squares(along) / units.precision)[None],
+                ]
             return found
 
-        def test(hypothesis: LinearHypothesis, scores: Floats, shares: Floats) -> JointTest:
-            if shares.sum() ** 2 < FEWEST_CARRIERS * np.vdot(shares, shares):
+        def test(plain: LinearHypothesis, whitened: LinearHypothesis, scores: Floats, shares: Floats) -> JointTest:
+            if (carriers := float(shares.sum() ** 2 / np.vdot(shares, shares))) < FEWEST_CARRIERS:
                 return JointTest(withheld=_too_few(fit))
-            return sign_flip_test(hypothesis.effects.ravel(), scores)
+            found = sign_flip_test(whitened.effects.ravel(), scores)
+            return found._replace(p=min(found.p, self._bound(fit, plain, carriers))) if carriers < PLENTY else found
 
         sizes = [size for each in hypotheses for size in (each.effects.size, 1)]
         found = bundled(over_units(fit, scores, sum(sizes)), sizes, unit_count(fit))
-        return list(map(test, hypotheses, found[::2], found[1::2]))
+        return list(map(test, given, hypotheses, found[::2], found[1::2]))
+
+    def _bound(self, fit: LeastSquares, hypothesis: LinearHypothesis, carriers: float) -> float:
+        """A few units have few ways to flip, however large the effect. This cautious p lets a large one be found.
+
+        It is four times that of Σt²/tr cov(t) on F(1, carriers − 1), as if all the restrictions were one.
+        """
+        spare = (fit.df - hypothesis.effects.shape[1] + 1) / fit.df
+        f = ratio(spare * np.vdot(hypothesis.effects, hypothesis.effects), self.covariance(fit, hypothesis).trace())
+        return 4 * float(f_tail(f, 1, carriers - 1))
 
     def why_no_tests(self, fit: LeastSquares) -> str:
         return _too_few(fit) if unit_count(fit) < FEWEST_UNITS else ""
@@ -128,7 +143,7 @@ class Sandwich(Errors[LeastSquares]):
 
 class HC3(Sandwich):
     name = "HC3"
-    allows_for = frozenset({Fault.UNEQUAL_SPREAD})
+    allows_for = frozenset({Fault.UNEQUAL_SPREAD, Fault.NOT_NORMAL})
     power = 1.0
 
     def describe(self, fit: LeastSquares) -> str:
@@ -137,7 +152,7 @@ class HC3(Sandwich):
 
 class Clustered(Sandwich):
     name = "cluster-robust"
-    allows_for = frozenset({Fault.GROUPED, Fault.UNEQUAL_SPREAD})
+    allows_for = frozenset({Fault.GROUPED, Fault.UNEQUAL_SPREAD, Fault.NOT_NORMAL})
     power = 0.5
 
     def describe(self, fit: LeastSquares) -> str:

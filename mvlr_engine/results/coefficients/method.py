@@ -9,7 +9,7 @@ from mvlr_engine.results.entry import AnyEntry, Entry
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
-from mvlr_engine.support.notes import counted, listed
+from mvlr_engine.support.notes import counted
 
 
 def autoregression(fit: Autoregressive) -> Table:
@@ -22,7 +22,7 @@ def autoregression(fit: Autoregressive) -> Table:
             "estimate", "Estimate", [phi[place] for place in places], Style.FRACTION, "The weight of that row's error."
         ),
     )
-    plain = [name for name, order in zip(fit.responses, fit.orders, strict=True) if not order]
+
     steps = fit.timeline.steps[fit.sample.rows()]
     gaps = int(np.count_nonzero(np.diff(np.sort(steps)) > 1))
     footnotes = (
@@ -30,7 +30,7 @@ def autoregression(fit: Autoregressive) -> Table:
         *(["Each response's order was chosen from the data."] if fit.model.autoregressive is True else []),
         *([f"{counted(gaps, 'gap')} in the series allowed for."] if gaps else []),
     )
-    return Table(fields, footnotes, lead=f"The errors of {listed(plain)} need no earlier row." if plain else "")
+    return Table(fields, footnotes)
 
 
 def imputed_values(fit: Imputed) -> Table:

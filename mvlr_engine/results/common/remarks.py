@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvlr_engine.dataset import Column, Kind
-from mvlr_engine.diagnostics.card import invalidating_problem
+from mvlr_engine.diagnostics.card import first_remedy, invalidating_problem
 from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
@@ -46,7 +46,7 @@ def warning(fit: Fit) -> Remarks:
     """What is wrong and its cure, while the tests cannot be trusted; else nothing."""
     if (problem := invalidating_problem(fit)) is None:
         return Remarks()
-    return Remarks((f"The tests cannot be trusted, because {problem.concern}.",), problem.remedies[:1])
+    return Remarks((f"The tests cannot be trusted, because {problem.concern}.",), first_remedy(fit))
 
 
 def rows_used(fit: Fit, most_causes: int | None = None) -> str:

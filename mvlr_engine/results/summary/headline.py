@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.card import qualification
+from mvlr_engine.diagnostics.card import first_remedy, qualification
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -18,7 +18,7 @@ def headline(fit: Fit) -> Remarks:
         return untestable
     if (warned := warning(fit)).sentences:
         return warned
-    return Remarks((" ".join(filter(None, [_finding(fit), qualification(fit)])),))
+    return Remarks((" ".join(filter(None, [_finding(fit), qualification(fit)])),), first_remedy(fit))
 
 
 def early_headline(fit: Fit) -> Remarks:
