@@ -20,9 +20,13 @@ pooled <- function(copies) {
     },
     # The median of 15 copies' own tests of the pooled estimates, shrunk for the relative increase in variance.
     test = function(L, gap) {
-      metric <- crossprod(whitener(mean_of(function(copy) copy$E))) %x% diag(nrow(L))
-      increase <- sum(metric * between(L)) / sum(metric * first$covariance(L))
-      tests <- sapply(copies[1:15], function(copy) copy$test(L, gap / sqrt(1 + increase)))
+      white <- whitener(mean_of(function(copy) copy$E))
+      within <- sum(crossprod(white) %x% diag(nrow(L)) * first$covariance(L)) / ncol(gap)
+      spread <- Reduce(`+`, lapply(seq_len(nrow(L)), function(i) between(L[i, , drop = FALSE])))
+      increase <- eigen(white %*% spread %*% t(white) / within, symmetric = TRUE)
+      axes <- t(white) %*% increase$vectors
+      shrunk <- gap %*% axes %*% (t(increase$vectors) / sqrt(1 + increase$values)) %*% solve(t(white), tol = 0)
+      tests <- sapply(copies[1:15], function(copy) copy$test(L, shrunk))
       tests[, order(tests["p", ])[8]]
     }
   ))

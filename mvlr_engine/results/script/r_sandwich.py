@@ -23,7 +23,11 @@ units_of <- function(fit) {
   )
 }
 
-# What rests on a single unit left no residual, and has no standard error.
+# What rests on a single unit left no residual, and has no standard error. In a joint test, the others' spread stands
+# in for its own.
+lone_part <- function(fit, units) {
+  (fit$E / fit$df) %x% crossprod(tcrossprod(units$Q[units$h >= full_leverage, , drop = FALSE], fit$R_inverse))
+}
 unless_lone <- function(df, fit, units, L) {
   along <- L %*% fit$R_inverse
   lone <- rowSums(tcrossprod(along, units$Q[units$h >= full_leverage, , drop = FALSE])^2) > 1e-14 * rowSums(along^2)
@@ -47,8 +51,9 @@ HC3 = """\
 with_errors <- function(fit) {
   units <- units_of(fit)
   vcov <- sandwich::vcovHC(fit$model, omega = function(residuals, h, df) residuals^2 * inflation(h, 2))
-  c(fit, flipping(fit, units), list(
-    covariance = from_vcov(vcov),
+  covariance <- from_vcov(vcov + lone_part(fit, units))
+  c(fit, flipping(fit, units, covariance), list(
+    covariance = covariance,
     df_of = function(L) unless_lone(satterthwaite(fit, units, L, 1), fit, units, L)
   ))
 }
@@ -65,8 +70,9 @@ with_errors <- function(fit) {
   scaled <- as.matrix(cr2(lm(t(t(fit$Y) / sizes) ~ 0 + fit$X, tol = tolerance)))
   first <- lm(fit$Y[, 1] ~ 0 + fit$X, tol = tolerance)
   of_first <- cr2(first)
-  c(fit, flipping(fit, units), list(
-    covariance = from_vcov(scaled * tcrossprod(rep(sizes, each = ncol(fit$X)))),
+  covariance <- from_vcov(scaled * tcrossprod(rep(sizes, each = ncol(fit$X))) + lone_part(fit, units))
+  c(fit, flipping(fit, units, covariance), list(
+    covariance = covariance,
     df_of = function(L) unless_lone(clubSandwich::linear_contrast(first, of_first, unname(L))$df, fit, units, L)
   ))
 }
@@ -85,8 +91,9 @@ with_errors <- function(fit) {
   })
   # Resampling runs low by the share of the data that the fit uses up.
   shortfall <- units$count / (units$count - 1) * (nrow(fit$X) - 1) / fit$df
-  c(fit, flipping(fit, units), list(
-    covariance = from_vcov(cov(do.call(rbind, shifts)) * shortfall),
+  covariance <- from_vcov(cov(do.call(rbind, shifts)) * shortfall)
+  c(fit, flipping(fit, units, covariance), list(
+    covariance = covariance,
     df_of = function(L) unless_lone(satterthwaite(fit, units, L, 0.5), fit, units, L)
   ))
 }

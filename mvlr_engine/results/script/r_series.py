@@ -52,6 +52,8 @@ in_time <- function(fit) {
   each <- lapply(seq_along(responses), series, fit = fit)
   side_by_side <- function(part) do.call(cbind, lapply(each, part))
   fit$series <- each
+  # An estimated filter makes the estimates vary a little more than it reports, which the joint tests allow for.
+  fit$shortfall <- 1 + 2 * mean(orders) / fit$df
   fit$B <- side_by_side(function(one) one$b)
   fit$residuals <- side_by_side(function(one) one$residuals)
   fit$h <- side_by_side(function(one) one$h)
@@ -78,7 +80,7 @@ with_errors <- function(fit) {
     p <- ncol(gap)
     nu <- fit$df
     if (nu <= p + 3) return(only_p(NA))
-    wald <- sum((whitener(fit$covariance(L)) %*% c(gap))^2)
+    wald <- sum((whitener(fit$covariance(L)) %*% c(gap))^2) / fit$shortfall
     df2 <- 4 + (p * q + 2) / ((nu + q - p - 1) * (nu - 1) / ((nu - p - 3) * (nu - p)) - 1)
     f <- wald / nu * df2 * (nu - p - 1) / (p * q * (df2 - 2))
     extra <- mean(1 / fit$df_of(L)) - 1 / nu
@@ -108,7 +110,7 @@ with_errors <- function(fit) {
         along * c(fit$residuals[, j] + pull %*% gap[, j]) * inflation(fit$h[, j] - rowSums(along * pull), 0.5)
       })
       white <- whitener(fit$covariance(L))
-      sign_flip(white %*% c(gap), tcrossprod(do.call(cbind, scores), white))
+      sign_flip(white %*% c(gap) / sqrt(fit$shortfall), tcrossprod(do.call(cbind, scores), white))
     }
   ))
 }

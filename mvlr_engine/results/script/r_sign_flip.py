@@ -38,8 +38,16 @@ relative_spread <- function(fit) {
   spread(trend * (1 - 1 / max(f, 1, na.rm = TRUE)))
 }
 
+# A few units have few ways to flip, however large the effect. This p, as if all the restrictions were one and then
+# times four, lets a large one be found.
+cautious_p <- function(fit, covariance, gap, carriers) {
+  metric <- crossprod(whitener(fit$E))
+  f <- sum(gap %*% metric * gap) / sum(metric %x% diag(nrow(gap)) * covariance) * (fit$df - ncol(gap) + 1) / fit$df
+  4 * pf(f, 1, carriers - 1, lower.tail = FALSE)
+}
+
 # What is flipped is the residuals of the model under the hypothesis, fitted with the units' precisions.
-flipping <- function(fit, units) {
+flipping <- function(fit, units, covariance) {
   if (units$count < 6) return(list(why_no_tests = "There are too few groups or rows for a joint test."))
   list(test = function(L, gap) {
     by_rows <- whitener(tcrossprod(L %*% fit$R_inverse))
@@ -47,17 +55,19 @@ flipping <- function(fit, units) {
     by_columns <- t(whitener(fit$E + crossprod(by_rows %*% gap)))
     estimates <- by_rows %*% gap %*% by_columns
     along <- tcrossprod(units$Q, D)
-    shares <- rowsum(rowSums(along^2), units$id)
-    if (sum(shares)^2 < 3 * sum(shares^2)) return(only_p(NA))  # too few units bear on it
-
     precision <- 1 / c(tapply(relative_spread(fit)^2, units$of_row, mean))[units$id]
+    shares <- rowsum(rowSums(along^2) / precision, units$id)
+    carriers <- sum(shares)^2 / sum(shares^2)  # the units that bear on it
+    if (carriers < 2.5) return(only_p(NA))
+
     V <- solve(crossprod(units$Q, precision * units$Q))
     pull <- V %*% t(D) %*% solve(D %*% V %*% t(D))
     residuals <- units$residuals %*% by_columns
     shift <- V %*% crossprod(precision * units$Q, residuals)
     restricted <- residuals - units$Q %*% (shift - pull %*% (estimates + D %*% shift))
     h <- precision * rowSums(units$Q %*% (V - pull %*% D %*% V) * units$Q)
-    sign_flip(estimates, rowsum(times(along, restricted * inflation(h, 0.5)), units$id))
+    found <- sign_flip(estimates, rowsum(times(along, restricted * inflation(h, 0.5)), units$id))
+    if (carriers < 50) pmin(found, cautious_p(fit, covariance(by_rows %*% L), by_rows %*% gap, carriers)) else found
   })
 }
 """

@@ -132,6 +132,9 @@ SANDWICHES = {
         uneven(120, 10, 24), TERMS, excluded=[11], kind=Sandwich, cluster_by="school", weights="w", **ASKED
     ),
 }
+FEW_GROUPS = Case(
+    uneven(90, 4, 8).eval("y1 = y1 + 30 * a"), ["a", "g"], excluded=[11], kind=Sandwich, cluster_by="school"
+)
 SERIES = {
     "order 1, gaps": Case(GAPPED, TERMS, excluded=[4, 30], kind=Series, autoregressive=1, weights="w", **IN_TIME),
     "order 2": Case(serial(80, 13, (0.5, 0.3)), TERMS, kind=Series, autoregressive=2, sum_of_squares="I", **IN_TIME),

@@ -36,12 +36,13 @@ class Pooled(Textbook):
         return large * observed / (large + observed)
 
     def test_several(self, claim):
-        """The median of the copies' own tests of the pooled gap over √(1 + r), where r is the rise in variance."""
+        """The median of the copies' own tests of the pooled gap over √(I + the responses' rise in variance)."""
         by_rows = matrix_power(claim.left @ self.v @ claim.left.T, -0.5)
-        white = Claim(by_rows @ claim.left, claim.right @ matrix_power(claim.right.T @ self.sscp @ claim.right, -0.5))
-        gap = claim.gap(self.b) / np.sqrt(
-            1 + np.trace(self.between(white)) / np.trace(self.copies[0].covariance(white))
-        )
+        by_columns = matrix_power(claim.right.T @ self.sscp @ claim.right, -0.5)
+        white, count = Claim(by_rows @ claim.left, claim.right @ by_columns), len(by_columns)
+        between = sum(self.between(white._replace(left=row[None])) for row in white.left)
+        rise = between / (np.trace(self.copies[0].covariance(white)) / count)
+        gap = claim.gap(self.b) @ by_columns @ matrix_power(np.eye(count) + rise, -0.5) @ np.linalg.inv(by_columns)
         tests = [
             each.test(claim._replace(target=claim.left @ each.b @ claim.right - gap)) for each in self.copies[:TESTED]
         ]

@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 import statsmodels.api as sm
+from scipy import stats
 
 from tests.engine.expected.sign_flip import sign_flip_p
-from tests.engine.expected.textbook import Textbook, matrix_power
+from tests.engine.expected.textbook import Claim, Textbook, matrix_power
 
 
 class Sandwich(Textbook):
@@ -81,7 +82,17 @@ class Sandwich(Textbook):
         return (t @ by_columns).ravel(), unit_scores(by_rows @ left @ self.v @ x.T, residuals, self.member)
 
     def test_several(self, claim):
-        return {"p": sign_flip_p(*self.flipped(claim))}
+        return {"p": min(sign_flip_p(*self.flipped(claim)), self.bound(claim))}
+
+    def bound(self, claim):
+        """Where under 50 units carry the estimates: four times the p of Σt²/tr cov(t), on F(1, carriers − 1)."""
+        by_rows = matrix_power(claim.left @ self.v @ claim.left.T, -0.5)
+        by_columns = matrix_power(claim.right.T @ self.sscp @ claim.right, -0.5)
+        along = by_rows @ claim.left @ self.v @ (self.root_w * self.x).T
+        shares = self.member @ (np.sum(along**2, axis=0) / self.precision)
+        carriers, t = shares.sum() ** 2 / np.sum(shares**2), by_rows @ claim.gap(self.b) @ by_columns
+        f = np.sum(t**2) / np.trace(self.covariance(Claim(by_rows @ claim.left, claim.right @ by_columns)))
+        return 4 * stats.f.sf(f * (self.df - len(by_columns) + 1) / self.df, 1, carriers - 1) if carriers < 50 else 1
 
 
 def unit_scores(influence, residuals, member):

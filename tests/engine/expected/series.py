@@ -56,6 +56,7 @@ class Series(Textbook):
         self.b, self.r = np.transpose([each.b for each in self.fits]), np.transpose([each.r for each in self.fits])
         self.sscp = self.r.T @ self.r
         self.s = self.sscp / self.df
+        self.shortfall = 1 + 2 * options["autoregressive"] / self.df  # of the variance, as a joint test takes it
 
     def covariance(self, claim):
         """cov(bⱼ, bₗ) = σⱼₗ·AⱼAₗᵀ."""
@@ -77,7 +78,7 @@ class Series(Textbook):
         orthonormal = np.linalg.solve(np.linalg.cholesky(claim.left @ self.v @ claim.left.T), claim.left)
         extra = np.mean([1 / self.df_of(row)[claim.right.any(axis=1)] for row in orthonormal]) - 1 / nu
         df2 = 4 + (p * q + 2) / ((nu + q - p - 1) * (nu - 1) / ((nu - p - 3) * (nu - p)) - 1)
-        f = self.wald(claim) / nu / (p * q * (df2 - 2) / (df2 * (nu - p - 1)))
+        f = self.wald(claim) / self.shortfall / nu / (p * q * (df2 - 2) / (df2 * (nu - p - 1)))
         return f_test(f * (1 - 2 * extra * (1 - 1 / p)), p * q, 1 / (1 / df2 + extra / p))
 
     def new_variance(self, row):
@@ -124,4 +125,6 @@ class SeriesHC3(Series):
 
         gap, whitener = claim.gap(self.b), matrix_power(super().covariance(claim), -0.5)
         residuals = list(map(restricted, self.fits, (gap @ np.linalg.pinv(claim.right)).T))
-        return {"p": sign_flip_p(whitener @ gap.ravel(), whitener @ self.scores(claim, residuals))}
+        return {
+            "p": sign_flip_p(whitener @ gap.ravel() / np.sqrt(self.shortfall), whitener @ self.scores(claim, residuals))
+        }

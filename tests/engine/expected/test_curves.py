@@ -35,7 +35,7 @@ def p_values(book):
 def test_a_curve_is_reported_just_when_it_stands_out_from_the_spread_where_it_bends(options):
     random, school = np.random.default_rng(3), np.arange(200) % 25
     a = random.normal(size=25)[school] + 0.3 * random.normal(size=200)
-    noise = (random.normal(size=200) + 0.5 * random.normal(size=25)[school]) * (0.3 + np.abs(a))
+    noise = (random.normal(size=200) + 1.5 * random.normal(size=25)[school]) * (0.3 + np.abs(a))
     frame = pd.DataFrame({"a": a, "school": school, "w": random.uniform(0.5, 2, 200)})
 
     def bent(size):

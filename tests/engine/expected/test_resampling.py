@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.engine.expected.cases import ASKED, SANDWICHES, TERMS, Case, uneven
+from tests.engine.expected.cases import ASKED, FEW_GROUPS, SANDWICHES, TERMS, Case, uneven
 from tests.engine.expected.compare import assert_close
 from tests.engine.expected.sandwich import Sandwich
-from tests.engine.expected.sign_flip import flip_form, shifted_chi2_p
+from tests.engine.expected.sign_flip import flip_form, shifted_chi2_p, sign_flip_p
 from tests.samples import RESPONSES
 
 FLIPPED = {
@@ -28,6 +28,12 @@ def test_the_sign_flip_p_has_the_moments_of_all_flips_and_is_near_their_tail(nam
         moments = every.mean(), every.var(), np.mean((every - every.mean()) ** 3)
         assert p == pytest.approx(shifted_chi2_p(statistic, *moments), rel=0.01)
         assert p == pytest.approx(np.mean(every >= statistic), rel=0.15, abs=0.015)
+
+
+def test_an_effect_too_large_for_a_few_groups_flips_to_show_has_the_cautious_bound():
+    book = FEW_GROUPS.book
+    assert book.bound(book.claim("a")) < sign_flip_p(*book.flipped(book.claim("a"))) / 10
+    assert FEW_GROUPS.table("joint_tests")["p"][1] == pytest.approx(book.bound(book.claim("a")), rel=0.01)
 
 
 def resampled(book, times=3000):
@@ -60,7 +66,7 @@ def test_bootstrap_errors_are_the_spread_of_refits_to_resampled_units(options):
 
 
 @pytest.mark.parametrize("name", ["HC3, weighted", "groups"])
-def test_the_bootstrap_has_the_degrees_of_freedom_of_cr2_and_the_sandwichs_joint_tests(name):
+def test_the_bootstrap_has_the_degrees_of_freedom_of_cr2_and_flips_signs_too(name):
     case = SANDWICHES[name]
     bootstrap = case.changed(standard_errors="bootstrap")
     cr2 = case.changed(
@@ -71,4 +77,4 @@ def test_the_bootstrap_has_the_degrees_of_freedom_of_cr2_and_the_sandwichs_joint
     assert_close(
         bootstrap.table("coefficients")["df"], [cr2.book.df_of(row)[0] for row in np.eye(cr2.book.k)] * len(RESPONSES)
     )
-    assert_close(bootstrap.table("joint_tests")["p"], case.table("joint_tests")["p"])
+    assert_close(bootstrap.table("joint_tests")["p"][0], case.table("joint_tests")["p"][0])

@@ -75,7 +75,7 @@ def test_the_chosen_order_has_the_least_deviance_plus_three_for_each_lag(phi):
     case = Case(serial(90, 6, phi), ["a", "b", "g"], ["y3"], order_by="t", autoregressive=True)
     book = case.book
     x, y, times = book.x[book.in_time], book.y[book.in_time, 0], np.arange(book.n)
-    fits = [GLS(x, y, times, np.empty(0)), *(reml(x, y, times, order)[0] for order in range(1, 5))]
+    fits = [reml(x, y, times, order)[0] for order in range(1, 5)]
     best = min(fits, key=lambda fit: fit.deviance + 3 * len(fit.phi))
     assert_close(case.table("autoregression")["estimate"], best.phi, slack=2e-3)
 

@@ -14,7 +14,7 @@ from mvlr_engine import Model, analyze, export
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import MISSING, STANDARD_ERRORS
 from mvlr_engine.results.script.kinds import R_TEXT
-from tests.engine.expected.cases import IMPUTED, INCOMPLETE, SANDWICHES, SERIES, serial
+from tests.engine.expected.cases import FEW_GROUPS, IMPUTED, INCOMPLETE, SANDWICHES, SERIES, serial
 from tests.engine.expected.compare import assert_near
 from tests.samples import analyse
 
@@ -95,9 +95,9 @@ def test_r_reproduces_the_coefficients_and_joint_tests(data, name, tmp_path):
 
 
 @needs_r
-@pytest.mark.parametrize("name", ["groups", "groups, weighted", *IMPUTED])
+@pytest.mark.parametrize("name", ["groups", "groups, weighted", "few groups", *IMPUTED])
 def test_r_reproduces_groups_and_imputation(name, tmp_path):
-    assert_r_agrees((SANDWICHES | IMPUTED)[name].analysis, tmp_path)
+    assert_r_agrees((SANDWICHES | IMPUTED | {"few groups": FEW_GROUPS})[name].analysis, tmp_path)
 
 
 @needs_r
@@ -138,7 +138,7 @@ def test_r_takes_each_responses_own_order(tmp_path):
     frame = serial(100, 2, (0.4, 0.45))
     frame = frame.assign(y1=np.random.default_rng(0).normal(size=100))
     analysis = analyse(frame, ["a", "g"], order_by="t", autoregressive=True)
-    assert analysis.fit.orders[:2] == [0, 2]
+    assert analysis.fit.orders[:2] == [1, 2]
     assert_r_agrees(analysis, tmp_path, share=0.01)
 
 
