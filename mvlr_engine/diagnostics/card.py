@@ -32,6 +32,7 @@ class Check:
     concern: str
     """The clause that qualifies the headline; empty if the check gives no cause to."""
     invalidates: bool
+    pressing: bool
 
     @property
     def verdict_name(self) -> str:
@@ -61,7 +62,15 @@ class _Question:
         concern = found.concern or self.concern if fails else ""
         invalidates = found.verdict is Verdict.PROBLEM and found.invalidates and self.can_invalidate
         return Check(
-            self.id, self.title, found.verdict, found.message, found.remedies, self.topic, concern, invalidates
+            self.id,
+            self.title,
+            found.verdict,
+            found.message,
+            found.remedies,
+            self.topic,
+            concern,
+            invalidates,
+            found.pressing,
         )
 
 
@@ -95,7 +104,6 @@ _QUESTIONS = (
 )
 _CURED_FIRST = ("independence", "linearity", "equal_covariance", "unusual_rows", "normality", "missing_data")
 """Each of these faults can trip the later checks."""
-_SETTLED_BY_A_CLICK = ("independence", "equal_covariance", "missing_data")
 
 
 def check_titles(fit: Fit) -> list[str]:
@@ -129,7 +137,7 @@ def invalidating_problem(fit: Fit) -> Check | None:
 
 def first_remedy(fit: Fit) -> tuple[Remedy, ...]:
     """The button beside the headline: for what invalidates the tests, or else for a doubt that a click would settle."""
-    doubts = [check for check in report_card(fit) if check.concern and check.id in _SETTLED_BY_A_CLICK]
+    doubts = [check for check in report_card(fit) if check.concern and check.pressing]
     check = invalidating_problem(fit) or next(iter(doubts), None)
     return check.remedies[:1] if check else ()
 

@@ -40,6 +40,10 @@ def forecast(
     return np.vecdot(pulls, residuals[:, which]).T, mean, df, unforeseen.T * fit.sigma() ** 2
 
 
+def next_step(fit: Autoregressive) -> int:
+    return int(fit.timeline.steps[last_position(fit)]) + 1
+
+
 def steps_in_time(fit: Fit, data: Dataset, positions: Indices | None) -> Indices | None:
     """When some rows fall, if the fit forecasts. Another file's follow the fitted ones, in turn or by their times."""
     if not isinstance(fit, Autoregressive):
@@ -49,7 +53,7 @@ def steps_in_time(fit: Fit, data: Dataset, positions: Indices | None) -> Indices
         return fit.timeline.steps[rows]
     last = last_position(fit)
     if name is None or name not in data or fit.data[name].kind is Kind.CATEGORY:
-        return np.arange(1, len(data) + 1)[rows] + int(fit.timeline.steps[last])
+        return next_step(fit) + np.arange(len(data))[rows]
     lapses = convert(data[name], fit.data[name].kind).values - fit.data[name].values[last]
     later, steps = lapses > 0, np.full(len(data), ABSENT)
     times, which = np.unique(lapses[later], return_inverse=True)

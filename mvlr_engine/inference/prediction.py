@@ -13,7 +13,7 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_design
 from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.forecast import forecast
+from mvlr_engine.inference.forecast import forecast, next_step
 from mvlr_engine.inference.inputs import inputs, predictor_columns
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.inference.point_variances import mean_variances
@@ -72,7 +72,7 @@ def region_radius(confidence: float, responses: int, df: Floats | float) -> Floa
 
 
 def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: Indices | None = None) -> Predictions:
-    """x·B for every row of `data`, or for some. With their `steps` in time, a fit that can forecast them does."""
+    """x·B for every row of `data`, or for some. A series forecasts each at its step in time, or else as the next row."""
     rows = slice(None) if positions is None else positions
     count = len(data) if positions is None else len(positions)
     remarks = np.full(count, None, object)
@@ -90,8 +90,9 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
             known = np.where(usable[span] & estimable & np.isfinite(leverage[span]), 1.0, np.nan)
             leverage[span] *= known
             directions[np.isnan(known)] = 0
-            if steps is not None and isinstance(fit, Autoregressive):
-                shift, mean, df, new = forecast(fit, variances, directions, steps[span], weights[span])
+            if isinstance(fit, Autoregressive):
+                when = np.full(len(x), next_step(fit)) if steps is None else steps[span]
+                shift, mean, df, new = forecast(fit, variances, directions, when, weights[span])
             else:
                 shift, (mean, df), new = np.zeros(1), variances(directions), errors.new_spread(fit, directions) ** 2
             values[span], mean_variance[span] = (x @ fit.coefficients + shift) * known[:, None], mean * known[:, None]
@@ -111,14 +112,15 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
     return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated)
 
 
-def mean_covariance(fit: Fit, point: Dataset, responses: Sequence[int]) -> Floats:
+def mean_correlation(fit: Fit, point: Dataset, responses: Sequence[int]) -> Floats:
     """Of the predicted means of some responses at one point."""
     remarks = np.full(1, None, object)
     settings = {name: _setting(fit, each, slice(None), remarks) for name, each in predictor_columns(fit, point).items()}
     direction, pick = fit.design.matrix(settings, 1) @ fit.r_inverse, np.eye(fit.m)[:, responses]
     if not fit.rank:
         return np.zeros((len(responses), len(responses)))
-    return errors_of(fit).covariance(fit, LinearHypothesis(np.zeros((1, len(responses))), direction, pick))
+    covariance = errors_of(fit).covariance(fit, LinearHypothesis(np.zeros((1, len(responses))), direction, pick))
+    return np.nan_to_num(ratio(covariance, np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))))
 
 
 def _setting(fit: Fit, column: Column, rows: slice | Indices, remarks: NDArray[np.object_]) -> NDArray[Any]:

@@ -90,6 +90,13 @@ def drifting(random):
     )
 
 
+def leading(random):
+    """Each response's error takes after the first one's of a row before, as well as its own."""
+    shocks = errors(random, 251)
+    shocks[1:, 1:] += 0.5 * shocks[:-1, :1]
+    return table(lfilter([1], [1, -0.6], shocks, axis=0)[101:], *wandering(random, 150, 0.9, 2).T)
+
+
 def groups(sizes, spreads, responses=3, draw=normal):
     codes = np.repeat(range(len(sizes)), sizes)
 
@@ -188,6 +195,9 @@ SCENARIOS = [
     Scenario("Time: a factor in runs of 10", regimes, TIME, IN_TIME),
     Scenario("Time: weights", weighted_series, TIME, IN_TIME, {"weights": "w"}),
     Scenario("Time: a shared drift, with its trend", drifting, TIME | {"terms": ["x1", "t"]}, "", {"order_by": "t"}),
+    Scenario("Time: one response leads the others", leading, TIME, IN_TIME),
+    Scenario("Time and HC3: 100 rows, lognormal", series(100, 0.7, draw=lognormal), TIME | HC3, IN_TIME),
+    Scenario("Time and HC3: random walks", series(150, 1.0), TIME | HC3, IN_TIME),
     Scenario("Time and HC3: the spread falls threefold", calming_series, TIME | HC3, IN_TIME),
     Scenario("HC3: groups of 5, 8 and 8", groups((5, 8, 8), (3, 1, 1), 4), HC3),
     Scenario("HC3: groups of 12 to 60, 10 responses", groups((12, 20, 40, 60), (3, 2, 1, 1), 10), HC3, SPREAD),

@@ -58,7 +58,12 @@ def judge_equal_covariance(whole: Fit) -> Finding:
     if Fault.UNEQUAL_SPREAD in errors_of(whole).allows_for:
         return allowed_for(whole, statement, remedies)
     message = f"{statement}, so standard errors may be wrong."
-    return Finding(weighing.verdict, message, (*using_errors(fit, "Allow for unequal spread", "HC3"), *remedies))
+    return Finding(
+        weighing.verdict,
+        message,
+        (*using_errors(fit, "Allow for unequal spread", "HC3"), *remedies),
+        pressing=weighing.large,
+    )
 
 
 def _pattern(fit: LeastSquares, found: Spread, response: int) -> str:

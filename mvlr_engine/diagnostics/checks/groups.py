@@ -60,4 +60,6 @@ def _judge(fit: LeastSquares, grouping: Grouping, every: list[Grouping]) -> Find
     )
     remedies = (grouping_by(name), *terms) if fit.model.cluster_by is None or not terms else (*terms, grouping_by(name))
     verdict = Verdict.PROBLEM if serious.any() else Verdict.CAUTION
-    return Finding(verdict, message, remedies, concern=f"rows with the same {name} are alike", fakes_others=True)
+    return Finding(
+        verdict, message, remedies, concern=f"rows with the same {name} are alike", pressing=True, fakes_others=True
+    )

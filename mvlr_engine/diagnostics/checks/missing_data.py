@@ -47,7 +47,7 @@ def judge_missing_data(fit: Fit) -> Finding:
             f"{loss}, and they differ from the rest in {named(fit, distinct(*weighing.flagged))}, "
             "so leaving them out can tilt the results."
         )
-        return Finding(weighing.verdict, message, remedies, invalidates=bool(remedies))
+        return Finding(weighing.verdict, message, remedies, invalidates=bool(remedies), pressing=True)
     predictors = column_differences(fit, fit.design.predictors, lost)
     uneven = [fit.design.predictors[i] for i in weigh([Sign(predictors.p, predictors.size)], 0.2, np.inf).flagged[0]]
     if share < WORTH_IMPUTING:

@@ -1,5 +1,7 @@
 """Whether neighbouring rows depend on each other, and whether time or a missing term is the cause."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms, trend
@@ -75,7 +77,10 @@ def judge_neighbours(fit: LeastSquares) -> Finding:
             Verdict.CAUTION, f"{statement}. The tests hold, but forecasts could be sharper.", allowed_for=True
         )
     longest = max(lag, int(later_lags.max(initial=-2)) + 2) if fit.model.autoregressive else lag
-    return _diagnosis(fit, weighing.verdict, statement, missing_terms(fit, lag), _time_remedies(fit, longest))
+    # A faint echo of one far row, or of another response, is no reason to treat the rows as a series.
+    is_series = len(first) or weighing.large
+    found_cause = _diagnosis(fit, weighing.verdict, statement, missing_terms(fit, lag), _time_remedies(fit, longest))
+    return found_cause if is_series else replace(found_cause, concern="", pressing=False)
 
 
 def judge_neighbouring_groups(fit: LeastSquares, groups: Indices) -> Finding:
@@ -105,7 +110,7 @@ def judge_drift(fit: Fit) -> Finding | None:
     message = (
         f"{named(fit, flagged.tolist())} and the predictors drift together over time, which can pass for an effect."
     )
-    return Finding(verdict, message, (remedy,), concern="a drift over time can pass for an effect")
+    return Finding(verdict, message, (remedy,), concern="a drift over time can pass for an effect", pressing=True)
 
 
 def _in_order(fit: Fit) -> str:
@@ -117,8 +122,7 @@ def _time_remedies(fit: Fit, lag: int) -> tuple[Remedy, ...]:
     given = fit.model.autoregressive
     if given and (lag > HIGHEST_CHOSEN if given is True else lag > given):
         return (allowing_for_time(lag),) if fit.df >= 4 * lag else ()
-    if not given and lag > HIGHEST_CHOSEN and fit.df >= 4 * lag:
-        return (allowing_for_time(lag),)
+
     return () if given is True else (allowing_for_time(),)
 
 
@@ -130,8 +134,8 @@ def _diagnosis(
         cause = terms[0].cause
         message = f"{statement}, because {cause}. The model lacks that term, so p-values and intervals can mislead."
         concern = f"the model misses that {cause}".replace("that they", "that the responses")
-        return Finding(verdict, message, (*remedies, *others), concern=concern, fakes_others=True)
+        return Finding(verdict, message, (*remedies, *others), concern=concern, pressing=True, fakes_others=True)
     message, concern = f"{statement}, so p-values and intervals can mislead.", "each row follows on from earlier ones"
     if fit.model.autoregressive or fit.model.cluster_by:
         concern = "rows still depend on each other"
-    return Finding(verdict, message, (*others, *remedies), concern=concern, fakes_others=True)
+    return Finding(verdict, message, (*others, *remedies), concern=concern, pressing=True, fakes_others=True)

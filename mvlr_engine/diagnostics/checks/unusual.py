@@ -18,6 +18,8 @@ from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import row_values
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.caching import cached
@@ -100,7 +102,9 @@ def judge_unusual_rows(whole: Fit) -> Finding:
     far, strong = found.outliers, found.influential
     if not len(far) + len(strong):
         return all_clear(fit, "an outlier or a row that sways the fit")
-    rows, serious = np.concatenate([strong, far[~np.isin(far, strong)]]), _is_serious(fit, found)
+    # Robust errors give a far row its own spread, so it matters to them only if it moves the estimates.
+    harmless = not len(strong) and Fault.NOT_NORMAL in errors_of(whole).allows_for
+    rows, serious = np.concatenate([strong, far[~np.isin(far, strong)]]), not harmless and _is_serious(fit, found)
     names = [fit.data.row_name(position) for position in fit.sample.positions()[rows[:MOST_NAMED]]]
     if len(rows) > MOST_NAMED:
         names[-1] = f"{len(rows) - MOST_NAMED + 1:,} more"
@@ -112,7 +116,11 @@ def judge_unusual_rows(whole: Fit) -> Finding:
         sway = swayed and f" and sway the {swayed}"
         message = f"Check {listed(names)}, which stand apart from the rest{sway}; in the first, {cause}."
     return Finding(
-        Verdict.PROBLEM if serious else Verdict.CAUTION, message, review(fit, rows), invalidates=len(strong) > 0
+        Verdict.PROBLEM if serious else Verdict.CAUTION,
+        message,
+        review(fit, rows),
+        allowed_for=harmless,
+        invalidates=len(strong) > 0,
     )
 
 

@@ -42,6 +42,8 @@ class Finding:
     """Whether, as a problem, it leaves the tests unfit to assert anything."""
     concern: str = ""
     """What is wrong, as a clause, where that says more than the check's usual one."""
+    pressing: bool = False
+    """The departure looks serious, though it may not be beyond doubt. So its cure is put beside the headline."""
     fakes_others: bool = False
     """The other checks of the residuals assume it away, and so raise false alarms while it stands."""
 
@@ -61,20 +63,23 @@ class Weighing:
     """For each sign, the flat indices of its tests that count against the model, largest departure first."""
     detected: bool
     """Some departure is beyond chance, however small it is."""
+    large: bool
+    """Some flagged departure is of a serious size."""
 
 
 def weigh(signs: Sequence[Sign], noticeable: float, serious: float) -> Weighing:
     """Bonferroni's rule: the families that apply share the level equally, as do the tests within each."""
     counts = [np.count_nonzero(~np.isnan(sign.p)) for sign in signs]
-    flagged, detected, problem = [], False, False
+    flagged, detected, large, problem = [], False, False, False
     for sign, count in zip(signs, counts, strict=True):
         p, size = np.ravel(sign.p) * count * np.count_nonzero(counts), np.abs(np.ravel(sign.size))
         found = np.flatnonzero((p < CAUTION_LEVEL) & (size >= noticeable))
         flagged.append(found[np.argsort(-size[found], kind="stable")])
         detected |= bool((p < CAUTION_LEVEL).any())
+        large |= bool((size[found] >= serious).any())
         problem |= bool(((p < PROBLEM_LEVEL) & (size >= serious)).any())
     verdict = Verdict.PROBLEM if problem else Verdict.CAUTION if any(map(len, flagged)) else Verdict.OK
-    return Weighing(verdict, tuple(flagged), detected)
+    return Weighing(verdict, tuple(flagged), detected, large)
 
 
 def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mvlr_engine.fitting.estimators.ar_process import durbin_levinson
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.rows import FULL_LEVERAGE, inflation
 from mvlr_engine.inference.errors.interface import STAGE, Errors, Fault, JointTest, f_test
@@ -71,19 +70,15 @@ class Filtered(Errors[Autoregressive]):
             )
         return tests
 
-    def new_spread(self, fit: Autoregressive, directions: Floats) -> Floats:
-        """At a time too far off for the last residuals to help."""
-        return np.broadcast_to(fit.sigma() * np.sqrt(durbin_levinson(fit.partials)[1][:, 0]), (len(directions), fit.m))
-
     def describe_new(self, fit: Autoregressive) -> str:
-        return "These are for a time too far off for the last residuals to help, and for the usual spread."
+        return "These are for the row after the last, starting from the last residuals, with the usual spread."
 
 
 class FilteredHC3(Filtered):
     """HC3 errors and sign-flip tests, on the filtered rows."""
 
     name = "autoregressive HC3"
-    allows_for = frozenset({Fault.SERIAL, Fault.UNEQUAL_SPREAD})
+    allows_for = frozenset({Fault.SERIAL, Fault.UNEQUAL_SPREAD, Fault.NOT_NORMAL})
 
     def describe(self, fit: Autoregressive) -> str:
         return f"{super().describe(fit)} Standard errors allow for unequal spread too (HC3)."
@@ -96,12 +91,12 @@ class FilteredHC3(Filtered):
             influence, leverage, residuals = _influence(fit, span)
             plain = np.square(directions @ influence)
             squares = plain * inflation(leverage, 2)[:, None]
-            lone = np.vecdot(plain, (leverage >= FULL_LEVERAGE)[:, None])
+            lone, expected = np.vecdot(plain, (leverage >= FULL_LEVERAGE)[:, None]), squares * (1 - leverage)[:, None]
             return [
                 np.vecdot(squares, np.square(residuals)[:, None]),
                 lone,
-                squares.sum(axis=2),
-                np.vecdot(squares, squares),
+                expected.sum(axis=2),
+                np.vecdot(expected, expected),
             ]
 
         variances, lone, trace, diagonal = totals(

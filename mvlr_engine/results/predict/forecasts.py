@@ -5,8 +5,8 @@ import numpy as np
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.forecast import next_rows
-from mvlr_engine.inference.inputs import last_position, usual_point
+from mvlr_engine.inference.forecast import next_rows, next_step
+from mvlr_engine.inference.inputs import usual_point
 from mvlr_engine.inference.prediction import Predictions, predict
 from mvlr_engine.model import Point
 from mvlr_engine.results.common import remarks
@@ -35,7 +35,7 @@ def _forecasts(fit: Autoregressive, at: Point | None) -> tuple[Dataset, Predicti
         "Each forecast starts from the last residuals, so the intervals widen as those fade.",
         remarks.error_method(fit),
     )
-    return rows, predict(fit, rows, steps=fit.timeline.steps[last_position(fit)] + np.arange(1, AHEAD + 1)), footnotes
+    return rows, predict(fit, rows, steps=next_step(fit) + np.arange(AHEAD)), footnotes
 
 
 def forecast_table(fit: Autoregressive, at: Point | None) -> Table:

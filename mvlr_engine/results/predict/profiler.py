@@ -14,7 +14,7 @@ from mvlr_engine.inference.inputs import (
     usual_point,
 )
 from mvlr_engine.inference.limits import chance_within_limits, limited_responses
-from mvlr_engine.inference.prediction import Predictions, mean_covariance, predict, region_radius
+from mvlr_engine.inference.prediction import Predictions, mean_correlation, predict, region_radius
 from mvlr_engine.model import Point
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import ellipse, interval_fields
@@ -135,7 +135,8 @@ def _limit_guides(fit: Fit, response: int, vertical: bool = False) -> list[Guide
 def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
     pair, found = response_pair(fit, first, second), at_point(fit, at)
     centre, spread = found.values[0, pair], np.sqrt(found.new_variance[0, pair])
-    of_mean = mean_covariance(fit, point_as_dataset(fit, usual_point(fit) if at is None else at), pair)
+    point, errors = point_as_dataset(fit, usual_point(fit) if at is None else at), found.std_error(False)[0, pair]
+    of_mean = mean_correlation(fit, point, pair) * np.outer(errors, errors)
     of_new = of_mean + np.nan_to_num(fit.correlation()[np.ix_(pair, pair)]) * np.outer(spread, spread)
 
     def region(covariance: Floats, new_observation: bool) -> Line:
