@@ -8,6 +8,7 @@ import numpy as np
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.classical import Classical
+from mvlr_engine.inference.errors.units import unit_count
 from mvlr_engine.inference.linear_test import added_by
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
@@ -17,15 +18,16 @@ from mvlr_engine.support.distributions import coarse_df
 Variances = Callable[[Floats], tuple[Floats, Floats]]
 """From points, as directions, to the variance of each mean and its degrees of freedom."""
 
-FEW_POINTS, FEW_ROWS = 50, 20_000
+FEW_ROWS, MOST_WORK = 20_000, 4e9
 
 
 def mean_variances(fit: Fit, points: int) -> Variances:
-    """dᵀ·cov(R·bⱼ)·d. For many points or rows, the degrees of freedom are interpolated from those of the effects."""
+    """dᵀ·cov(R·bⱼ)·d. Where exact degrees of freedom would take long, they are interpolated from the effects'."""
     errors = errors_of(fit)
     if errors.is_classical or not fit.df or not fit.rank:
         return partial(Classical().variances, fit)
-    if points <= FEW_POINTS and fit.n <= FEW_ROWS:
+    rows = min(fit.n, unit_count(fit) * fit.rank)
+    if rows <= FEW_ROWS and points * rows * fit.rank * (fit.rank + fit.m) <= MOST_WORK:
         return partial(errors.variances, fit)
     covariances, noise = _of_effects(fit)
 

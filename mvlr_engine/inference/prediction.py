@@ -24,6 +24,7 @@ from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.distributions import coarse_df, f_quantile, t_multiplier
 
+MOST_EXACT_DF = 50_000
 NOT_ESTIMABLE = "Not predicted: the data hold nothing like this combination, so the model cannot estimate it."
 HIDDEN_EXTRAPOLATION = "Extrapolation: each value is ordinary, but the data never held them in this combination."
 
@@ -72,7 +73,7 @@ def region_radius(confidence: float, responses: int, df: Floats | float) -> Floa
 
 
 def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: Indices | None = None) -> Predictions:
-    """x·B for every row of `data`, or for some. A series forecasts each at its step in time, or else as the next row."""
+    """x·B for every row of `data`, or for some. A series forecasts each at its step, or as the next row."""
     rows = slice(None) if positions is None else positions
     count = len(data) if positions is None else len(positions)
     remarks = np.full(count, None, object)
@@ -101,6 +102,7 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
 
     dfs = list(in_parallel(of_block, row_blocks(count, fit.xy.width), "Predicting"))
     df = np.vstack(dfs) if dfs and dfs[0].ndim else np.array(float(fit.df))
+    df = coarse_df(df) if df.size > MOST_EXACT_DF else df
     extrapolated = leverage > _largest_leverage(fit) * (1 + 1e-9)
     remarks[extrapolated] = HIDDEN_EXTRAPOLATION
     for each in reversed(inputs(fit)):

@@ -86,10 +86,18 @@ class Entry(Generic[Result]):
         result = replace(result, id=self.id, title=result.title or self.title)
         if self.needs is Needs.TEXTBOOK and not (errors := errors_of(fit)).is_classical:
             label = f"These values are classical: they ignore the {errors.name} errors. Draw no conclusion from them."
-            return replace(result, title=f"{result.title} (classical)", lead=f"{label} {result.lead}".strip())
+            return _unbolded(
+                replace(result, title=f"{result.title} (classical)", lead=f"{label} {result.lead}".strip())
+            )
         if self.needs is Needs.RESIDUALS and fit.checked_as:
             return replace(result, footnotes=(*result.footnotes, fit.checked_as))
         return result
+
+
+def _unbolded(result: Result) -> Result:
+    if isinstance(result, Figure):
+        return result
+    return replace(result, fields=tuple(replace(each, bold=None) for each in result.fields))
 
 
 AnyEntry = Entry[Table] | Entry[Figure]

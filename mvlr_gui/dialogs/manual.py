@@ -15,6 +15,7 @@ PAGES = {
     "importing.md": "Importing",
     "results.md": "The pages",
     "assumptions.md": "The report card",
+    "dependent-rows.md": "Time, groups, blanks",
     "exporting.md": "Exporting",
     "methods.md": "Methods",
     "batch-and-api.md": "Batch and API",

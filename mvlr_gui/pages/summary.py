@@ -17,7 +17,7 @@ from mvlr_gui.pages.page import Page
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.widgets.controls import Text, button, set_role, tip
-from mvlr_gui.widgets.layouts import Flow, across, down
+from mvlr_gui.widgets.layouts import Flow, across, down, empty
 
 
 class _Verdict(QWidget):
@@ -32,7 +32,10 @@ class _Verdict(QWidget):
         self.is_checked = False
         self.sentence, self.remedies, self._chip_row = Text(scale=1.12), Flow(), Flow(gap=5)
         self.chips: dict[str, QPushButton] = {}
-        down(self.sentence, self.remedies, self._chip_row, on=self, margin=(2, 0, 2, 0), gap=5)
+        self._beside = across()
+        headline = across(self.sentence, self._beside)
+        headline.setStretch(0, 1)
+        down(headline, self.remedies, self._chip_row, on=self, margin=(2, 0, 2, 0), gap=5)
         self.remedies.hide()
         self._patience = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)  # so that quick answers do not flicker
         self._patience.timeout.connect(self._show_pending)
@@ -74,7 +77,12 @@ class _Verdict(QWidget):
     def _say(self, headline: Remarks) -> None:
         self.sentence.setText(" ".join(headline.sentences[:3]))
         self.sentence.setEnabled(True)
-        self.remedies.hold(remedy_buttons(self._document, headline.remedies))
+        buttons = remedy_buttons(self._document, headline.remedies)
+        empty(self._beside)
+        if len(buttons) == 1:
+            set_role(buttons[0], "primary")
+            self._beside.addWidget(buttons.pop())
+        self.remedies.hold(buttons)
 
     def _take_early_headline(self, analysis: Analysis, headline: Remarks) -> None:
         self._headline_of = analysis

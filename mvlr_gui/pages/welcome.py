@@ -44,7 +44,8 @@ class WelcomePage(QWidget):
         self.examples = [self._tile(example) for example in examples()]
         column = QWidget()
         column.setFixedWidth(WIDTH)
-        parts = (Text("Or try an example", bold=True), across(*self.examples, gap=12), self._recent_title, self.recent)
+        tiles = down(*(across(*self.examples[at : at + 2], gap=12) for at in range(0, len(self.examples), 2)), gap=12)
+        parts = (Text("Or try an example", bold=True), tiles, self._recent_title, self.recent)
         down(title, drop, *parts, on=column, gap=14)
         down(scrolling(down(STRETCH, across(STRETCH, column, STRETCH), STRETCH, STRETCH, margin=20)), on=self)
 
@@ -52,7 +53,7 @@ class WelcomePage(QWidget):
         tile = button("", partial(self._files.open_example, example), "tile", example.credit)
         tile.setAccessibleName(f"Example: {example.title}")
         down(Text(example.title, bold=True), Text(example.about, "muted"), STRETCH, on=tile, margin=12, gap=3)
-        tile.setStyleSheet(f"QPushButton {{ min-height: {5 * self.fontMetrics().height()}px }}")
+        tile.setStyleSheet(f"QPushButton {{ min-height: {4 * self.fontMetrics().height()}px }}")
         return tile
 
     def _link(self, path: Path) -> QPushButton:

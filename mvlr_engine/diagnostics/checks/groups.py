@@ -34,7 +34,7 @@ def judge_groups(fit: LeastSquares, passing_over: Callable[[Grouping], bool]) ->
 def _judge(fit: LeastSquares, grouping: Grouping, every: list[Grouping]) -> Finding | None:
     name, suspect = grouping.column, grouping.holds_a_predictor
     rivals = sum(each.holds_a_predictor == suspect for each in every)
-    p = grouping.p * fit.m * rivals / (SUSPECT_LEVEL if suspect else OTHER_LEVEL)
+    p = np.asarray(grouping.test.p) * fit.m * rivals / (SUSPECT_LEVEL if suspect else OTHER_LEVEL)
     sways = grouping.design_effect >= NOTICEABLE_EFFECT
     flagged = np.flatnonzero((p < 1) & (sways | (grouping.correlation >= NOTICEABLE)))
     if not len(flagged):

@@ -73,9 +73,7 @@ def judge_neighbours(fit: LeastSquares) -> Finding:
     statement = f"{_in_order(fit)}, the {kind} {what}"
     if fit.model.autoregressive and not own_past:
         # Each response's own estimates are sound, and with such lags the joint test has held in simulation.
-        return Finding(
-            Verdict.CAUTION, f"{statement}. The tests hold, but forecasts could be sharper.", allowed_for=True
-        )
+        return Finding(Verdict.OK, f"{statement}, which does the tests no harm.")
     longest = max(lag, int(later_lags.max(initial=-2)) + 2) if fit.model.autoregressive else lag
     # A faint echo of one far row, or of another response, is no reason to treat the rows as a series.
     is_series = len(first) or weighing.large

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
+from mvlr_engine.diagnostics.statistics.outcome import Outcome
 from mvlr_engine.diagnostics.statistics.residuals import orthonormal, scaled
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import row_values
@@ -31,7 +32,7 @@ class Grouping:
 
     column: str
     groups: int
-    p: Floats
+    test: Outcome
     correlation: Floats
     """Between two rows of a group: (F − 1)/(F − 1 + n₀), for groups of about n₀ rows."""
     design_effect: Floats
@@ -128,7 +129,14 @@ def _anova(name: str, values: Floats, m: int, codes: Indices, labels: Floats, ab
     between = 1 - (within.diagonal()[:k][varies] / total.diagonal()[:k][varies]).min(initial=1)
     alike = 1.0 if holds_a_predictor else max((between - chance) / (1 - chance), 0)
     effect = 1 + (sizes @ sizes / rows - 1) * alike * correlation
-    return Grouping(name, len(sizes), f_tail(f, df1, df2), correlation, effect, holds_a_predictor)
+    return Grouping(
+        name,
+        len(sizes),
+        Outcome(f, f_tail(f, df1, df2), df1, df2, raw=correlation),
+        correlation,
+        effect,
+        holds_a_predictor,
+    )
 
 
 def _left(products: Floats, scale: Floats, k: int, m: int) -> tuple[Floats, int]:

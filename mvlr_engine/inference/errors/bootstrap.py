@@ -22,7 +22,7 @@ SEED = 0
 
 
 class Bootstrap(Sandwich):
-    """Its degrees of freedom are the sandwich's. So are its joint tests, since flipping signs is a wild bootstrap."""
+    """Its degrees of freedom are the sandwich's. So is the sign-flip test, which is itself a wild bootstrap."""
 
     name = "bootstrap"
     power = 0.5

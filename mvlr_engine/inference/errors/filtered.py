@@ -122,7 +122,7 @@ class FilteredHC3(Filtered):
             for each in hypotheses:
                 along = each.directions @ influence
                 spread = np.linalg.solve(each.directions @ fit.unscaled @ each.directions.T, along)
-                gaps = each.effects @ np.linalg.pinv(each.combined(np.eye(fit.m)).T)
+                gaps = each.effects @ np.linalg.pinv(each.combined(np.diag(fit.sigma())).T) * fit.sigma()
                 restricted = residuals + (gaps.T[:, None] @ spread)[:, 0]
                 found.append(
                     _scores(each, along, restricted * inflation(leverage - np.sum(along * spread, axis=1), 0.5))

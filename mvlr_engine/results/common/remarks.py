@@ -11,6 +11,7 @@ from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.diagnostics.card import first_remedy, invalidating_problem
 from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
+from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -25,6 +26,7 @@ from mvlr_engine.support.notes import counted, listed
 MOST_REMARKS = 4
 MOST_REMEDIES = 4
 MOST_CODES = 12
+UNIT_ROOT = 0.999
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,15 @@ def reference_levels(fit: Fit) -> tuple[str, ...]:
     }
     references = [f"{name} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
     return (f"Levels are compared with the reference: {listed(references)}.",) if references else ()
+
+
+def wandering(fit: Fit) -> Remarks:
+    """At a unit root the errors have no level to return to."""
+    if not isinstance(fit, Autoregressive):
+        return Remarks()
+    names = [name for name, partials in zip(fit.responses, fit.partials, strict=True) if partials[0] > UNIT_ROOT]
+    sentence = f"The errors of {listed(names)} wander like a random walk, so only differences and slopes mean anything."
+    return Remarks((sentence,) if names else ())
 
 
 @cached

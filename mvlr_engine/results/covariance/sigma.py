@@ -1,7 +1,10 @@
 """The Covariance section."""
 
+from functools import partial
+
 import numpy as np
 
+from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, correlation_p
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -21,12 +24,16 @@ NEGLIGIBLE_CORRELATION = 0.1
 
 
 def covariance_heatmap(fit: Fit, show: str) -> Figure:
+    """The tests of Σ are classical, so they are left out beside other errors, and while no test can be trusted."""
+    return _heatmap(fit, show, tested=errors_of(fit).is_classical and invalidating_problem(fit) is None)
+
+
+def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
     if not fit.df:
         raise Unavailable(remarks.singular_error(fit).sentences[0])
     values = {"Covariance": fit.covariance(), "Correlation": fit.correlation(), "SSCP": fit.sscp()}[show]
     style = Style.FRACTION if show == "Correlation" else Style.NUMBER
-    # The tests of Σ are classical, so they are not put beside estimates that allow for more.
-    tested = errors_of(fit).is_classical
+
     marked = (correlation_p(fit) < fit.model.alpha) & tested
     footnotes = (
         "Colour shows the correlation, so that responses in large units do not wash out the rest.",
@@ -72,6 +79,15 @@ def residual_covariance(fit: Fit) -> Table:
 
 _HERE, _SHOW = Section.COVARIANCE, (fixed("show", "Show", list(TITLES)),)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("covariance_heatmap", TITLES["Covariance"], _HERE, "Heatmap", Figure, covariance_heatmap, _SHOW),
+    Entry(
+        "covariance_heatmap",
+        TITLES["Covariance"],
+        _HERE,
+        "Heatmap",
+        Figure,
+        covariance_heatmap,
+        _SHOW,
+        preview=partial(_heatmap, tested=False),
+    ),
     Entry("residual_covariance", "Residual covariance by pair", _HERE, "Heatmap", Table, residual_covariance),
 )

@@ -1,5 +1,6 @@
 """The tests behind the report card, by assumption and all together."""
 
+import itertools
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from mvlr_engine.diagnostics.statistics.box_m import box_m
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, breusch_pagan_diagonal
+from mvlr_engine.diagnostics.statistics.grouping import groupings
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals, why_not_joint
 from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.shape import shape_tests
@@ -14,11 +16,12 @@ from mvlr_engine.diagnostics.statistics.spread import spread_tests
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.refit import MOST_RESPONSES
 from mvlr_engine.model import power_label
+from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import p_field
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 
-MOST_SQUARES = 10
+MOST_COLUMNS_LISTED = 10
 NAMES = {
     "durbin_watson": "Durbin-Watson d",
     "ljung_box": "Ljung-Box χ²",
@@ -42,8 +45,15 @@ Tests = dict[str, Outcome]
 
 
 def independence(fit: LeastSquares) -> Tests:
-    found = serial_tests(fit)
-    return {key: getattr(found, key) for key in ("durbin_watson", "ljung_box", "breusch_godfrey", "hosking")}
+    """Of the unused columns, only those whose groups differ beyond chance."""
+    found, every = serial_tests(fit), groupings(fit)
+    grouped = {
+        f"Groups by {each.column}: F": each.test
+        for each in every
+        if (each.test.p * np.array(fit.m * len(every)) < 0.05).any()
+    }
+    serial = {key: getattr(found, key) for key in ("durbin_watson", "ljung_box", "breusch_godfrey", "hosking")}
+    return dict(itertools.islice(grouped.items(), MOST_COLUMNS_LISTED)) | serial
 
 
 def normality(fit: LeastSquares) -> Tests:
@@ -67,7 +77,7 @@ def linearity(fit: LeastSquares) -> Tests:
     """Of many predictors, those whose squares would add the most."""
     found = curvature_tests(fit)
     strength = np.fmax.reduce(np.asarray(found.tests.statistic)[1:], axis=1)
-    shown = [i for i in np.sort(np.argsort(-strength)[:MOST_SQUARES]) if strength[i] >= 0]
+    shown = [i for i in np.sort(np.argsort(-strength)[:MOST_COLUMNS_LISTED]) if strength[i] >= 0]
     squares = {f"Adding {power_label(found.predictors[i], 2)}: F": found.test(1 + i) for i in shown}
     return {"reset": found.test(0), **squares}
 
@@ -83,7 +93,10 @@ def own_table(tests: Callable[[LeastSquares], Tests]) -> Callable[[LeastSquares]
 
     def build(fit: LeastSquares) -> Table:
         require_residuals(fit)
-        return _table(fit, tests(fit), every_line=False)
+        table = _table(fit, tests(fit), every_line=False)
+        if not len(table):
+            raise Unavailable(" ".join(table.footnotes[1:]) or "None of these tests applies to this model.")
+        return table
 
     return build
 
@@ -123,7 +136,11 @@ def _table(fit: LeastSquares, tests: Tests, every_line: bool) -> Table:
     footnotes = (
         "These p-values are not adjusted for the number of tests, so a few fall under .05 by chance. "
         "The report card allows for that, and for the size of each departure.",
-        *(["Measure is what the statistic is made from: Wilks' Λ, Mardia's b, Box's M or a correlation."] * has(raw)),
+        *(
+            ["Measure is what the statistic is made from: Wilks' Λ, Mardia's b, Box's M or a correlation."]
+            if has(raw)
+            else []
+        ),
         *(
             f"{NAMES[key]} is not given, because {test.reason}."
             for key, test in tests.items()

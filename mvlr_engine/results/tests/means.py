@@ -41,7 +41,7 @@ def _checked(fit: Fit, names: Sequence[str]) -> Sequence[str]:
 
 
 def footnotes_on_means(fit: Fit, names: Sequence[str], estimates: Floats) -> list[str]:
-    footnotes = [METHOD, remarks.error_method(fit)]
+    footnotes = [METHOD, remarks.error_method(fit), *remarks.wandering(fit).sentences]
     if interacting := [name for name in names if any(name in term and len(term) > 1 for term in fit.model.terms)]:
         footnotes.append(f"{listed(interacting)}: in an interaction, so these averages can hide differing effects.")
     if np.isnan(estimates).any():

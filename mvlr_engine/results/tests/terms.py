@@ -156,7 +156,8 @@ def he_plot(fit: Fit, first: str, second: str) -> Figure:
 
 
 def is_robust(fit: Fit) -> bool:
-    return isinstance(fit, LeastSquares) and not errors_of(fit).is_classical
+    """Whether the user has named errors that another program would have a Wald test for."""
+    return isinstance(fit, LeastSquares) and fit.model.standard_errors != "classical"
 
 
 def _has_terms(fit: Fit) -> bool:
@@ -171,9 +172,6 @@ _HERE, _TERM = Section.TESTS, (Option("term", "Term", term_labels, default=1),)
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry("joint_tests", "Joint test of each term", _HERE, "Joint tests", Table, joint_tests),
     Entry(
-        "robust_tests", "Wald statistics", _HERE, "Joint tests", Table, robust_tests, applies=is_robust, in_report=False
-    ),
-    Entry(
         "multivariate_tests",
         "Multivariate tests",
         _HERE,
@@ -181,6 +179,9 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         multivariate_tests,
         needs=Needs.TEXTBOOK,
+    ),
+    Entry(
+        "robust_tests", "Wald statistics", _HERE, "Joint tests", Table, robust_tests, applies=is_robust, in_report=False
     ),
     Entry("univariate_tests", "Tests by response", _HERE, "By response", Table, univariate_tests, applies=_has_terms),
     Entry(
