@@ -177,12 +177,13 @@ def singular(reason):
     return dict.fromkeys([*NEED_SIGMA_INVERSE, "working_wilks"], reason)
 
 
-NO_TERM = {"working_wilks": "The model has no term to test."}
+NO_CURVE = {"linearity_tests": "RESET F is not given"}
+NO_TERM = {"working_wilks": "The model has no term to test."} | NO_CURVE
 REFUSED = {
     "one row": too_few_rows(5, 1),
     "as many rows as columns": too_few_rows(6, 3),
     "fewer rows than columns": too_few_rows(9, 4) | dict.fromkeys(["what_if", "joint_region"], "cannot estimate it"),
-    "one spare row": singular("needs at least 6, and has 4."),
+    "one spare row": singular("needs at least 6, and has 4.") | NO_CURVE,
     "no terms": NO_TERM,
     "constant response": singular("y1 is constant"),
     "all responses zero": singular("y1 is constant") | dict.fromkeys(NEED_RESIDUALS, "fits perfectly"),
@@ -190,6 +191,7 @@ REFUSED = {
     "zero predictor alone": NO_TERM,
     "zero predictor alone, HC3": NO_TERM,
     "zero predictor alone, groups": NO_TERM,
+    "product alone": NO_CURVE,
     "dependent responses": singular("y1, y2 and y3 repeat each other"),
 }
 """For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""

@@ -86,7 +86,8 @@ def test_cancel_goes_back_to_the_last_fit(user, long_sheet):
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.file)
 def test_every_page_of_each_example(user, example):
     user.click(f"Example: {example.title}")
-    verdict = "The tests cannot be trusted" if example.file == "us-economy.csv" else "related to the responses"
+    dependent = example.file in ("us-economy.csv", "schools.csv")
+    verdict = "The tests cannot be trusted" if dependent else "related to the responses"
     assert verdict in user.page.verdict.sentence.text()
     refused = {}
     for page in [name for name in PAGES if name not in ("Data", "Summary")]:

@@ -98,7 +98,7 @@ with_errors <- function(fit) {
     covariance = function(L) crossprod(fit$influence(L) * for_each_row_of(L, fit$residuals * inflation(fit$h, 1))),
     df_of = function(L) {
       plain <- fit$influence(L)^2
-      shares <- plain * for_each_row_of(L, inflation(fit$h, 2))
+      shares <- plain * for_each_row_of(L, inflation(fit$h, 1))
       lone <- colSums(plain * for_each_row_of(L, fit$h >= full_leverage)) > 1e-10 * colSums(shares)
       uneven <- ifelse(lone, NA, pmax(colSums(shares)^2 / colSums(shares^2) - 1, 1))
       pmax(1 / (1 / uneven + 1 / fit$df_of(L) - 1 / fit$df), 1)

@@ -81,9 +81,6 @@ class Series(Textbook):
         f = self.wald(claim) / self.shortfall / nu / (p * q * (df2 - 2) / (df2 * (nu - p - 1)))
         return f_test(f * (1 - 2 * extra * (1 - 1 / p)), p * q, 1 / (1 / df2 + extra / p))
 
-    def new_variance(self, row):
-        return np.diag(self.s) * [autocovariance(each.phi, 0, 0) for each in self.fits]
-
     def forecast(self, point, time):
         """A row given all before it: its mean, that mean's error and df, and its variance about the mean."""
         (row,), weight = self.design(pd.DataFrame([point])), point.get(self.options.get("weights"), 1)
@@ -111,20 +108,21 @@ class SeriesHC3(Series):
         return scores @ scores.T
 
     def df_of(self, row):
-        """What uneven shares in the variance cost, added to what φ costs."""
-        shares = np.array([(row @ each.influence) ** 2 / (1 - each.h) ** 2 for each in self.fits])
+        """What uneven shares in the variance cost, added to what φ costs. A residual's variance is σ²(1 − h)."""
+        shares = np.array([(row @ each.influence) ** 2 / (1 - each.h) for each in self.fits])
         rows_that_count = shares.sum(axis=1) ** 2 / (shares**2).sum(axis=1)
         return 1 / (1 / (rows_that_count - 1) + 1 / super().df_of(row) - 1 / self.df)
 
     def test_several(self, claim):
-        """Each response is refitted with the least change in L·B that meets the claim."""
+        """Each response is refitted with the least change in L·B, in units of its σ, that meets the claim."""
 
         def restricted(fit, gap):
             pull = fit.x @ fit.v @ claim.left.T @ np.linalg.inv(claim.left @ fit.v @ claim.left.T)
             return (fit.r + pull @ gap) / np.sqrt(1 - fit.h + np.diag(pull @ claim.left @ fit.influence))
 
         gap, whitener = claim.gap(self.b), matrix_power(super().covariance(claim), -0.5)
-        residuals = list(map(restricted, self.fits, (gap @ np.linalg.pinv(claim.right)).T))
+        weighted = np.diag(self.s)[:, None] * claim.right
+        residuals = list(map(restricted, self.fits, weighted @ np.linalg.solve(claim.right.T @ weighted, gap.T)))
         return {
             "p": sign_flip_p(whitener @ gap.ravel() / np.sqrt(self.shortfall), whitener @ self.scores(claim, residuals))
         }

@@ -6,11 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from mvlr_engine.reading import from_frame
 from tests.engine.expected.cases import CHOSEN_ERRORS, SANDWICHES
-from tests.engine.expected.compare import Drawn, Ellipse, assert_figure, assert_near, assert_table, covers, guide
+from tests.engine.expected.compare import (
+    Drawn,
+    Ellipse,
+    assert_close,
+    assert_figure,
+    assert_near,
+    assert_table,
+    covers,
+    guide,
+)
 from tests.engine.expected.sandwich import Sandwich
 from tests.engine.expected.series import Series, SeriesHC3
 from tests.engine.expected.textbook import Claim, correlation_of, holm
+from tests.samples import synthetic
 
 EVERY = list(CHOSEN_ERRORS)
 BY_REML, BY_SPREAD_TREND, ROUNDED_DF = 3e-3, 1e-3, 1e-2
@@ -121,7 +132,7 @@ def test_each_response_has_its_own_tests(case):
     assert_columns(case.table("univariate_tests"), expected, [*keys, "p_holm"], tolerance)
 
 
-@covers("robust_tests", "robust_hypotheses", cases=list(SANDWICHES))
+@covers("robust_tests", "robust_hypotheses", cases=["HC3", "HC3, weighted"])
 def test_wald_statistics_stand_beside_the_p_of_the_joint_test(case):
     book = case.book
 
@@ -131,15 +142,32 @@ def test_wald_statistics_stand_beside_the_p_of_the_joint_test(case):
         return {"chi2": chi2, "p": book.test(claim)["p"]} | hotelling
 
     for id, key, claims in (("robust_tests", "term", term_claims), ("robust_hypotheses", "name", own_claims)):
-        # With no more groups than restrictions the robust covariance is singular.
         expected = pd.DataFrame({key: name} | row(claim) for name, claim in claims(book).items())
-        expected.loc[expected.df1 > len(book.member), ["chi2", "f", "df1", "df2"]] = np.nan
         assert_table(case.table(id), expected, share=BY_SPREAD_TREND)
 
 
+def test_wald_statistics_are_given_only_with_named_standard_errors():
+    grouped, wald = SANDWICHES["groups"], {"robust_tests", "robust_hypotheses"}
+    assert not wald & set(grouped.analysis.table_ids())
+    assert wald <= set(grouped.changed(standard_errors="bootstrap").analysis.table_ids())
+
+
+def test_a_table_that_is_labelled_classical_has_no_bold():
+    def has_bold(name):
+        fields = CHOSEN_ERRORS[name].table("multivariate_tests").fields
+        return any(each.bold is not None and each.bold.any() for each in fields)
+
+    assert has_bold("classical") and not has_bold("HC3") and not has_bold("groups")
+
+
 def at_point(book, point):
-    """The design row; and for each response the mean, its error and df, and a new observation's variance about it."""
+    """The design row; and for each response the mean, its error and df, and a new observation's variance about it.
+
+    In a series the point is the next row.
+    """
     (row,) = book.design(pd.DataFrame([point]))
+    if isinstance(book, Series):
+        return row, book.forecast(point, book.times[-1] + 1)
     return row, (*book.estimate(row), book.new_variance(row) / point.get(book.options.get("weights"), 1))
 
 
@@ -158,11 +186,34 @@ def test_predictions(case):
     assert_columns(table, expected, ["fit", "std_error", "ci_low", "simultaneous_ci_high"], share(case))
 
 
+@covers(cases=EVERY)
+def test_the_profilers_band_is_what_if_at_each_of_its_points(case):
+    point, panels = case.points[0], case.figure("profiler", at=case.points[0]).body.panels
+    bands = [panel.layers[0] for panel in panels[:: len(case.book.predictors)]]
+    for place in (0, 17, -1):
+        alone = case.table("what_if", at=point | {"a": bands[0].x[place]})
+        assert_close([band.low[place] for band in bands], alone["ci_low"])
+        assert_close([band.high[place] for band in bands], alone["ci_high"])
+
+
+@covers(cases=EVERY)
+def test_each_row_of_a_long_file_is_predicted_as_what_if_would(case):
+    """In a series they are all given the next row's time."""
+    rows = synthetic(300, 20)[list(case.points[0])]
+    times = {"t": case.book.times[-1] + 1} if case.kind in (Series, SeriesHC3) else {}
+    table = case.analysis.predict(from_frame(rows.assign(**times)))
+    for place in (0, 150, 299):
+        alone = case.table("what_if", at=rows.iloc[place].to_dict())
+        for heading, key in {"Predicted {}": "fit", "{} low": "pi_low", "{} high": "pi_high"}.items():
+            assert_close([table[heading.format(name)][place] for name in case.responses], alone[key])
+
+
 @covers("joint_region", cases=EVERY)
-def test_the_joint_region_has_the_covariance_of_the_two_means(case):
+def test_the_joint_region_has_the_errors_and_the_correlation_of_the_two_means(case):
     book, point, pair = case.book, case.points[0], [2, 0]
     row, (centre, error, df, new) = at_point(book, point)
-    of_mean = book.covariance(Claim(row[None], np.eye(book.m)[:, pair]))
+    correlation = correlation_of(book.covariance(Claim(row[None], np.eye(book.m)[:, pair])))
+    of_mean = correlation * np.outer(error[pair], error[pair])
     of_new = of_mean + (correlation_of(book.s) * np.sqrt(np.outer(new, new)))[np.ix_(pair, pair)]
     observed, tolerance = case.frame.loc[np.sort(book.rows.index)], share(case)
     layers = [

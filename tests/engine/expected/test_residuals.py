@@ -8,6 +8,7 @@ from scipy import signal, stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.tsa.stattools import acf
 
+from mvlr_engine import Refusal
 from tests.engine.expected import assumptions
 from tests.engine.expected.cases import CASES, Case, sheet_rows
 from tests.engine.expected.compare import assert_close, assert_table, covers, fixed
@@ -22,11 +23,23 @@ GROUPS = {
 SLACK = {"p": 1e-7}  # Durbin-Watson's is an integral, and Shapiro-Wilk's normal scores are approximate
 
 
-@covers("assumption_tests", *GROUPS)
+@covers("assumption_tests", *GROUPS, cases=[name for name in CASES if name != "factorial"])
 def test_each_test_of_an_assumption_follows_its_definition(case):
     groups = {id: pd.DataFrame(rows(case.book)) for id, rows in GROUPS.items()}
     every = pd.concat([*groups.values(), pd.DataFrame(assumptions.diagonal_sigma(case.book))])
     assert_table(case.table("assumption_tests"), every, SLACK)
+    for id, rows in groups.items():
+        assert_table(case.table(id), rows.dropna(subset="statistic"), SLACK)
+
+
+@covers(cases=["factorial"])
+def test_an_assumption_with_no_test_to_give_has_no_table(case):
+    groups = {id: pd.DataFrame(rows(case.book)) for id, rows in GROUPS.items()}
+    every = pd.concat([*groups.values(), pd.DataFrame(assumptions.diagonal_sigma(case.book))])
+    assert_table(case.table("assumption_tests"), every, SLACK)
+    assert groups.pop("linearity_tests").statistic.isna().all()
+    with pytest.raises(Refusal, match="already has every curve"):
+        case.table("linearity_tests")
     for id, rows in groups.items():
         assert_table(case.table(id), rows.dropna(subset="statistic"), SLACK)
 

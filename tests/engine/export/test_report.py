@@ -100,12 +100,18 @@ def test_the_draft_gives_the_numbers_and_claims_no_cause(data):
     assert not any(word in results for word in ("effect", "influence", "caused", "leads to"))
 
 
+def test_the_draft_reports_no_test_while_the_tests_cannot_be_trusted():
+    frame = synthetic(90)
+    _, results, _ = analyse(frame.assign(y1=frame.y1 + 3 * (frame.a - 3) ** 2), ["a"], ["y1"]).draft()
+    assert results.startswith("No test is reported, because")
+    assert "associated" not in results
+
+
 def test_the_draft_names_a_failed_check_and_does_not_list_it_as_passed():
     frame = synthetic(90)
     skewed = frame.assign(y1=frame.a + np.random.default_rng(1).exponential(size=90))
     _, results, checks = analyse(skewed, ["a"], ["y1"]).draft()
-    assert results.startswith("No test is reported, because the residuals are not normal")
-    assert "associated" not in results
+    assert "was associated with y1" in results
     assert "The check of normality failed. The residuals of y1 are skewed towards high values" in checks
     passed = checks.partition("No concern arose in checking")[2]
     assert "independence" in passed
