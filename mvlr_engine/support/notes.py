@@ -20,6 +20,13 @@ class Note:
     """Rows of the file that are not in the dataset, or the first few hundred: (row number, cells)."""
     put_back: str | None = None
     """The key which, listed in the import settings' `keep`, reverses what the note reports."""
+    anonymous: str = ""
+    """The same in words that quote no column or cell. Without them, it is exported only with a model of `column`."""
+
+
+def anonymous_note(text: str) -> Note:
+    """A note on the file as a whole, which quotes no column or cell, and so goes into every export."""
+    return Note(text, anonymous=text)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
