@@ -23,7 +23,7 @@ LAYERS = {
         "support version",
         "dataset",
         "model",
-        "reading",
+        "reading view",
         "preparation",
         "fitting",
         "inference",

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.model import Model, Point
+from mvlr_engine.model import Model
 from mvlr_engine.preparation.edits import Edit, prepare
 from mvlr_engine.preparation.follow import gave_way
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal
+from mvlr_engine.view import View
 from mvlr_gui.state.history import History
 from mvlr_gui.state.jobs import Jobs, Lane
 
@@ -50,7 +51,7 @@ class Document(QObject):
     data_changed = Signal()
     analysis_changed = Signal()
     selection_changed = Signal()
-    point_changed = Signal()
+    view_changed = Signal()
     cancelled = Signal()
     said = Signal(object)
     """A Message, or None to clear the last."""
@@ -72,7 +73,10 @@ class Document(QObject):
         """None until it is that of the current study, so a stale result cannot be taken for a current one."""
         self.problem = ""
         self.selection = NO_ROWS
-        self.point: Point = {}
+        self.view = View()
+        self.mistyped = ""
+        """Why a setting or a limit on screen was refused. Nothing that would use it runs until it is mended."""
+        self.file_to_predict: Path | None = None
         self._saved: Study | None = None
         self._prepared: _Outcome | None = None
         self._settled: _Outcome | None = None
@@ -102,11 +106,11 @@ class Document(QObject):
 
     @property
     def open_files(self) -> tuple[Path | None, ...]:
-        return self.study.origin.path, self.project_path
+        return self.study.origin.path, self.project_path, self.file_to_predict
 
     def open(self, study: Study, data: Dataset, project_path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.project_path, self._saved = History(study), project_path, None if unsaved else study
-        self._settled, self._untried, self.point = None, [], ({}, *study.model.predict)[-1]
+        self._settled, self._untried, self.view = None, [], View(({}, *study.model.predict)[-1])
         self.said.emit(None)
         self.opening.emit()
         self._take_data(_Outcome(study, data))
@@ -189,9 +193,9 @@ class Document(QObject):
             self.selection = positions
             self.selection_changed.emit()
 
-    def set_point(self, point: Point) -> None:
-        self.point = point
-        self.point_changed.emit()
+    def set_view(self, view: View) -> None:
+        self.view = view
+        self.view_changed.emit()
 
     def say(self, text: str, *offers: Offer) -> None:
         self.said.emit(Message(text, False, offers))

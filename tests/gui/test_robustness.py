@@ -165,7 +165,7 @@ def assert_screen_is_fresh(user):
         assert card.is_current, card.entry.id
         options = {key: choice.currentText() for key, choice in card.choices.items()}
         try:
-            expected = fresh.result(card.entry.id, completed(fresh.fit, document.point), **options)
+            expected = fresh.result(card.entry.id, completed(fresh.fit, document.view.point), **options)
         except mvlr.Refusal as refusal:
             assert card.lead.text() == str(refusal)
             continue

@@ -21,7 +21,7 @@ class EntryCard(Card):
             self.setMinimumHeight(UNSEEN_HEIGHT)  # so that the cards below it wait until they are scrolled to
         self.choices: dict[str, Choice] = {}
         self._labels: dict[str, Text] = {}
-        self._chosen: dict[str, str] = {}
+        self._following = self._part_of_view()
         for option in entry.options:
             label = self._labels[option.key] = Text(option.label, "muted", wrap=False)
             choice = self.choices[option.key] = Choice(option.label, picked=partial(self._pick, option.key))
@@ -29,23 +29,31 @@ class EntryCard(Card):
                 self.controls.addWidget(widget)
                 widget.hide()
         document.analysis_changed.connect(self.invalidate)
-        document.opened.connect(self._chosen.clear)
-        if entry.at_point:
-            document.point_changed.connect(self.invalidate)
+        document.view_changed.connect(self._follow_view)
 
     def choose(self, options: Mapping[str, str]) -> None:
-        self._chosen.update(options)
-        self.invalidate()
+        self.document.set_view(self.document.view.choosing(self.entry.id, options))
+
+    def _part_of_view(self) -> tuple[object, ...]:
+        document = self.document
+        settings = (document.view.point, document.mistyped) if self.entry.at_point else ()
+        return document.view.choices_for(self.entry.id), *settings
+
+    def _follow_view(self) -> None:
+        if self._following != self._part_of_view():
+            self._following = self._part_of_view()
+            self.invalidate()
 
     def _pick(self, key: str, text: str) -> None:
         self.choose({key: text})
 
     def work(self) -> Work | None:
-        analysis, entry, point = self.document.analysis, self.entry, self.document.point
+        analysis, entry, point = self.document.analysis, self.entry, self.document.view.point
+        self._following = self._part_of_view()
         if analysis is None or not analysis.calls_for(entry):
             return None
         for place, option in enumerate(entry.options):
-            offered, wanted = analysis.choices(option), self._chosen.get(option.key)
+            offered, wanted = analysis.choices(option), self.document.view.choices_for(entry.id).get(option.key)
             self.choices[option.key].offer(offered, option.choose(offered, wanted if wanted in offered else None))
             useful = len(offered) > 1 and (option.pages or not self.compact or place == 0)
             self.choices[option.key].setVisible(useful)

@@ -1,7 +1,6 @@
 """The Predict page: the catalogue's predictions, with the settings beside them, scenarios, and other files."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -36,7 +35,8 @@ class ScenarioControl(QWidget):
             widget.setVisible(count > 0)
 
     def _load(self) -> None:
-        self._document.set_point(self._document.model.predict[self.which.currentIndex()])
+        document = self._document
+        document.set_view(document.view.at(document.model.predict[self.which.currentIndex()]))
 
     def _remove(self) -> None:
         others = [point for i, point in enumerate(self._document.model.predict) if i != self.which.currentIndex()]
@@ -46,11 +46,10 @@ class ScenarioControl(QWidget):
 class FileCard(Card):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Predictions for another file")
-        self.path: Path | None = None
         document.analysis_changed.connect(self.invalidate)
 
     def work(self) -> Work | None:
-        analysis, study, path = self.document.analysis, self.document.study, self.path
+        analysis, study, path = self.document.analysis, self.document.study, self.document.file_to_predict
         return (lambda: analysis.predict(study.rows_to_predict(path))) if analysis and path else None
 
 
@@ -66,11 +65,15 @@ class FileControl(QWidget):
         across(advice, self.choose, on=strip, margin=(12, 8, 10, 8)).setStretch(0, 1)
         down(strip, self.card, on=self)
         self.card.hide()
-        document.opened.connect(self.card.hide)
+        document.opened.connect(self._forget)
+
+    def _forget(self) -> None:
+        self.card.document.file_to_predict = None
+        self.card.hide()
 
     def _choose(self) -> None:
         if path := file_to_open(self, "Predict the rows of", FILE_PATTERNS):
-            self.card.path = path
+            self.card.document.file_to_predict = path
             self.card.show()
             self.card.invalidate()
 

@@ -102,7 +102,7 @@ class WhatIfPanel(QFrame):
         down(area, down(self.problem, self.search, self.keep, margin=(10, 0, 10, 10), gap=4), on=self)
         self.problem.hide()
         document.analysis_changed.connect(self._request_inputs)
-        document.point_changed.connect(self._show_point)
+        document.view_changed.connect(self._show_point)
         document.opened.connect(self._locks.clear)
 
     def _request_inputs(self) -> None:
@@ -126,7 +126,7 @@ class WhatIfPanel(QFrame):
         for name, row in self.rows.items():
             row.lock.setChecked(name in self._locked())
             row.lock.toggled.connect(lambda on, name=name: self._locks.update({name: on}))
-            row.moved.connect(lambda value, name=name: self._move({**self._document.point, name: value}))
+            row.moved.connect(lambda value, name=name: self._move({**self._document.view.point, name: value}))
             row.mistyped.connect(self.problem.say)
             self._column.addWidget(row)
         self._show_point()
@@ -135,18 +135,18 @@ class WhatIfPanel(QFrame):
         return {each.name for each in self._inputs if self._locks.get(each.name, each.is_time)}
 
     def _move(self, point: Point | None) -> None:
-        self._document.set_point(point or {})
+        self._document.set_view(self._document.view.at(point or {}))
 
     def _show_point(self) -> None:
         self.problem.hide()
         if self._analysis:
-            point = self._analysis.completed(self._document.point)
+            point = self._analysis.completed(self._document.view.point)
             for name, row in self.rows.items():
                 row.show_value(point[name])
 
     def _keep_current(self) -> None:
         if self._analysis:
-            self._keep(self._analysis.completed(self._document.point))
+            self._keep(self._analysis.completed(self._document.view.point))
 
     def _keep(self, point: Point) -> None:
         document = self._document
@@ -165,7 +165,7 @@ class WhatIfPanel(QFrame):
 
         document.jobs.start(
             self.search,
-            partial(document.analysis.best_settings, document.point, locked),
+            partial(document.analysis.best_settings, document.view.point, locked),
             self._take_best,
             lambda refusal: self.problem.say(str(refusal)),
             Lane.CHECKS,
