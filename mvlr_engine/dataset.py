@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,10 @@ class Exclusion:
 
     positions: Indices
     reason: str
+    column: str | None = None
+    """The column whose cells `reason` may quote."""
+    anonymous: str = ""
+    """The reason in words that quote nothing of that column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +116,10 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()
     label_column: str | None = None
-    edits: tuple[str, ...] = ()
+    edits: tuple[Note, ...] = ()
     """What the user has done to the data as read, in words."""
+    path: Path | None = None
+    """The file that it was read from, which no export may replace."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)

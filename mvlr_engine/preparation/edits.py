@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from mvlr_engine.preparation.derive import FUNCTIONS, derive
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.reading.typing.level_order import in_natural_order
 from mvlr_engine.support.arrays import Indices
-from mvlr_engine.support.notes import Note, Refusal, counted
+from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted
 from mvlr_engine.support.progress import checkpoint
+
+OnColumn = TypeVar("OnColumn", Note, Exclusion)
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,15 @@ class Rename:
                 return replace(column, derivation=replace(column.derivation, source=self.name))
             return replace(column, name=self.name) if column.name == old else column
 
+        def following(records: tuple[OnColumn, ...]) -> tuple[OnColumn, ...]:
+            return tuple(replace(each, column=self.name) if each.column == old else each for each in records)
+
         return replace(
             data,
             columns=tuple(map(renamed, data)),
-            notes=tuple(replace(note, column=self.name) if note.column == old else note for note in data.notes),
+            notes=following(data.notes),
+            edits=following(data.edits),
+            exclusions=following(data.exclusions),
             label_column=self.name if data.label_column == old else data.label_column,
         )
 
@@ -114,9 +122,7 @@ class ExcludeRows:
         return f"Exclude {counted(len(self.positions), 'row')}"
 
     def apply(self, data: Dataset) -> Dataset:
-        excluded = data.excluded()
-        fresh = self.positions if excluded is None else self.positions[~excluded[self.positions]]
-        return replace(data, exclusions=(*data.exclusions, Exclusion(fresh, self.reason))) if len(fresh) else data
+        return _with_exclusion(data, Exclusion(self.positions, self.reason))
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +156,9 @@ class ExcludeWhere:
 
     def apply(self, data: Dataset) -> Dataset:
         positions = np.flatnonzero(rows_where(data[self.column], self.operator, self.operands))
-        return ExcludeRows(positions, f"{self.reason} ({self.condition})" if self.reason else self.condition).apply(
-            data
-        )
+        reason = f"{self.reason} ({self.condition})" if self.reason else self.condition
+        anonymous = self.reason or "by a condition on a column outside the model"
+        return _with_exclusion(data, Exclusion(positions, reason, self.column, anonymous))
 
 
 @dataclass(frozen=True)
@@ -179,7 +185,8 @@ def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
     """`data` with the edits applied in turn. It is not itself changed."""
     for done, edit in enumerate(edits):
         checkpoint("Applying edits", done / len(edits))
-        data = replace(edit.apply(data), edits=(*data.edits, _described(edit, data)))
+        edited = edit.apply(data)
+        data = replace(edited, edits=(*edited.edits, _recorded(edit, data)))
     return data
 
 
@@ -194,15 +201,28 @@ def with_names_as(data: Dataset, wanted: Iterable[str]) -> Dataset:
     return data
 
 
+def _recorded(edit: Edit, data: Dataset) -> Note:
+    if isinstance(edit, ExcludeRows | IncludeRows):
+        return anonymous_note(str(edit))
+    return Note(_described(edit, data), edit.name if isinstance(edit, Rename | Derive) else edit.column)
+
+
 def _described(edit: Edit, data: Dataset) -> str:
     """In enough detail for a reader to repeat it."""
     if isinstance(edit, SetCell):
-        return f"{edit}, in {data.row_name(edit.position)}, from “{data[edit.column].text(edit.position)}”"
+        return f"{edit}, in row {data.row_numbers[edit.position]}, from “{data[edit.column].text(edit.position)}”"
     if isinstance(edit, RenameLevels):
         return f"{edit}: {', '.join(f'“{old}” to “{new}”' for old, new in edit.changes)}"
     if isinstance(edit, Derive):
         return f"{edit}: {', of '.join(filter(None, [FUNCTIONS[edit.function].label.lower(), edit.source]))}"
     return str(edit)
+
+
+def _with_exclusion(data: Dataset, exclusion: Exclusion) -> Dataset:
+    """A row that is excluded already keeps its first reason."""
+    excluded, positions = data.excluded(), exclusion.positions
+    fresh = positions if excluded is None else positions[~excluded[positions]]
+    return replace(data, exclusions=(*data.exclusions, replace(exclusion, positions=fresh))) if len(fresh) else data
 
 
 def _with_column(data: Dataset, column: Column) -> Dataset:

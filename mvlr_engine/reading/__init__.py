@@ -13,6 +13,7 @@ typing/, and all use the other modules here. Each format is imported when first 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,7 +52,8 @@ def load(path: Path, settings: ImportSettings = AUTOMATIC) -> Reading:
         raise Refusal(f"“{path.name}” is a folder, not a file.")
     try:
         with _refusing_exhaustion(), path.open("rb") as file:
-            return read_file(file, settings, path.name)
+            reading = read_file(file, settings, path.name)
+        return replace(reading, data=replace(reading.data, path=path.absolute()))
     except FileNotFoundError:
         raise Refusal(f"The file “{path}” does not exist.") from None
     except PermissionError:

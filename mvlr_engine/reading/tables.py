@@ -31,7 +31,7 @@ def reading_from_layout(layout: Layout, settings: ImportSettings, name: str, des
             columns[position] = cells
     positions = list(columns)
     names, notes = distinct_names([layout.names.get(position, "") for position in positions], positions)
-    notes += [Note(text, rows=_places(body, doubted)) for text, doubted in layout.doubts]
+    notes += [replace(note, rows=_places(body, doubted)) for note, doubted in layout.doubts]
     tallies = []
     for position, column in zip(positions, names, strict=True):
         checkpoint(CHECKING)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mvlr_engine.reading.cells import CellGrid
 from mvlr_engine.reading.settings import ImportSettings
-from mvlr_engine.support.notes import Note
+from mvlr_engine.support.notes import anonymous_note
 
 
 def within(grid: CellGrid, settings: ImportSettings) -> CellGrid:
@@ -16,7 +16,7 @@ def within(grid: CellGrid, settings: ImportSettings) -> CellGrid:
     # A range saved with a project must not hide the rows that have been added to the file since.
     after = range(rows.stop, min(rows.stop + 1, len(grid)))
     more = [
-        Note(f"Only {settings.cell_range} was read, and there are cells below it.")
+        anonymous_note(f"Only {settings.cell_range} was read, and there are cells below it.")
         for row in after
         if any(grid.texts(row))
     ]

@@ -15,7 +15,7 @@ from mvlr_engine.reading.limits import ROWS_SHOWN, no_data
 from mvlr_engine.reading.settings import ImportSettings
 from mvlr_engine.reading.typing.tally import quoted
 from mvlr_engine.support.arrays import Indices
-from mvlr_engine.support.notes import Note, Refusal, counted, listed
+from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.progress import checkpoint
 
 
@@ -28,12 +28,12 @@ class Layout:
     names: dict[int, str] = field(default_factory=dict)
     header_row: int = 0
     notes: list[Note] = field(default_factory=list)
-    doubts: list[tuple[str, Indices]] = field(default_factory=list)
+    doubts: list[tuple[Note, Indices]] = field(default_factory=list)
     """Remarks on rows that stay in the data."""
     holds_values: bool = False
 
-    def set_aside(self, rows: Indices | list[int], key: str, text: str) -> None:
-        """Leave rows out, unless the user has put them back. In `text`, {rows} names them."""
+    def set_aside(self, rows: Indices | list[int], key: str, text: str, labels: str = "") -> None:
+        """Leave rows out, unless the user has put them back. In `text`, {rows} names them; it quotes no cell."""
         if not len(rows) or key in self.keep:
             return
         places = self.body.searchsorted(rows)
@@ -42,7 +42,9 @@ class Layout:
         else:
             self.body = np.delete(self.body, places)
         shown = tuple((int(self.grid.row_numbers[row]), self.grid.texts(row)) for row in rows[:ROWS_SHOWN])
-        self.notes.append(Note(text.replace("{rows}", self.naming(rows), 1), set_aside=shown, put_back=key))
+        anonymous = text.format(rows=self.naming(rows))
+        text = text.format(rows=f"{self.naming(rows)} ({labels})") if labels else anonymous
+        self.notes.append(Note(text, set_aside=shown, put_back=key, anonymous=anonymous))
 
     def naming(self, rows: Indices | list[int]) -> str:
         """'row 4', 'rows 1 to 3', 'rows 2, 9 and 30'."""
@@ -99,7 +101,9 @@ def _take_top(layout: Layout, top: Top, settings: ImportSettings) -> None:
     header = top.header
     if header is None:
         if settings.header_row is None:
-            layout.notes.append(Note("No header was found, so the first row is data and the columns have letters."))
+            layout.notes.append(
+                anonymous_note("No header was found, so the first row is data and the columns have letters.")
+            )
         return
     layout.header_row = header.number
     place = layout.body.searchsorted(header.index)
@@ -108,11 +112,11 @@ def _take_top(layout: Layout, top: Top, settings: ImportSettings) -> None:
     if top.groups:
         names = joined_names(top.groups, header)
         layout.body = np.delete(layout.body, layout.body.searchsorted(top.groups.index))
-        layout.notes.append(Note(f"The column names join rows {top.groups.number} and {header.number}."))
+        layout.notes.append(anonymous_note(f"The column names join rows {top.groups.number} and {header.number}."))
     layout.names = dict(zip(layout.grid.columns, names, strict=True))
     if top.doubtful:
         text = f"Row {header.number} was taken as the header, though it holds numbers. If it is data, say in the "
-        layout.notes.append(Note(text + "import settings that there is no header."))
+        layout.notes.append(anonymous_note(text + "import settings that there is no header."))
     what = "The units" if all(map(is_units, top.below)) else "Units or descriptions"
     layout.set_aside([row.index for row in top.below], "units", what + " under the header were left out: {rows}.")
 
@@ -140,7 +144,8 @@ def _check_lengths(layout: Layout, lengths: np.ndarray, data: Indices, top: Top,
         layout.set_aside(short, "short rows", text + "were left out, as nothing shows which they lack: {rows}.")
         return np.union1d(long, short)
     if len(short):
-        layout.doubts.append((text + f"were filled out with blanks at the end: {layout.naming(short)}.", short))
+        text += f"were filled out with blanks at the end: {layout.naming(short)}."
+        layout.doubts.append((anonymous_note(text), short))
     return long
 
 
@@ -159,7 +164,7 @@ def _match_header(layout: Layout, header: Row, named: int, usual: int, data: Ind
     first = next(iter(columns.values()))
     if usual == named + 1 and len({first.text(row) for row in sample}) == len(sample):
         layout.names = {position + 1: name for position, name in layout.names.items()} | {0: "Row name"}
-        layout.notes.append(Note("The header is one name short, so the first column was taken as row names."))
+        layout.notes.append(anonymous_note("The header is one name short, so the first column was taken as row names."))
     elif settings.header_row is None:
         raise Refusal(
             f"The header in line {header.number} has {counted(named, 'name')}, but most rows have {usual} values. "
@@ -173,9 +178,10 @@ def _take_totals(layout: Layout, profile: Profile, data: Indices) -> None:
     totals, doubted = find_totals(profile, data)
     totals.sort(key=lambda total: total[0].index)
     labels = listed([quoted(label) for label in dict.fromkeys(label for _, label in totals)])
-    text = f"Rows that sum up the others were left out: {{rows}} ({labels})."
-    layout.set_aside([row.index for row, _ in totals], "totals", text)
+    text = "Rows that sum up the others were left out: {rows}."
+    layout.set_aside([row.index for row, _ in totals], "totals", text, labels)
     if doubted:
         rows = np.sort([row.index for row, _ in doubted])
-        text = f"The label {quoted(doubted[0][1])} in {layout.naming(rows)} does not head a summary of the other rows, "
-        layout.doubts.append((text + "so it was kept as data. Exclude it if it is not.", rows))
+        text = f"in {layout.naming(rows)} does not head a summary of the other rows, so it was kept as data. "
+        text += "Exclude it if it is not."
+        layout.doubts.append((Note(f"The label {quoted(doubted[0][1])} {text}", anonymous=f"The label {text}"), rows))

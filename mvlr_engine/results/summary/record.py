@@ -41,7 +41,7 @@ def record_of(fit: Fit) -> Record:
         ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
         *(("Excluded", sentence) for sentence in excluded_rows(fit.data)),
-        *(("Edit", edit) for edit in fit.data.edits),
+        *(("Edit", edit.text) for edit in fit.data.edits),
         *(("Note", note.text) for note in fit.data.notes),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),

@@ -10,7 +10,7 @@ import numpy as np
 
 from mvlr_engine.reading.background import READING
 from mvlr_engine.reading.limits import MOST_LINE_BYTES, check_size
-from mvlr_engine.support.notes import Note, Refusal
+from mvlr_engine.support.notes import Refusal, anonymous_note
 from mvlr_engine.support.progress import checkpoint
 
 BLOCK_BYTES = 1 << 21
@@ -31,7 +31,7 @@ class TextSource:
         self.notes = []
         if not encoding and not self.encoding.startswith("utf"):
             text = f"The text was read in the {self.encoding_name} encoding. If its letters look wrong, choose another"
-            self.notes.append(Note(text + " in the import settings."))
+            self.notes.append(anonymous_note(text + " in the import settings."))
 
     def _survey(self) -> tuple[int, bytes]:
         """Count the lines, and gather the parts that are not plain ASCII, however late they come."""

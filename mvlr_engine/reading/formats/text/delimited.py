@@ -21,7 +21,7 @@ from mvlr_engine.reading.tables import reading_from_layout
 from mvlr_engine.reading.typing.conventions import Conventions
 from mvlr_engine.reading.typing.kinds import spelt_as_codes
 from mvlr_engine.reading.typing.tally import Tally
-from mvlr_engine.support.notes import Note, Refusal, listed
+from mvlr_engine.support.notes import Refusal, anonymous_note, listed
 
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|meta|table|body|style|div|\?xml)\b", re.IGNORECASE)
 
@@ -101,7 +101,7 @@ class _Gathering:
         grid.notes += self._source.notes
         if strays:
             rows_named = f"{'rows' if len(strays) > 1 else 'row'} {listed([str(row) for row in strays])}"
-            grid.notes.append(Note(f"A stray quote was taken as an ordinary character in {rows_named}."))
+            grid.notes.append(anonymous_note(f"A stray quote was taken as an ordinary character in {rows_named}."))
         return grid
 
     def _rest(self) -> Iterator[tuple[dict[int, Cells], list[Record] | None]]:

@@ -18,7 +18,8 @@ def read_workbook(book: Workbook, settings: ImportSettings, name: str, kind: str
         layout = _layout(book, sheet, settings)
     if settings.sheet is None and len(book.sheets) > 1:
         others = listed([f"“{other}”" for other in book.sheets if other != sheet])
-        layout.notes.insert(0, Note(f"The sheet “{sheet}” was read. The workbook also has {others}."))
+        which = f"The sheet “{sheet}” was read."
+        layout.notes.insert(0, Note(f"{which} The workbook also has {others}.", anonymous=which))
     settings = replace(settings, sheet=sheet, delimiter=None, encoding=None)
     return replace(reading_from_layout(layout, settings, name, [kind, f"sheet “{sheet}”"]), sheets=book.sheets)
 
