@@ -11,6 +11,7 @@ from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import Cancelled, reporting_to
 from mvlr_engine.version import VERSION as __version__
+from mvlr_engine.view import View
 
 if TYPE_CHECKING:
     from mvlr_engine.analysis import Analysis, analyze
@@ -23,6 +24,7 @@ __all__ = [
     "Model",
     "Refusal",
     "Table",
+    "View",
     "__version__",
     "analyze",
     "read",

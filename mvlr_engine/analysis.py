@@ -1,7 +1,7 @@
 """The entry point, and the one way to a fit's results for the window, the exports and programs."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from mvlr_engine.dataset import Dataset
@@ -13,6 +13,7 @@ from mvlr_engine.inference.inputs import Input, all_inputs, completed
 from mvlr_engine.inference.limits import best_settings
 from mvlr_engine.model import Hypothesis, Model, Point
 from mvlr_engine.preparation.edits import with_names_as
+from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import CATALOGUE, find_entry
 from mvlr_engine.results.common import remarks
@@ -27,9 +28,11 @@ from mvlr_engine.results.summary.draft import methods_and_results
 from mvlr_engine.results.summary.headline import early_headline, headline
 from mvlr_engine.results.summary.record import Record, record_of
 from mvlr_engine.results.table import Table
+from mvlr_engine.results.viewing import choices_on_screen, choices_to_export, view_record
 from mvlr_engine.support.blocks import single_threaded_blas
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Refusal
+from mvlr_engine.view import View
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +45,8 @@ class Analysis:
     """One model fitted to one dataset. It never changes, and computes a result when that is first asked for."""
 
     fit: Fit
+    view: View = field(default_factory=View)
+    """What a result follows where it is given no settings or options. Only `for_export` sets it."""
 
     @property
     def data(self) -> Dataset:
@@ -53,8 +58,20 @@ class Analysis:
 
     @property
     def notes(self) -> list[str]:
-        """How the data were read and prepared, and what the fit left out."""
-        return [note.text for note in self.data.notes] + remarks.model_notes(self.fit)
+        """How the model's columns were read and prepared, and what the fit left out."""
+        return [note.text for note in self.quotable(self.data).notes] + remarks.model_notes(self.fit)
+
+    def quotable(self, data: Dataset) -> Dataset:
+        """These data or others, saying nothing of any column that the model does not use."""
+        return quoting_only(data, model_columns(self.data, self.model))
+
+    @single_threaded_blas()
+    def for_export(self, view: View | None = None) -> "Analysis":
+        """The same numbers, as `view` shows them, in results that quote only the model's columns."""
+        data = self.quotable(self.data)
+        # Any result may name a row or say why it is excluded, so a fit that never knew is the only safe one.
+        is_alike = data.label_column == self.data.label_column and data.exclusions == self.data.exclusions
+        return Analysis(self.fit if is_alike else fit_model(data, self.model), view or self.view)
 
     def with_model(self, model: Model) -> "Analysis":
         """Another model of the same data. Whatever does not depend on the change is kept."""
@@ -72,6 +89,9 @@ class Analysis:
 
     def choices(self, option: Option) -> Sequence[str]:
         return option.choices(self.fit)
+
+    def choices_on_screen(self, entry: AnyEntry, view: View) -> dict[str, str]:
+        return choices_on_screen(self.fit, entry, view)
 
     def length(self, entry: AnyEntry) -> int:
         """The most rows that a table as long as the data can have; 0 for any other result."""
@@ -99,7 +119,9 @@ class Analysis:
         entry = find_entry(id)
         if not self.calls_for(entry):
             raise Refusal(f"This model does not call for “{id}”.")
-        choices = self._chosen(entry, options)
+        choices = self._chosen(entry, choices_to_export(self.fit, entry, self.view) | options)
+        if at is None and entry.at_point and self.view.point:
+            at = self.completed(self.view.point)
         # These can hold many arrays as long as the data, and are quick to build again from what the fit keeps.
         once = entry.kind is Figure or entry.length or at is not None
         return entry.compute(self.fit, choices, at) if once else self._cached_table(id, choices)
@@ -144,7 +166,7 @@ class Analysis:
         return bool(self.fit.sample.omissions)
 
     def record(self) -> Record:
-        return record_of(self.fit)
+        return record_of(self.fit, view_record(self.fit, self.view))
 
     def draft(self) -> list[str]:
         return methods_and_results(self.fit)
@@ -168,7 +190,7 @@ class Analysis:
         return best_settings(self.fit, self.completed(start), locked)
 
     def predict(self, rows: Dataset) -> Table:
-        return predicted_rows(self.fit, rows)
+        return predicted_rows(self.fit, rows if rows is self.data else replace(rows, notes=self.quotable(rows).notes))
 
     def data_with_fit(self) -> Table:
         return data_with_fit(self.fit)

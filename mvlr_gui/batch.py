@@ -23,7 +23,8 @@ from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.data.describe import describe
 from mvlr_engine.results.table import Table
 from mvlr_engine.study import Origin, Study
-from mvlr_engine.support.notes import Note, Refusal
+from mvlr_engine.support.files import protect
+from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.text import one_line
 from mvlr_engine.version import VERSION
 from mvlr_gui.export import REPORT_SUFFIXES, save_report
@@ -113,11 +114,13 @@ def _run(options: argparse.Namespace) -> list[str]:
     """Returns what the user should know of how the data were read and used."""
     out, saving = Path(options.out or ""), _kind_of_output(options)
     model_changes = _model_changes(options)
-    study, lost = _study(options)
+    opened = _study(options)
+    protected = [options.file, options.data, options.model, options.predict, opened.origin.path]
+    study, lost = opened.on_new_file(options.data) if options.data else (opened, [])
+    losses = _losses(opened.model, study.model, lost)
     study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
     data = study.prepared()
-    data = replace(data, notes=(*data.notes, *map(Note, lost)))
-    protected = [options.file, options.model, options.predict, study.origin.path]
+    data = replace(data, notes=(*data.notes, *losses))
     how: dict[str, Any] = {"decimal_comma": options.decimal_comma, "protected": protected}
 
     def deliver(table: Table, analysis: Analysis | None, notes: list[str]) -> list[str]:
@@ -125,7 +128,7 @@ def _run(options: argparse.Namespace) -> list[str]:
             export.save_table(table, out, analysis=analysis, notes=notes, **how)
         else:
             print(plain(table))
-        return notes_of(analysis) + notes if analysis else notes
+        return [*lost, *(notes_of(analysis) if analysis else []), *notes]
 
     if options.describe:
         return deliver(describe(data), None, [note.text for note in data.notes])
@@ -135,25 +138,35 @@ def _run(options: argparse.Namespace) -> list[str]:
     analysis = analyze(data, study.model)
     if options.predict:
         rows = study.rows_to_predict(options.predict)
-        notes = [f"{rows.name}: {note.text}" for note in rows.notes]
+        notes = [f"{rows.name}: {note.text}" for note in analysis.quotable(rows).notes]
         return deliver(analysis.predict(rows), analysis, notes)
     if options.fitted:
         export.save_data(analysis, out, **how)
     elif saving == ".csv":
-        if isinstance(result := table_or_reason(analysis, table_entries(analysis, options.tables)[0]), Absent):
+        if isinstance(
+            result := table_or_reason(analysis.for_export(), table_entries(analysis, options.tables)[0]), Absent
+        ):
             raise Refusal(result.reason)
         export.save_table(result, out, **how)
     elif saving == SUFFIX:
+        protect(out, protected)
         save_project(study, out)
     elif saving == "/":
         export.save_folder(analysis, out, tables=options.tables, **how)
     elif saving in REPORT_SUFFIXES:
-        return notes_of(analysis) + save_report(analysis, out, tables=options.tables, protected=protected)
+        return lost + notes_of(analysis) + save_report(analysis, out, tables=options.tables, protected=protected)
     elif saving:
         export.save_analysis(analysis, out, tables=options.tables, **how)
     else:
-        _print(analysis, options.tables)
-    return notes_of(analysis)
+        _print(analysis.for_export(), options.tables)
+    return lost + notes_of(analysis)
+
+
+def _losses(before: Model, after: Model, lost: Sequence[str]) -> list[Note]:
+    """What an export says of the parts of a project that do not apply. Their own sentences may quote any cell."""
+    gone = [name for name in before.used_columns if name not in after.used_columns]
+    text = f"These data leave {counted(len(lost), 'part')} of the project changed or unused."
+    return [anonymous_note(f"{text} The model goes without {listed(gone)}." if gone else text)] if lost else []
 
 
 def _kind_of_output(options: argparse.Namespace) -> str | None:
@@ -189,22 +202,22 @@ def _model_changes(options: argparse.Namespace) -> dict[str, Any]:
     return changes | {key: names for key in ("responses", "terms") if (names := getattr(options, key))}
 
 
-def _study(options: argparse.Namespace) -> tuple[Study, list[str]]:
-    """The study, and a sentence for each part of a project that does not apply to new data."""
+def _study(options: argparse.Namespace) -> Study:
+    """A project is still on its own data, but has the settings by which --data is to be read."""
     names = (field.name for field in fields(ImportSettings))
     settings = {name: value for name in names if (value := getattr(options, name, None)) is not None}
     if not is_project(options.file):
         if options.data:
             raise Refusal(f"--data gives new data to a {SUFFIX} project, and “{options.file.name}” is not one.")
-        return Study.of(Origin(options.file, None, ImportSettings(**settings))), []
+        return Study.of(Origin(options.file, None, ImportSettings(**settings)))
     study = open_project(options.file)
     if options.data:
         settings["keep"] = (*study.origin.settings.keep, *settings.get("keep", ()))
         origin = replace(study.origin, settings=replace(study.origin.settings, **settings))
-        return replace(study, origin=origin).on_new_file(options.data)
+        return replace(study, origin=origin)
     if settings:
         raise Refusal("A project holds its data already read. Settings for reading apply only with --data.")
-    return study, []
+    return study
 
 
 def _print(analysis: Analysis, ids: Sequence[str] | None) -> None:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export import Protected, suffix_among, write_report
+from mvlr_engine.export import Protected, inputs_of, suffix_among, write_report
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.files import protect, replacing
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.view import View
 from mvlr_gui.drawing.process import RenderingProcess
 from mvlr_gui.drawing.renderer import CannotDraw, ImageKind, Renderer
 
@@ -29,6 +30,7 @@ def save_report(
     *,
     tables: Sequence[str] | None = None,
     sections: Collection[Section] | None = None,
+    view: View | None = None,
     protected: Protected = (),
     renderer: Renderer | None = None,
 ) -> list[str]:
@@ -37,8 +39,9 @@ def save_report(
     Returns a note for each cause that kept plots out. A PDF is refused instead, since its text is drawn too.
     """
     suffix = suffix_among(path, REPORT_SUFFIXES)
-    protect(path, protected)
+    protect(path, inputs_of(analysis, protected))
     with replacing(path) as stream:
+        analysis = analysis.for_export(view)
         if tables is not None and suffix != ".pdf":
             write_report(analysis_report(analysis, tables=tables), suffix, stream)
             return []

@@ -70,8 +70,9 @@ LAYERS = {
         "data summary coefficients covariance residuals tests predict working",
         "script",
         "catalogue",
+        "viewing",
     ],
-    "mvlr_engine.export": ["selection", "bundle report", "writers"],
+    "mvlr_engine.export": ["companions selection", "bundle report", "writers"],
     "mvlr_gui": [
         "resources",
         "drawing",

@@ -1,18 +1,20 @@
 """Saving results. A file's suffix picks its format, whose libraries are imported only then."""
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
+from mvlr_engine.export.companions import replacing_companions, tables_listed_in
 from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
-from mvlr_engine.support.files import cause_of, protect, replacing
+from mvlr_engine.support.files import making_folder, protect, replacing
 from mvlr_engine.support.notes import Refusal
+from mvlr_engine.view import View
 
 __all__ = ["Picture", "save_analysis", "save_data", "save_folder", "save_table"]
 
@@ -22,7 +24,7 @@ DATA_SUFFIXES = (".xlsx", ".csv")
 _UNROUNDED = (".csv", ".xlsx", ".json")
 
 Protected = Iterable[Path | None]
-"""The user's open files, which no export may replace."""
+"""The files that the work reads besides the data, such as its project. No export may replace them."""
 
 
 def save_table(
@@ -36,7 +38,7 @@ def save_table(
 ) -> None:
     """One table. With `analysis`, the file also says where it came from, unless it is a CSV."""
     suffix = suffix_among(path, TABLE_SUFFIXES)
-    protect(path, protected)
+    protect(path, inputs_of(analysis, protected))
     with replacing(path) as stream:
         if suffix in _UNROUNDED:
             _write_bundle(table_bundle(table, analysis, notes), suffix, stream, decimal_comma)
@@ -50,20 +52,23 @@ def save_analysis(
     *,
     tables: Sequence[str] | None = None,
     sections: Collection[Section] | None = None,
+    view: View | None = None,
     pictures: Sequence[Picture] = (),
     decimal_comma: bool = False,
     protected: Protected = (),
 ) -> None:
     """The tables with the given ids, or else those of the given sections. Only a CSV has a use for `decimal_comma`."""
-    suffix = suffix_among(path, ANALYSIS_SUFFIXES)
-    if suffix == ".R":
-        return _save_script(analysis, path, list(protected))
-    protect(path, protected)
+    suffix, inputs = suffix_among(path, ANALYSIS_SUFFIXES), inputs_of(analysis, protected)
+    protect(path, inputs)
     with replacing(path) as stream:
-        if suffix in _UNROUNDED:
+        analysis = analysis.for_export(view)
+        if suffix == ".R":
+            _write_script(analysis, path, stream, inputs)
+        elif suffix in _UNROUNDED:
             bundle = analysis_bundle(analysis, tables, sections, however_long=suffix == ".json")
-            return _write_bundle(bundle, suffix, stream, decimal_comma)
-        return write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
+            _write_bundle(bundle, suffix, stream, decimal_comma)
+        else:
+            write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
 
 
 def save_folder(
@@ -72,35 +77,38 @@ def save_folder(
     *,
     tables: Sequence[str] | None = None,
     sections: Collection[Section] | None = None,
+    view: View | None = None,
     decimal_comma: bool = False,
     protected: Protected = (),
 ) -> None:
-    """One CSV for each table, named by its id and headed by its keys. No file is replaced until all are written."""
+    """One CSV for each table, named by its id and headed by its keys, in place of those of any earlier export."""
     from mvlr_engine.export.writers.csv import write_csv
 
-    bundle, protected = analysis_bundle(analysis, tables, sections), list(protected)
-    files = {folder / f"{table.id}.csv": table for table in (bundle.about(), *bundle.tables)}
-    for path in files:
-        protect(path, protected)
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"The folder “{folder.name}” could not be made: {cause_of(error)}.") from error
-    with ExitStack() as drafts:
-        for path, table in files.items():
-            stream = drafts.enter_context(replacing(path))
-            write_csv(table, stream, decimal_comma, for_programs=True)
+    write = partial(write_csv, decimal_comma=decimal_comma, for_programs=True)
+    about, inputs = folder / "about.csv", inputs_of(analysis, protected)
+    protect(about, inputs)
+    with making_folder(folder), replacing(about) as stream:
+        earlier = tables_listed_in(about)
+        bundle = analysis_bundle(analysis.for_export(view), tables, sections)
+        writers = {folder / f"{table.id}.csv": partial(write, table) for table in bundle.tables}
+        with replacing_companions(about, writers, inputs, set(earlier) - writers.keys()) as checksums:
+            write(bundle.about([(path.name, checksum) for path, checksum in checksums.items()]), stream)
             stream.flush()
 
 
 def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, protected: Protected = ()) -> None:
-    """The user's data, with each row's fitted values, residuals and influence."""
-
+    """The user's data, with each row's fitted values, residuals and influence, and the notes on every column."""
     suffix = suffix_among(path, DATA_SUFFIXES)
-    protect(path, protected)
+    protect(path, inputs_of(analysis, protected))
     with replacing(path) as stream:
-        bundle = replace(table_bundle(analysis.data_with_fit(), analysis), record_last=True)
+        recorded = {text for _, text in analysis.record()}
+        others = [note.text for note in (*analysis.data.edits, *analysis.data.notes) if note.text not in recorded]
+        bundle = replace(table_bundle(analysis.data_with_fit(), analysis, others), record_last=True)
         _write_bundle(bundle, suffix, stream, decimal_comma)
+
+
+def inputs_of(analysis: Analysis | None, protected: Protected) -> list[Path | None]:
+    return [analysis.data.path if analysis else None, *protected]
 
 
 def suffix_among(path: Path, suffixes: Sequence[str]) -> str:
@@ -138,15 +146,12 @@ def write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
         stream.write((latex if suffix == ".tex" else markdown).render(report).encode())
 
 
-def _save_script(analysis: Analysis, path: Path, protected: Sequence[Path | None]) -> None:
+def _write_script(analysis: Analysis, path: Path, stream: BinaryIO, inputs: Sequence[Path | None]) -> None:
     from mvlr_engine.export.writers.csv import write_csv
 
     data_path = path.with_name(f"{path.stem}-data-for-R.csv")
-    for each in (path, data_path):
-        protect(each, protected)
     text, rows = analysis.r_script(data_path.name)
-    with replacing(path) as script:
-        script.write(text.encode())
-        script.flush()
-        with replacing(data_path) as data:
-            write_csv(rows, data, for_programs=True, mark=b"")
+    write_data = partial(write_csv, rows, for_programs=True, mark=b"")
+    with replacing_companions(path, {data_path: write_data}, inputs) as checksums:
+        stream.write(f"{text}\n# The data file, as exported: {checksums[data_path]}\n".encode())
+        stream.flush()

@@ -26,13 +26,13 @@ class Bundle:
     def tables(self) -> list[Table]:
         return [result for result in self.results if isinstance(result, Table)]
 
-    def about(self) -> Table:
-        """The record, then what stands around each table, for a format that holds only the cells."""
+    def about(self, files: Record) -> Table:
+        """The record, then what stands around each table, then the files, for a format that holds only the cells."""
         rows = list(self.record)
         for result in self.results:
             said = [str(result)] if isinstance(result, Absent) else [result.lead, *result.footnotes]
             rows += [(result.id, sentence) for sentence in said if sentence]
-        items, details = zip(*rows, strict=True)
+        items, details = zip(*rows, *files, strict=True)
         return Table((texts("item", "Item", items), texts("detail", "Detail", details)), id="about", title="About")
 
 
@@ -66,4 +66,4 @@ def analysis_bundle(
 
 
 def notes_of(analysis: Analysis) -> list[str]:
-    return analysis.notes + excluded_rows(analysis.data)
+    return analysis.notes + excluded_rows(analysis.quotable(analysis.data))

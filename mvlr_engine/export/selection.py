@@ -59,10 +59,12 @@ def pages_of(analysis: Analysis, entry: AnyEntry) -> list[dict[str, str]]:
 
 
 def figures_of(analysis: Analysis, entry: AnyEntry, most: int) -> Iterator[Figure]:
-    """The first pages of a figure, each titled with what it holds. Raises a Refusal if it cannot be computed."""
-    pages = pages_of(analysis, entry)
+    """The first pages of a figure and the one on screen, each titled with what it holds. It may raise a Refusal."""
+    pages, chosen = pages_of(analysis, entry), analysis.choices_on_screen(entry, analysis.view)
+    on_screen = {key: chosen.get(key, first) for key, first in pages[0].items()}
+    held = pages[:most] if on_screen in pages[:most] else [*pages[: most - 1], on_screen]
     labels = {option.key: option.label.lower() for option in entry.options}
-    for number, page in enumerate(pages[:most], 1):
+    for number, page in enumerate(held, 1):
         checkpoint(entry.title, number / len(pages))
         figure = analysis.figure(entry.id, None, **page)
         varying = (key for key in page if pages[0][key] != pages[-1][key] and page[key] not in figure.title)

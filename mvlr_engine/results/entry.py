@@ -40,6 +40,8 @@ class Option:
     """The index of the choice to start with."""
     pages: bool = False
     """The choices are pages of one result, so a report has them all."""
+    of_columns: bool = False
+    """The choices include columns of the data, and an export shows only the model's."""
 
     def choose(self, choices: Sequence[str], wanted: str | None) -> str:
         if wanted is not None and wanted not in choices:

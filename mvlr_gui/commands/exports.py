@@ -1,6 +1,7 @@
 """The Export menu's commands, each of which writes the whole analysis in the background."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.results.section import Section
+from mvlr_engine.view import View
+from mvlr_gui.commands.settled import once_fitted
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog
@@ -27,7 +30,10 @@ def csv_folder(parent: QWidget, document: Document) -> None:
 
 
 def data_with_residuals(parent: QWidget, document: Document) -> None:
-    _export(parent, document, "with residuals", ["Excel (*.xlsx)", "CSV (*.csv)"], export.save_data)
+    def write(analysis: Analysis, path: Path, view: View, **options: Any) -> None:
+        export.save_data(analysis, path, **options)
+
+    _export(parent, document, "with residuals", ["Excel (*.xlsx)", "CSV (*.csv)"], write)
 
 
 def r_script(parent: QWidget, document: Document) -> None:
@@ -36,17 +42,19 @@ def r_script(parent: QWidget, document: Document) -> None:
 
 def report(parent: QWidget, document: Document) -> None:
     def chosen(sections: list[Section], kind: str) -> None:
-        def write(analysis: Analysis, path: Path, protected: Sequence[Path | None], **_: Any) -> None:
-            save_report(analysis, path, sections=sections, protected=protected, renderer=QtRenderer())
+        def write(analysis: Analysis, path: Path, decimal_comma: bool, **options: Any) -> None:
+            save_report(analysis, path, sections=sections, renderer=QtRenderer(), **options)
 
         _export(parent, document, "report", [kind], write)
 
-    ReportDialog(parent, chosen).open()
+    model = document.model
+    ReportDialog(parent, chosen, has_predicted=bool(document.view.point or model.limits or model.predict)).open()
 
 
 def _export(parent: QWidget, document: Document, what: str, kinds: Sequence[str], write: Callable[..., object]) -> None:
-    analysis, options = document.analysis, {"decimal_comma": decimal_comma(), "protected": document.open_files}
-    if analysis is None:
-        document.complain("There is no fit to export yet.")
-    elif path := file_to_write(parent, "Export", f"{document.stem} {what}", kinds):
+    def start(path: Path, analysis: Analysis) -> None:
+        options = {"view": document.view, "decimal_comma": decimal_comma(), "protected": document.open_files}
         write_in_background(document, path, lambda: write(analysis, path, **options))
+
+    if path := file_to_write(parent, "Export", f"{document.stem} {what}", kinds):
+        once_fitted(document, partial(start, path))

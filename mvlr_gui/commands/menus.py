@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSi
 from mvlr_engine.results.section import Section
 from mvlr_engine.version import VERSION
 from mvlr_gui.commands.files import Files
+from mvlr_gui.commands.settled import take_in_typing
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.examples import examples
 from mvlr_gui.state.preferences import decimal_comma, recall, recent_files, remember
@@ -116,7 +117,13 @@ class Actions(QObject):
     def _export(self, command: str) -> None:
         from mvlr_gui.commands import exports  # it loads the writers and the plots, which the first window does without
 
-        getattr(exports, command)(self._window, self._document)
+        document = self._document
+        take_in_typing(self._window)
+        if document.mistyped:
+            show = partial(document.place_wanted.emit, Section.PREDICT, "What if")
+            document.complain(f"Nothing was exported. {document.mistyped}", ("Correct it", show))
+        else:
+            getattr(exports, command)(self._window, document)
 
     def _tool_bar(self) -> None:
         bar = self._window.addToolBar("Tools")

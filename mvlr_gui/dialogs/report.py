@@ -25,10 +25,12 @@ USUAL = [section.value for section in Section if section not in (Section.PREDICT
 
 
 class ReportDialog(Form):
-    def __init__(self, parent: QWidget, write: Callable[[list[Section], str], object]) -> None:
+    def __init__(self, parent: QWidget, write: Callable[[list[Section], str], object], has_predicted: bool) -> None:
         self.ticks = {section: QCheckBox(f"{section}: {ABOUT[section]}") for section in Section}
         for section, tick in self.ticks.items():
             tick.setChecked(section in recall("report_sections", USUAL))
+        if has_predicted:
+            self.ticks[Section.PREDICT].setChecked(True)
         self.kind = Choice("Format", KINDS)
         self.kind.setCurrentText(recall("report_kind", KINDS[0]))
         kind = across(Text("Format", wrap=False), self.kind, STRETCH)

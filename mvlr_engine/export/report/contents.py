@@ -96,7 +96,7 @@ def table_report(table: Table, analysis: Analysis | None = None) -> Report:
             f"This table has {cells:,} cells, and a document takes at most {MOST_TABLE_CELLS:,}. "
             "Export it as a workbook or as CSV."
         )
-    exclusions = excluded_rows(analysis.data) if analysis else []
+    exclusions = excluded_rows(analysis.quotable(analysis.data)) if analysis else []
     exhibit = _exhibit(table, grid_of(table), exclusions)
     return Report(exhibit.title, [exhibit], whole=False)
 

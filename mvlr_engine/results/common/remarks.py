@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.dataset import Column, Kind, number_text
 from mvlr_engine.diagnostics.card import first_remedy, invalidating_problem
 from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
@@ -97,6 +97,19 @@ def reference_levels(fit: Fit) -> tuple[str, ...]:
     }
     references = [f"{name} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
     return (f"Levels are compared with the reference: {listed(references)}.",) if references else ()
+
+
+def limits(fit: Fit) -> str:
+    """'yield at least 80; cost from 2 to 5'."""
+
+    def allowed(low: float | None, high: float | None) -> str:
+        if low is not None and high is not None:
+            return f"from {number_text(low)} to {number_text(high)}"
+        bounds = (("at least", low), ("at most", high))
+        return "".join(f"{words} {number_text(bound)}" for words, bound in bounds if bound is not None)
+
+    ranges = ((name, allowed(*fit.model.limits.get(name, (None, None)))) for name in fit.responses)
+    return "; ".join(f"{name} {words}" for name, words in ranges if words)
 
 
 def wandering(fit: Fit) -> Remarks:

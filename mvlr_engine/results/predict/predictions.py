@@ -42,6 +42,10 @@ def own_units(fit: Fit, response: str, values: Floats) -> tuple[str, Floats] | N
     return None if derivation is None or restored is None else (f"{derivation.source} (median)", restored)
 
 
+def limits_note(fit: Fit) -> tuple[str, ...]:
+    return (f"The limits are: {limits}.",) if (limits := remarks.limits(fit)) else ()
+
+
 def prediction_method(fit: Fit, forecasts: bool = False) -> tuple[str, ...]:
     """Nothing for the classical errors."""
     errors = errors_of(fit)
@@ -105,7 +109,7 @@ def scenarios(fit: Fit) -> Table:
     fields += wide_fields(found, with_intervals=False)
     if limited := limited_responses(fit):
         fields.append(numbers("chance", "In all limits", chance_within_limits(found, limited), Style.PERCENT, CHANCE))
-    return Table(with_distinct_keys([*fields, texts("note", "Note", found.remarks)]))
+    return Table(with_distinct_keys([*fields, texts("note", "Note", found.remarks)]), limits_note(fit))
 
 
 def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) -> Table:

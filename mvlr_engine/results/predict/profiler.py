@@ -41,7 +41,14 @@ from mvlr_engine.results.figure import (
     Points,
 )
 from mvlr_engine.results.formatting import Style, format_number, level_text
-from mvlr_engine.results.predict.predictions import CHANCE, INTERVALS, own_units, prediction_method, setting_text
+from mvlr_engine.results.predict.predictions import (
+    CHANCE,
+    INTERVALS,
+    limits_note,
+    own_units,
+    prediction_method,
+    setting_text,
+)
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
@@ -83,7 +90,15 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
             lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
     settings = f"At {described(fit, usual_point(fit) if at is None else at)}."
-    footnotes = (settings, INTERVALS, *([CHANCE] if limited else []), *prediction_method(fit))
+    shown = ["The intervals shown are simultaneous."] if jointly > 1 else []
+    footnotes = (
+        settings,
+        *limits_note(fit),
+        *shown,
+        INTERVALS,
+        *([CHANCE] if limited else []),
+        *prediction_method(fit),
+    )
     return Table(tuple(fields), footnotes, lead=" ".join(lead))
 
 
@@ -118,7 +133,9 @@ def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Fig
         "Each curve moves one predictor and holds the others at their settings, which the upright lines mark. "
         f"Bands are {level_text(fit.model.confidence)} confidence intervals for the mean."
     )
-    return Figure(Panels(panels, len(shown), share_x=True, share_y=True), (footnote, *prediction_method(fit)))
+    return Figure(
+        Panels(panels, len(shown), share_x=True, share_y=True), (footnote, *limits_note(fit), *prediction_method(fit))
+    )
 
 
 def _sweep(each: Input, here: float) -> np.ndarray:
@@ -155,7 +172,11 @@ def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
     )
     level = level_text(fit.model.confidence)
     legend = (("Data", MUTED), (f"The mean ({level} confidence)", 0), (f"A new observation ({level} prediction)", 1))
-    footnotes = ("Joint regions for these two responses, by Hotelling's T².", *prediction_method(fit))
+    footnotes = (
+        "Joint regions for these two responses, by Hotelling's T².",
+        *limits_note(fit),
+        *prediction_method(fit),
+    )
     body = Panels((Panel(layers, Axis(first), Axis(second)),), legend=legend)
     return Figure(body, footnotes, lead=found.remarks[0] or "")
 

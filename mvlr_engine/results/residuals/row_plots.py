@@ -41,7 +41,7 @@ def _colourings(fit: Fit) -> list[str]:
     return [NO_COLUMN, *(name for name in fit.data.names if 1 < len(shown_column(fit, name).levels) <= MOST_GROUPS)]
 
 
-COLOUR = Option("colour", "Colour by", _colourings)
+COLOUR = Option("colour", "Colour by", _colourings, of_columns=True)
 
 
 @dataclass(frozen=True, eq=False)

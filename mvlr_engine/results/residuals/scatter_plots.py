@@ -46,7 +46,7 @@ def _against(fit: Fit) -> list[str]:
     return [FITTED, *(name for name in names if len(shown_column(fit, name).levels) <= MOST_CATEGORIES)]
 
 
-AGAINST = Option("against", "Against", _against)
+AGAINST = Option("against", "Against", _against, of_columns=True)
 
 
 def _across(fit: LeastSquares, against: str, response: int) -> tuple[Axis, Floats, Floats]:

@@ -1,11 +1,14 @@
 """What an export says about where its numbers came from."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import term_label
+from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.formatting import level_text
 from mvlr_engine.support.arrays import Indices
@@ -19,8 +22,9 @@ PROGRAM = f"MvLR {VERSION}"
 MOST_RUNS = 300
 
 
-def record_of(fit: Fit) -> Record:
-    model = fit.model
+def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
+    """It quotes no column that the model does not use."""
+    model, data = fit.model, quoting_only(fit.data, model_columns(fit.data, fit.model))
     record = [
         ("Data", fit.data.name),
         ("Responses", ", ".join(model.responses)),
@@ -38,11 +42,13 @@ def record_of(fit: Fit) -> Record:
         ("Sums of squares", f"Type {model.sum_of_squares}"),
         ("Standard errors", remarks.error_method(fit)),
         ("Confidence level", level_text(model.confidence)),
+        ("Limits", remarks.limits(fit)),
+        *view,
         ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
-        *(("Excluded", sentence) for sentence in excluded_rows(fit.data)),
-        *(("Edit", edit.text) for edit in fit.data.edits),
-        *(("Note", note.text) for note in fit.data.notes),
+        *(("Excluded", sentence) for sentence in excluded_rows(data)),
+        *(("Edit", edit.text) for edit in data.edits),
+        *(("Note", note.text) for note in data.notes),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),
     ]

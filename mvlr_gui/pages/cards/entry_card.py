@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import NoReturn
 
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
+from mvlr_engine.support.notes import Refusal
 from mvlr_gui.pages.cards.card import UNSEEN_HEIGHT, Card, Work
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.widgets.controls import Choice, Text
+
+
+def _await_correction() -> NoReturn:
+    raise Refusal("Correct the value that is marked in red, and this will follow.")
 
 
 class EntryCard(Card):
@@ -52,9 +58,12 @@ class EntryCard(Card):
         self._following = self._part_of_view()
         if analysis is None or not analysis.calls_for(entry):
             return None
+        if entry.at_point and self.document.mistyped:
+            return _await_correction
+        chosen = analysis.choices_on_screen(entry, self.document.view)
         for place, option in enumerate(entry.options):
-            offered, wanted = analysis.choices(option), self.document.view.choices_for(entry.id).get(option.key)
-            self.choices[option.key].offer(offered, option.choose(offered, wanted if wanted in offered else None))
+            offered = analysis.choices(option)
+            self.choices[option.key].offer(offered, option.choose(offered, chosen.get(option.key)))
             useful = len(offered) > 1 and (option.pages or not self.compact or place == 0)
             self.choices[option.key].setVisible(useful)
             self._labels[option.key].setVisible(useful and (option.pages or not self.compact))

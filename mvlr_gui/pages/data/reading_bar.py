@@ -77,7 +77,7 @@ class ReadingBar(QFrame):
                 self._rows.addLayout(self._row(note))
             if len(data.notes) > MOST_NOTES:
                 self._rows.addWidget(
-                    Text(f"Exports list {counted(len(data.notes) - MOST_NOTES, 'more note')}.", "muted")
+                    Text(f"The exported data list {counted(len(data.notes) - MOST_NOTES, 'more note')}.", "muted")
                 )
             self._area.setVisible(bool(data.notes))
             QTimer.singleShot(0, self, self._fit_notes)  # once the new rows are shown, and so have a size

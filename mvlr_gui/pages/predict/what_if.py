@@ -12,6 +12,7 @@ from mvlr_engine.analysis import Analysis, Input
 from mvlr_engine.dataset import Kind, date_text, number_text
 from mvlr_engine.model import Point
 from mvlr_engine.support.notes import Refusal
+from mvlr_gui.commands.settled import once_fitted
 from mvlr_gui.pages.predict.limits import LimitsEditor
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
@@ -28,11 +29,14 @@ class _Slider(QSlider):
 
 class SettingRow(QWidget):
     moved = Signal(object)
-    mistyped = Signal(str)
+    mistyped = Signal()
 
     def __init__(self, setting: Input) -> None:
         super().__init__()
         self.setting = setting
+        self.problem = ""
+        """Why the text on screen was refused. It stays there until it is mended, or the setting moves."""
+        self._value: float | str | None = None
         self.lock = icon_button("unlocked", f"Lock {setting.name}, so that the search leaves it as it is")
         self.lock.setCheckable(True)
         self.lock.toggled.connect(lambda on: self.lock.setIcon(icon("locked" if on else "unlocked")))
@@ -50,7 +54,15 @@ class SettingRow(QWidget):
         line = across(self.lock, Name(setting.name), STRETCH, self.level if setting.levels else self.typed, gap=2)
         down(line, *([] if setting.levels else [self.slider]), on=self, gap=2)
 
+    def mark(self, problem: str) -> None:
+        self.problem = problem
+        set_role(self.typed, "problem" if problem else "")
+
     def show_value(self, value: float | str) -> None:
+        if value == self._value and (self.problem or self.typed.isModified()):
+            return
+        self._value = value
+        self.mark("")
         if isinstance(value, str):
             self.level.offer(self.setting.levels, value)
             return
@@ -65,11 +77,14 @@ class SettingRow(QWidget):
     def _take_typed(self) -> None:
         if not self.typed.isModified():
             return
+        self.typed.setModified(False)
         try:
             value = self.setting.number(self.typed.text())
         except Refusal as refusal:
-            self.mistyped.emit(str(refusal))
+            self.mark(f"{self.setting.name}: {refusal}")
+            self.mistyped.emit()
         else:
+            self.mark("")
             self.moved.emit(self.setting.typical if math.isnan(value) else value)
 
 
@@ -86,7 +101,7 @@ class WhatIfPanel(QFrame):
         self.rows: dict[str, SettingRow] = {}
         self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
         self.limits, self.problem = LimitsEditor(document), Text(role="problem")
-        self.limits.mistyped.connect(self.problem.say)
+        self.limits.judged.connect(self._share_problems)
         self.keep = button("Keep as a scenario", self._keep_current)
         self.search = button(
             "Find best settings", self._search, "primary", "Maximise the chance of meeting all the limits."
@@ -95,7 +110,7 @@ class WhatIfPanel(QFrame):
             Text("Settings", bold=True, wrap=False),
             STRETCH,
             self.pager,
-            button("Reset", partial(self._move, None), "link"),
+            button("Reset", self._reset, "link"),
         )
         area = scrolling(down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0)))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -103,13 +118,14 @@ class WhatIfPanel(QFrame):
         self.problem.hide()
         document.analysis_changed.connect(self._request_inputs)
         document.view_changed.connect(self._show_point)
-        document.opened.connect(self._locks.clear)
+        document.view_changed.connect(lambda: document.jobs.cancel(self.search))  # it began from other values
+        document.opening.connect(self._start_afresh)
 
     def _request_inputs(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
         self._analysis = None
         jobs.cancel(self)
-        if analysis and self.isVisible():
+        if analysis and (self.isVisible() or self._document.mistyped):  # the predictor at fault may have gone
             jobs.start(self, analysis.inputs, partial(self._take_inputs, analysis))
 
     def _take_inputs(self, analysis: Analysis, inputs: list[Input]) -> None:
@@ -127,26 +143,43 @@ class WhatIfPanel(QFrame):
             row.lock.setChecked(name in self._locked())
             row.lock.toggled.connect(lambda on, name=name: self._locks.update({name: on}))
             row.moved.connect(lambda value, name=name: self._move({**self._document.view.point, name: value}))
-            row.mistyped.connect(self.problem.say)
+            row.mistyped.connect(self._share_problems)
             self._column.addWidget(row)
         self._show_point()
 
     def _locked(self) -> set[str]:
         return {each.name for each in self._inputs if self._locks.get(each.name, each.is_time)}
 
-    def _move(self, point: Point | None) -> None:
-        self._document.set_view(self._document.view.at(point or {}))
+    def _move(self, point: Point) -> None:
+        self._document.set_view(self._document.view.at(point))
+
+    def _reset(self) -> None:
+        for row in self.rows.values():
+            row.mark("")
+        self._move({})
+
+    def _start_afresh(self) -> None:
+        self._locks, self._inputs, self._analysis = {}, [], None
+        self._make_rows()
 
     def _show_point(self) -> None:
-        self.problem.hide()
         if self._analysis:
             point = self._analysis.completed(self._document.view.point)
             for name, row in self.rows.items():
                 row.show_value(point[name])
+        self._share_problems()
+
+    def _share_problems(self) -> None:
+        problems = (*(row.problem for row in self.rows.values()), *self.limits.problems.values())
+        mistyped, document = next(filter(None, problems), ""), self._document
+        self.problem.say(mistyped)
+        if mistyped != document.mistyped:
+            document.mistyped = mistyped
+            document.view_changed.emit()
 
     def _keep_current(self) -> None:
-        if self._analysis:
-            self._keep(self._analysis.completed(self._document.view.point))
+        if not self._document.mistyped:
+            once_fitted(self._document, lambda analysis: self._keep(analysis.completed(self._document.view.point)))
 
     def _keep(self, point: Point) -> None:
         document = self._document
@@ -157,27 +190,21 @@ class WhatIfPanel(QFrame):
         document.confirmed.emit(f"Kept as scenario {scenarios.index(dict(point)) + 1}")
 
     def _search(self) -> None:
-        """It waits its turn, since a limit typed just before the click is still being taken in."""
-        document, locked = self._document, self._locked()
-        if document.analysis is None:
-            document.analysis_changed.connect(self._search_if_fitted, Qt.ConnectionType.SingleShotConnection)
-            return
+        once_fitted(self._document, self._start_search)
 
-        document.jobs.start(
-            self.search,
-            partial(document.analysis.best_settings, document.view.point, locked),
-            self._take_best,
-            lambda refusal: self.problem.say(str(refusal)),
-            Lane.CHECKS,
-        )
+    def _start_search(self, analysis: Analysis) -> None:
+        if not self._document.mistyped:
+            self._document.jobs.start(
+                self.search,
+                partial(analysis.best_settings, self._document.view.point, self._locked()),
+                self._take_best,
+                lambda refusal: self.problem.say(str(refusal)),
+                Lane.CHECKS,
+            )
 
     def _take_best(self, point: Point) -> None:
         self._move(point)
         self._keep(point)
-
-    def _search_if_fitted(self) -> None:
-        if self._document.analysis:
-            self._search()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._request_inputs()

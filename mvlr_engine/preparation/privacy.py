@@ -1,0 +1,49 @@
+"""What an export may say of the data: nothing from a column that the model does not use."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from mvlr_engine.dataset import Dataset, Exclusion
+from mvlr_engine.model import Model, columns_of
+from mvlr_engine.support.notes import Note, anonymous_note, counted
+
+
+def model_columns(data: Dataset, model: Model) -> set[str]:
+    """Those that it names, and those that they are computed from."""
+    names = [*model.used_columns, *columns_of(model.compare_with or ())]
+    for name in names:  # which grows, so a source's own source is found too
+        if name in data and (derivation := data[name].derivation) and derivation.source:
+            names.append(derivation.source)
+    return set(names)
+
+
+def quoting_only(data: Dataset, columns: Collection[str]) -> Dataset:
+    """The same cells, with notes, edits, exclusions and names of rows that quote no other column."""
+
+    def reworded(exclusion: Exclusion) -> Exclusion:
+        if exclusion.column is None or exclusion.column in columns:
+            return exclusion
+        return Exclusion(exclusion.positions, exclusion.anonymous)
+
+    return replace(
+        data,
+        notes=_notes_on(data.notes, columns) + _count_of_withheld(data.notes),
+        edits=_notes_on(data.edits, columns),
+        exclusions=tuple(map(reworded, data.exclusions)),
+        label_column=data.label_column if data.label_column in columns else None,
+    )
+
+
+def _notes_on(notes: Iterable[Note], columns: Collection[str]) -> tuple[Note, ...]:
+    return tuple(
+        note if note.column in columns else anonymous_note(note.anonymous)
+        for note in notes
+        if note.column in columns or note.anonymous
+    )
+
+
+def _count_of_withheld(notes: Iterable[Note]) -> tuple[Note, ...]:
+    """A note on the whole file may bear on the results, so it does not go unmentioned."""
+    count = sum(note.column is None and not note.anonymous for note in notes)
+    text = f"Not shown, in case of quoting a column outside the model: {counted(count, 'note')} on reading the file."
+    return (anonymous_note(text),) if count else ()
