@@ -37,9 +37,8 @@ def judge_independence(whole: Fit) -> Finding:
     if grouped := judge_groups(fit, is_a_stretch_of_time):
         grouping, finding = grouped
         explains_runs = is_in_runs(fit, codes_of(fit, fit.data[grouping.column]))
-        is_a_term = (
-            in_runs and not explains_runs and _first_label(neighbours) in (each.label for each in finding.remedies)
-        )
+        as_a_term = (f"Add a season: {grouping.column}", *(each.label for each in finding.remedies))
+        is_a_term = in_runs and not explains_runs and _first_label(neighbours) in as_a_term
         if in_runs and explains_runs and (grouping.groups >= MANY or grouping.holds_a_predictor):
             verdict = max(finding.verdict, neighbours.verdict, key=GRAVITY.index)
             findings = [replace(finding, verdict=verdict)]

@@ -153,7 +153,8 @@ def _products(fit: Fit) -> Iterator[Candidate]:
             if tuple(sorted((a, b))) in present or (a == b and a in design.factors):
                 continue
             term = tuple(sorted((a, b), key=alone.index))
-            cause = f"they bend with {a}" if a == b else f"the effect of {b} differs by {a}"
+            effect, by = (a, b) if b in design.factors and a not in design.factors else (b, a)
+            cause = f"they bend with {a}" if a == b else f"the effect of {effect} differs by {by}"
             yield Candidate(adding_terms(f"Add {term_label(term)}", term), cause, partial(product, a, b))
 
 
