@@ -19,12 +19,15 @@ from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.pages.cards.entry_card import EntryCard
+from mvlr_gui.side_panel.options import ERRORS, MISSING, OptionsPanel
+from mvlr_gui.side_panel.rows import RowsQuestion
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.workspace import PAGES
 from tests.gui.user import LEFT
 from tests.samples import synthetic
 
 ACTIONS = 1000
+CURES = ("Allow for", "Look back", "Impute", "Use the bootstrap", "Add a ")
 
 
 class Monkey:
@@ -36,8 +39,11 @@ class Monkey:
         for path in self.sheets:
             rows = int(path.stem)
             frame = synthetic(rows, seed).assign(
-                day=pd.date_range("2024-01-01", periods=rows), id=[f"S{i}" for i in range(rows)]
+                day=pd.date_range("2024-01-01", periods=rows),
+                id=[f"S{i}" for i in range(rows)],
+                lot=np.arange(rows) // 5,
             )
+            frame["y3"] += 2 * np.sin(frame.lot)  # so that the card has cures to offer
             frame.assign(total=frame.y1 + frame.y2, b=frame.b.mask(frame.b > 8.5)).to_csv(path, index=False)
         user.open(self.sheets[1])
 
@@ -68,6 +74,29 @@ class Monkey:
     def choose(self):
         if combo := self.any(QComboBox):
             QTest.keyClick(combo, self.random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Home]))
+
+    def pick_any(self, *combos):
+        for combo in combos:
+            if combo.isVisible() and combo.isEnabled():
+                QTest.keyClick(combo, Qt.Key.Key_F4)
+                combo.view().setCurrentIndex(combo.model().index(self.random.randrange(combo.count()), 0))
+                QTest.keyClick(combo.view(), Qt.Key.Key_Enter)
+
+    def say_how_rows_are(self):
+        question = self.user.side.findChild(RowsQuestion)
+        self.pick_any(question.kind, question.column)
+
+    def choose_a_method(self):
+        options = self.user.side.findChild(OptionsPanel)
+        if not options.isVisible():
+            self.user.click("Options", wait=False)
+        self.pick_any(self.random.choice([options.errors, options.missing]))
+
+    def take_a_cure(self):
+        """From beside the headline, or from the warning above the tests."""
+        buttons = self.user.page.findChildren(QAbstractButton)
+        if cures := [each for each in buttons if each.isVisible() and each.text().startswith(CURES)]:
+            QTest.mouseClick(self.random.choice(cures), LEFT)
 
     def type(self):
         field = self.any(QLineEdit)
@@ -132,6 +161,7 @@ class Monkey:
             self.use_table: 4,
         }
         weights |= {self.edit: 6, self.exclude: 2, self.add_terms: 1, self.undo: 8, self.cancel: 2}
+        weights |= {self.say_how_rows_are: 4, self.choose_a_method: 4, self.take_a_cure: 4}
         weights |= {self.export: 0.3, self.open: 1.2, self.close: 0.5}
         (action,) = self.random.choices(list(weights), weights.values())
         action()
@@ -153,6 +183,9 @@ def assert_screen_is_fresh(user):
     assert [(c.name, c.kind, c.text(0)) for c in document.data] == [(c.name, c.kind, c.text(0)) for c in data]
     if not document.is_marked:
         return 0
+    if (panel := user.side.findChild(OptionsPanel)).isVisible():
+        assert ERRORS[panel.errors.currentText()] == document.model.standard_errors
+        assert MISSING[panel.missing.currentText()] == document.model.missing
     fresh, compared = mvlr.analyze(data, document.model), 0
     for card in user.window.findChildren(EntryCard):
         if (
@@ -180,7 +213,7 @@ def assert_screen_is_fresh(user):
 @pytest.mark.soak
 @pytest.mark.parametrize("seed", range(3))
 def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path, seed):
-    monkey, compared = Monkey(user, seed, tmp_path), 0
+    monkey, compared, models = Monkey(user, seed, tmp_path), 0, []
     for step in range(ACTIONS):
         monkey.act()
         if step % 8 == 0:
@@ -188,7 +221,9 @@ def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path,
                 user.rest()
                 monkey.discard_if_asked()
             compared += assert_screen_is_fresh(user)
+            models += [user.document.analysis.model] if user.document.analysis else []
     assert compared > 20
+    assert any(model.autoregressive for model in models) and any(model.cluster_by for model in models)
 
 
 @pytest.mark.soak

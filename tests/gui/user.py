@@ -107,6 +107,7 @@ class User:
 
     def press(self, keys):
         self.window.activateWindow()
+        QApplication.processEvents()  # a list that has just closed keeps the keyboard until then
         QTest.qWaitForWindowActive(self.window, 500)
         QTest.keySequence(self.window.focusWidget() or self.window, keys)
         self.rest()

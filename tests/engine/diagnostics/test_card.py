@@ -213,3 +213,32 @@ def test_the_card_can_be_cancelled_and_asked_for_again():
     with pytest.raises(Cancelled), reporting_to(cancel):
         report_card(fit)
     assert {each.verdict for each in report_card(fit)} == {Verdict.OK}
+
+
+def test_a_far_row_that_sways_nothing_is_harmless_under_robust_errors():
+    frame = FRAME.assign(b=FRAME.b - 12 * (ROWS == 40))
+    usual, robust = (check(analysed(frame, standard_errors=name), "unusual_rows") for name in ("classical", "HC3"))
+    assert usual.verdict is Verdict.PROBLEM and usual.concern
+    assert robust.verdict is Verdict.CAUTION and not robust.concern
+
+
+def test_a_row_that_sways_the_estimates_is_a_problem_under_robust_errors_too():
+    frame = FRAME.assign(x=FRAME.x + 15 * (ROWS == 40))
+    found = check(analysed(frame, standard_errors="HC3"), "unusual_rows")
+    assert found.verdict is Verdict.PROBLEM and found.invalidates
+
+
+def test_a_slight_caution_qualifies_the_headline_without_a_button():
+    frame = sound_frame(2000)
+    analysis = analysed(frame.assign(a=frame.x + (frame.a - 1 - frame.x) * np.exp(frame.z / 6)))
+    found = check(analysis, "equal_covariance")
+    assert found.verdict is Verdict.CAUTION and labels(found) == ["Allow for unequal spread"]
+    assert found.concern in analysis.headline().sentences[0] and not analysis.headline().remedies
+
+
+def test_a_caution_that_looks_serious_has_its_cure_beside_the_headline():
+    """Four rows a subject, in too few subjects to put it beyond doubt."""
+    frame = FRAME.head(60).assign(subject=[f"S{row % 15}" for row in range(60)])
+    analysis = analysed(frame.assign(a=frame.a + 1.4 * np.random.default_rng(0).normal(size=15)[ROWS[:60] % 15]))
+    assert check(analysis, "independence").verdict is Verdict.CAUTION
+    assert [remedy.label for remedy in analysis.headline().remedies] == ["Allow for groups by subject"]
