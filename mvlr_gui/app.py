@@ -5,6 +5,8 @@ import gc
 import logging
 import os
 import sys
+from contextlib import suppress
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -16,6 +18,7 @@ from mvlr_engine.support.distributions import special
 from mvlr_engine.version import VERSION
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.state.preferences import own_folder, recall
+from mvlr_gui.widgets.overrides import shield_overrides
 from mvlr_gui.widgets.theme import THEMES, apply_theme, icon
 from mvlr_gui.window import MainWindow, new_window
 
@@ -41,6 +44,7 @@ def main() -> int:
 def start_application() -> QApplication:
     # Painting calls Python many times, and each call waits this long for a busy worker to let go of the interpreter.
     sys.setswitchinterval(SWITCH_INTERVAL_S)
+    shield_overrides()
     qInstallMessageHandler(_exit_without_display)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
@@ -77,14 +81,14 @@ def warm_up(window: MainWindow) -> None:
 
 def show_unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
     """Log the exception and say so, and keep the window and the user's work."""
+    message = f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is still here."
     log, path = logging.getLogger("mvlr"), own_folder() / "errors.log"
-    if not log.handlers:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        log.addHandler(RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8"))
-        log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.error("MvLR %s", VERSION, exc_info=(kind, error, traceback))
+    with suppress(OSError):  # a full disk must not make a second failure of the first
+        if not log.handlers:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            log.addHandler(RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8"))
+            log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.error("MvLR %s", VERSION, exc_info=(kind, error, traceback))
+        message += f" The details are in {path}."
     for window in sorted(MainWindow.open_windows, key=MainWindow.isActiveWindow)[-1:]:
-        window.document.complain(
-            f"Something unexpected went wrong ({kind.__name__}: {error}). "
-            f"Your work is still here. The details are in {path}."
-        )
+        QTimer.singleShot(0, window, partial(window.document.complain, message))  # Qt may be painting or laying out

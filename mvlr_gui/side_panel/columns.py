@@ -39,6 +39,8 @@ class _Columns(QAbstractListModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
         column = self.columns[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole:
             return f"{column.name}, {column.kind}, {ROLES.get(self.roles.get(column.name, ''), 'not used')}"

@@ -173,7 +173,7 @@ class FigureDisplay(QWidget):
         return self._picture
 
     def _laid_out(self) -> AnyDrawing | None:
-        if self._picture is None:
+        if self._picture is None and not self.size().isEmpty():
             self._painted(self._on_view())
         return self.drawing
 
@@ -199,7 +199,7 @@ class FigureDisplay(QWidget):
 
     def _font(self) -> QFont:
         font = QFont(self.font())
-        font.setPixelSize(round(self.fontInfo().pixelSize() * FONT_SCALE))
+        font.setPixelSize(max(round(self.fontInfo().pixelSize() * FONT_SCALE), 1))  # it is -1 with no font installed
         return font
 
 

@@ -85,6 +85,8 @@ class LongTableModel(QAbstractTableModel):
         return 0 if parent.isValid() else self.shape[1]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
         if role in (Role.DisplayRole, Role.EditRole):
             return self.cell(self.source_row(index.row()), index.column()).text
         return tip(self.explanation(self.source_row(index.row()), index.column())) if role == Role.ToolTipRole else None

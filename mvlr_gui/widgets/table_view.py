@@ -137,7 +137,7 @@ class TableView(LongTableView):
 
     def show_table(self, table: Table | None) -> None:
         labels, sorted_by = [field.label for field in self.rows.fields], self.rows.sorted_by
-        self.table = table
+        self.table, self._widths = table, []  # the reset can resize the view, before the new columns are measured
         self.rows.take(table)
         self.sort(sorted_by if labels == [field.label for field in self.rows.fields] else None)
         self.setAccessibleName(table.title if table is not None else "")

@@ -235,6 +235,7 @@ def test_f1_opens_the_manual_at_the_current_page(fitted, page):
 
 def test_an_unexpected_exception_is_shown_and_logged(fitted, tmp_path):
     show_unexpected(KeyError, KeyError("<b>odd</b>"), None)
+    fitted.rest()
     assert "<b>odd</b>" in fitted.message
     assert "KeyError" in (tmp_path / "home" / "errors.log").read_text()
     assert fitted.document.analysis is not None

@@ -172,6 +172,16 @@ class User:
         if topic:
             self.click(self.page.topics.buttons[topic])
 
+    def tour(self):
+        """Turn to every topic of every page, and yield the name of each place."""
+        for page in PAGES:
+            self.go(page)
+            yield page
+            for topic, button in (self.page.topics.buttons if hasattr(self.page, "topics") else {}).items():
+                if button.isVisible() and not button.isChecked():
+                    self.click(button)
+                    yield topic
+
     def card(self, id):
         (card,) = [each for each in self.window.findChildren(EntryCard) if each.isVisible() and each.entry.id == id]
         return self.scroll_to(card)

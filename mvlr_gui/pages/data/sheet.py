@@ -38,6 +38,7 @@ class SheetModel(LongTableModel):
             if data.row_numbers is not self.dataset.row_numbers:
                 self.order = self.sorted_by = self.selected = None
         self.dataset, self.shape = data, (len(data), len(data.columns))
+        self.mark_roles()
         if reshaped:
             self.endResetModel()
         return reshaped
@@ -112,7 +113,7 @@ class SheetModel(LongTableModel):
         )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.EditRole:
+        if role == Role.EditRole and index.isValid():
             return self.dataset.columns[index.column()].text(self.source_row(index.row()))
         return super().data(index, role)
 
@@ -200,8 +201,8 @@ class SheetView(LongTableView):
         self._column = min(self._column, len(data.columns) - 1)
         reshaped = self.sheet.take(data)
         self._repaint()
-        if self.sheet.sorted_by and self.sheet.sorted_by[0] >= len(data.columns):
-            self.sort(None)
+        if reshaped and (self.sheet.sorted_by is None or self.sheet.sorted_by[0] >= len(data.columns)):
+            self.sort(None)  # which also stops a sort of the earlier rows
         if reshaped or names != data.names:
             self.side.thickness = self.fontMetrics().horizontalAdvance(f"{data.row_numbers[-1]}0") + 2 * PADDING
             for column in range(min(len(data.columns), MEASURED_COLUMNS)):
