@@ -87,7 +87,7 @@ LAYERS = {
         "app batch",
     ],
     "mvlr_gui.drawing": [
-        "colours spans qt_thread renderer",
+        "colours shortening spans qt_thread renderer",
         "canvas fonts process",
         "ticks",
         "scene",

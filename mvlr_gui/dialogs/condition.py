@@ -21,7 +21,7 @@ class ConditionDialog(Form):
     def __init__(self, parent: QWidget, document: Document, data: Dataset, column: str) -> None:
         self._document, self._data = document, data
         self.column = Choice("Column", data.names, lambda _: self._offer_operators())
-        self.column.setCurrentText(column)
+        self.column.offer(data.names, column)
         self.operator = Choice("Condition", picked=lambda _: self._show_operands())
         self.level = Choice("Level", picked=lambda _: self._count())
         self.first, self.second = entry("Value"), entry("Second value")

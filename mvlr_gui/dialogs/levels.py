@@ -8,7 +8,7 @@ from mvlr_engine.preparation.edits import RenameLevels
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
 from mvlr_gui.state.document import Document
-from mvlr_gui.widgets.controls import Text
+from mvlr_gui.widgets.controls import Text, TextDelegate
 
 MOST_LEVELS = 5000
 
@@ -18,6 +18,7 @@ class LevelsDialog(Form):
         self._document, self._column, self._levels = document, column.name, column.levels[:MOST_LEVELS]
         self.table = QTableWidget(len(self._levels), 2)
         self.table.setAccessibleName("Levels")
+        self.table.setItemDelegate(TextDelegate(self.table))
         self.table.setHorizontalHeaderLabels(["Level", "New name"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()

@@ -10,6 +10,7 @@ from mvlr_engine.model import Frozen, Hypothesis
 from mvlr_engine.reading import parse_cell
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
+from mvlr_gui.drawing.shortening import shortened
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.hypothesis_list import add_hypothesis
 from mvlr_gui.widgets.controls import Text, entry
@@ -73,13 +74,15 @@ class MatricesDialog(Form):
         self.right.setEnabled(columns > 0)
         self.target.setRowCount(rows)
         self.target.setColumnCount(columns or len(self._outline.responses))
-        self.target.setHorizontalHeaderLabels([str(j + 1) for j in range(columns)] or self._outline.responses)
+        self.target.setHorizontalHeaderLabels(
+            [str(j + 1) for j in range(columns)] or list(map(shortened, self._outline.responses))
+        )
 
 
 def _matrix(name: str, headings: Sequence[str]) -> QTableWidget:
     table = QTableWidget(0, len(headings))
     table.setAccessibleName(name)
-    table.setHorizontalHeaderLabels(headings)
+    table.setHorizontalHeaderLabels(list(map(shortened, headings)))
     table.setTabKeyNavigation(False)
     table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
     table.horizontalHeader().setMinimumSectionSize(80)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from mvlr_gui.drawing.colours import Colours
+from mvlr_gui.drawing.shortening import cut_to_width, shortened
 from mvlr_gui.drawing.spans import Span
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -47,8 +48,7 @@ class Canvas:
         """Cut in the middle if there is room, since long names often differ only at the end."""
         if self.width(text, strong) <= room + 0.5:
             return _one_line(text)
-        mode = Qt.TextElideMode.ElideMiddle if room > 4 * self.line_height else Qt.TextElideMode.ElideRight
-        return self._metrics[strong].elidedText(_one_line(text), mode, max(room, 0))
+        return cut_to_width(_one_line(text), self._metrics[strong], room, in_middle=room > 4 * self.line_height)
 
     def text(
         self,
@@ -99,4 +99,5 @@ class Canvas:
 
 
 def _one_line(text: str) -> str:
+    text = shortened(text)
     return text if text.isprintable() else " ".join(text.split())

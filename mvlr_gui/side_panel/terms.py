@@ -11,6 +11,7 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.model import Model, Term, term_label
 from mvlr_engine.preparation import terms
 from mvlr_engine.preparation.follow import without_terms
+from mvlr_gui.drawing.shortening import shortened
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Text, button, icon_button, tip
 from mvlr_gui.widgets.layouts import across, down
@@ -84,7 +85,7 @@ class TermsPanel(QWidget):
             self.list.clear()
             self._terms = self._document.model.terms
             for row, label in enumerate(map(term_label, self._terms)):
-                self.list.addItem(label)
+                self.list.addItem(shortened(label))
                 self.list.item(row).setToolTip(tip(label))
         self._enable()
 

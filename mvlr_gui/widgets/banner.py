@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from mvlr_gui.drawing.shortening import cut, shortened
 from mvlr_gui.state.document import Message
 from mvlr_gui.widgets.controls import Text, button, icon_button, set_role
 from mvlr_gui.widgets.layouts import across, empty
@@ -28,7 +29,7 @@ class Banner(QFrame):
         empty(self._offers)
         if message:
             set_role(self, "warning" if message.is_problem else "notice")
-            self.text.setText(message.text if len(message.text) <= LONGEST else message.text[:LONGEST] + "…")
+            self.text.setText(message.text if len(message.text) <= LONGEST else cut(shortened(message.text), LONGEST))
             self.setAccessibleName(message.text)
             for label, action in message.offers:
                 self._offers.addWidget(button(label, partial(self._accept, action), "remedy"))

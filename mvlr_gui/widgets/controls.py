@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QLocale, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -11,32 +12,34 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QPushButton,
+    QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
     QWidget,
 )
 
+from mvlr_gui.drawing.shortening import cut, cut_to_width, shortened
 from mvlr_gui.widgets.theme import icon
 
 LONGEST_CAPTION = 48
 LONGEST_NAME = 64
+LONGEST_NUMBER = 26
 
 
 def tip(text: str) -> str:
     """A tooltip that shows `text` as it is."""
-    return f"<p style='white-space:pre-wrap'>{escape(text)}</p>" if text else ""
+    return f"<p style='white-space:pre-wrap'>{escape(shortened(text))}</p>" if text else ""
 
 
 def caption(text: str) -> str:
     """For a button or a menu, where & would mark a shortcut."""
-    text = " ".join(text.split())
-    return (text if len(text) <= LONGEST_CAPTION else text[: LONGEST_CAPTION - 1] + "…").replace("&", "&&")
+    text = " ".join(shortened(text).split())
+    return (text if len(text) <= LONGEST_CAPTION else cut(text, LONGEST_CAPTION - 1)).replace("&", "&&")
 
 
 def elided(text: str, metrics: QFontMetrics, width: int) -> str:
     """Long names often differ only at the end, so they lose their middle; sentences lose their end."""
-    mode = Qt.TextElideMode.ElideMiddle if len(text) < LONGEST_NAME else Qt.TextElideMode.ElideRight
-    return metrics.elidedText(text, mode, width)
+    return cut_to_width(text, metrics, width, in_middle=len(text) < LONGEST_NAME)
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -73,6 +76,9 @@ class Text(QLabel):
             self.setFont(font)
         set_role(self, role)
 
+    def setText(self, text: str) -> None:
+        super().setText(shortened(text))
+
     def say(self, text: str) -> None:
         """Show `text`, or take no room if there is none."""
         self.setText(text)
@@ -86,7 +92,7 @@ class Name(Text):
         super().__init__(text, role, scale, bold, wrap=False)
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.split()))
+        super().setText(" ".join(shortened(text).split()))
         self.setToolTip(tip(text))
 
     def minimumSizeHint(self) -> QSize:
@@ -134,6 +140,37 @@ def entry(name: str, hint: str = "") -> QLineEdit:
     return made
 
 
+class NumberEntry(QLineEdit):
+    """A box for a number or a date, which grows so that all of it shows."""
+
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.textChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        usual, width_of = super().sizeHint(), self.fontMetrics().horizontalAdvance
+        edges = usual.width() - 17 * width_of("x")  # Qt leaves room for 17 letters
+        texts = (self.text()[:LONGEST_NUMBER], self.placeholderText(), "00000")
+        return QSize(max(map(width_of, texts)) + width_of(" ") + edges, usual.height())
+
+
+class TextDelegate(QStyledItemDelegate):
+    """For the items of a list or a table, whose text may be of any length."""
+
+    def displayText(self, value: Any, locale: QLocale | QLocale.Language) -> str:
+        return shortened(str(value))
+
+    def setModelData(
+        self, editor: QWidget, model: QAbstractItemModel, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        """An editor holds only the start of a huge text, and merely opening it must not lose the rest."""
+        if not isinstance(editor, QLineEdit) or editor.isModified():
+            super().setModelData(editor, model, index)
+
+
 class Choice(QComboBox):
     """A drop-down list of texts. `picked` is called only for the user's own choice."""
 
@@ -150,7 +187,7 @@ class Choice(QComboBox):
         self.choices: list[str] = []
         self.offer(choices)
         if picked:
-            self.textActivated.connect(picked)
+            self.activated.connect(lambda row: picked(self.choices[row]))
 
     def offer(self, choices: Sequence[str], current: str | None = None) -> None:
         """Keep the present choice, if it is still offered and no other is given."""
@@ -158,8 +195,12 @@ class Choice(QComboBox):
         if self.choices != list(choices):
             self.choices = list(choices)
             self.clear()
-            self.addItems(self.choices)
+            self.addItems([shortened(choice) for choice in choices])
         self.setCurrentIndex(self.choices.index(wanted) if wanted in self.choices else 0)
+
+    def currentText(self) -> str:
+        """Whole, though the list may show it shortened."""
+        return self.choices[self.currentIndex()] if self.currentIndex() >= 0 else ""
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().boundedTo(QSize(self._longest * self.fontMetrics().averageCharWidth(), 1000))

@@ -16,6 +16,7 @@ from mvlr_gui.drawing.drawing import Hit
 from mvlr_gui.drawing.heatmap import HeatmapDrawing
 from mvlr_gui.drawing.panels.panel_grid import PanelGrid
 from mvlr_gui.drawing.panels.sketch import rows_within
+from mvlr_gui.drawing.shortening import shortened
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.widgets.figure_display import FigureDisplay
 
@@ -169,7 +170,7 @@ class FigureView(FigureDisplay):
             return
         self._hover = hit
         if hit and at is not None:
-            first, *rest = [escape(line) for line in hit.lines if line] or [""]
+            first, *rest = [escape(shortened(line)) for line in hit.lines if line] or [""]
             QToolTip.showText(at, f"<p style='white-space:pre'>{'<br>'.join([f'<b>{first}</b>', *rest])}</p>", self)
         else:
             QToolTip.hideText()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QLayout, QLayoutItem, QScrollArea, QSizePolicy, QWidget
 
 GAP = 8
@@ -36,13 +36,34 @@ def down(*items: Part, on: QWidget | None = None, margin: int | tuple[int, ...] 
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    contents, area = QWidget(), QScrollArea()
+    area = QScrollArea()
+    _fill(area, layout)
+    return area
+
+
+def _fill(area: QScrollArea, layout: QLayout) -> None:
+    contents = QWidget()
     contents.setObjectName("contents")
     contents.setLayout(layout)
     area.setWidget(contents)
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
+
+
+class Sidebar(QScrollArea):
+    """It scrolls only up and down, so it grows past its usual width rather than hide the end of a number."""
+
+    def __init__(self, layout: QLayout, letters: int) -> None:
+        super().__init__()
+        self._contents, self._letters = layout, letters
+        _fill(self, layout)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            needed = self._contents.minimumSize().width() + self.verticalScrollBar().sizeHint().width()
+            self.setFixedWidth(max(needed, self._letters * self.fontMetrics().averageCharWidth()))
+        return super().event(event)
 
 
 def empty(layout: QLayout) -> None:

@@ -14,15 +14,17 @@ from PySide6.QtCore import (
     QRect,
     QSize,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
 from mvlr_engine.support.arrays import Indices
 from mvlr_gui.drawing.colours import colours
+from mvlr_gui.drawing.shortening import ELLIPSIS, is_numeric, shortened
 from mvlr_gui.state.jobs import Jobs, Lane
-from mvlr_gui.widgets.controls import elided, tip
+from mvlr_gui.widgets.controls import TextDelegate, elided, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -47,6 +49,9 @@ class Cell:
     """How many it may wrap onto."""
     rule: bool = False
     """A line above, where a group of rows starts."""
+
+    def __post_init__(self) -> None:
+        self.text = shortened(self.text)
 
 
 class LongTableModel(QAbstractTableModel):
@@ -99,8 +104,9 @@ class LongTableModel(QAbstractTableModel):
         return text if role == Role.DisplayRole else tip(self.explanation(None, section) if across else text)
 
 
-def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
-    theme = colours()
+def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> int:
+    """Returns the width that it needs, if it has a number that does not fit, or else 0."""
+    theme, edge, needed = colours(), painter.device().width() - 1, 0
     if cell.background is not None:
         painter.fillRect(rect.adjusted(0, 0, -1, -1), cell.background)
     if cell.rule:
@@ -115,22 +121,35 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> None:
     if cell.lines > 1:
         text = elided(cell.text, metrics, int(inner.width() * cell.lines * WRAPPED_FILL))
         painter.drawText(inner, LEFT | Qt.TextFlag.TextWordWrap, text)
-        return
+        return needed
     for number, line in enumerate(lines := cell.text.split("\v")):
-        spare = inner.width() - metrics.horizontalAdvance(line)
-        line = line if spare >= 0 else elided(line, metrics, inner.width())
+        width = metrics.horizontalAdvance(line)
+        spare = inner.width() - width
         shift = round((number - (len(lines) - 1) / 2) * metrics.height())
         place = inner.adjusted(0, shift, -max(0, min(cell.indent, spare)), shift)
+        left = place.right() + 1 - width if cell.right else place.left()
+        if spare < 0:
+            needed = max(needed, rect.width() - spare if is_numeric(line) else 0)
+            line = elided(line, metrics, inner.width())
+        elif not (0 < left < edge - width) and is_numeric(line):
+            # The edge of the view would leave some of its digits.
+            place, line = place & QRect(0, place.top(), edge, place.height()), ELLIPSIS
         painter.drawText(place, (RIGHT if cell.right else LEFT) | Qt.TextFlag.TextSingleLine, line)
+    return needed
 
 
-class _CellDelegate(QStyledItemDelegate):
+class _CellDelegate(TextDelegate):
     """One call a cell; Qt's own delegate would ask the model for seven roles."""
+
+    cramped = Signal(int, int)
+    """A column, and the width that it needs."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
         assert isinstance(model, LongTableModel)
-        paint_cell(painter, option.rect, model.cell(model.source_row(index.row()), index.column()), option.font)
+        cell = model.cell(model.source_row(index.row()), index.column())
+        if needed := paint_cell(painter, option.rect, cell, option.font):
+            self.cramped.emit(index.column(), needed)
         accent = QColor(colours().accent)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(accent)
@@ -176,7 +195,11 @@ class LongTableView(QTableView):
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)
         self.setModel(contents)
-        self.setItemDelegate(_CellDelegate(self))
+        self._cramped: dict[int, int] = {}
+        delegate = _CellDelegate(self)
+        delegate.cramped.connect(self._widen_soon)
+        contents.modelAboutToBeReset.connect(self._cramped.clear)
+        self.setItemDelegate(delegate)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -188,6 +211,25 @@ class LongTableView(QTableView):
         self.top.sectionEntered.disconnect()
         self.top.sectionClicked.connect(self.sort_next)
         self.selectionModel().selectionChanged.connect(self.rows_picked)
+
+    def widen(self, column: int, width: int) -> None:
+        self.setColumnWidth(column, max(width, self.columnWidth(column)))
+
+    def _widen_soon(self, column: int, width: int) -> None:
+        """Widths come from a sample of the cells, so a longer number is met only while it is being painted."""
+        if not self._cramped:
+            QTimer.singleShot(0, self, self._widen_cramped)
+        self._cramped[column] = max(width, self._cramped.get(column, 0))
+
+    def _widen_cramped(self) -> None:
+        while self._cramped:
+            self.widen(*self._cramped.popitem())
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dx:  # other numbers are now at the edges
+            self.viewport().update()
+            self.top.viewport().update()
 
     def sort_next(self, column: int) -> None:
         """Ascending, then descending, then as it was."""

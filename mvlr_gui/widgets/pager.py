@@ -12,7 +12,9 @@ class Pager(Choice):
         super().__init__(name, picked=lambda _: turned())
 
     def page(self, items: int) -> None:
-        self.offer([f"{start + 1}–{min(start + PAGE, items)}" for start in range(0, items, PAGE)])
+        """It stays on its page as items come and go."""
+        pages = [f"{start + 1}–{min(start + PAGE, items)}" for start in range(0, items, PAGE)]
+        self.offer(pages, pages[min(max(0, self.currentIndex()), len(pages) - 1)] if pages else None)
         self.setVisible(items > PAGE)
 
     def span(self) -> slice:

@@ -14,6 +14,7 @@ from mvlr_engine.dataset import number_text
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_gui.drawing.colours import colours
+from mvlr_gui.drawing.shortening import shortened
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.widgets.long_table import SAMPLED_ROWS, WRAPPED_FILL, Cell, LongTableModel, LongTableView
 
@@ -60,7 +61,7 @@ class TableModel(LongTableModel):
 
     def heading(self, column: int) -> Cell:
         field = self.fields[column]
-        text = _on_two_lines(field.label) if self.has_tall_headings() else field.label
+        text = _on_two_lines(shortened(field.label)) if self.has_tall_headings() else field.label
         return Cell(text, right=field.style is not Style.TEXT, colour=colours().muted)
 
     def has_tall_headings(self) -> bool:
@@ -150,6 +151,13 @@ class TableView(LongTableView):
         self._share_width()
         self.updateGeometries()
         self.updateGeometry()
+
+    def widen(self, column: int, width: int) -> None:
+        if width > self._widths[column]:
+            self._widths[column] = width
+            self._share_width()
+            self.updateGeometry()
+        super().widen(column, width)
 
     def _share_width(self) -> None:
         """Spread the columns a little if there is room. If there is not, the names stay in view as the rest scroll."""

@@ -12,6 +12,7 @@ from mvlr_gui.drawing.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.drawing.colours import faded
 from mvlr_gui.drawing.panels.extents import X, Y, linked
 from mvlr_gui.drawing.scene import Scene
+from mvlr_gui.drawing.shortening import is_numeric
 from mvlr_gui.drawing.spans import Frame, Region
 from mvlr_gui.drawing.ticks import Tick, ticks
 
@@ -175,9 +176,10 @@ class Axes:
         area, line, item = frame.area, canvas.line_height, self._item(index, X)
         spaced = partial(ticks, item, axis, frame.region.x, area.width(), whole=self.whole[index][X])
         found = spaced(1.5 * line)
-        if not axis.categories:
+        named = not all(map(is_numeric, axis.categories or ()))
+        if not named:  # a name may be cut short, but numbers are spaced out
             found = spaced(max((canvas.width(tick.text) for tick in found), default=0) + line)
-        room = area.width() / max(len(found), 1) - 4 if axis.categories else np.inf
+        room = area.width() / max(len(found), 1) - 4 if named else np.inf
         # pyqtgraph leaves out a label that reaches further than this beyond either end.
         overhang = min(self.lefts[0], self.rights[0]) if self.body.columns == 1 else GAP
         item.setStyle(hideOverlappingLabels=int(overhang) + 3)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
 
 from mvlr_engine.dataset import Column
 from mvlr_engine.results.data.overview import column_summary
@@ -17,14 +17,14 @@ from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.widgets.controls import Name, Text, button, set_role
 from mvlr_gui.widgets.figure_view import FigureView
-from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
+from mvlr_gui.widgets.layouts import STRETCH, Sidebar, across, down
 
 
 class Inspector(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         set_role(self, "card")
-        self.setFixedWidth(34 * self.fontMetrics().averageCharWidth())
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._document = document
         self.column: Column | None = None
         self._summarised: Column | None = None
@@ -42,9 +42,7 @@ class Inspector(QFrame):
         self.plot.addAction("Save picture as…", partial(self._share, partial(pictures.save_figure, self, document)))
         facts = across(self.labels, STRETCH, self.values)
         parts = (self.name, across(self.change, self.derive), self.exclude, facts, self.plot, STRETCH)
-        area = scrolling(down(*parts, margin=(10, 8, 10, 4), gap=6))
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        down(area, on=self)
+        down(Sidebar(down(*parts, margin=(10, 8, 10, 4), gap=6), letters=34), on=self)
 
     def show_column(self, column: Column) -> None:
         self.column = column

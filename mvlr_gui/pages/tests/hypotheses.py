@@ -15,8 +15,9 @@ from mvlr_engine.support.notes import Refusal, listed
 from mvlr_gui.dialogs.matrices import MatricesDialog
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.hypothesis_list import add_hypothesis, remove_hypothesis
-from mvlr_gui.widgets.controls import Choice, Name, Text, button, caption, entry, icon_button, set_role
+from mvlr_gui.widgets.controls import Choice, Name, NumberEntry, Text, button, caption, icon_button, set_role
 from mvlr_gui.widgets.layouts import STRETCH, Flow, across, down, empty
+from mvlr_gui.widgets.pager import Pager
 
 KINDS = (
     "These predictors have no effect on any response",
@@ -61,9 +62,9 @@ class HypothesisBuilder(QFrame):
         self._document = document
         self.kind = Choice("Kind of hypothesis", KINDS, lambda _: self._show_sentence(), longest=70)
         self.predictors, self.responses = Several("Predictors"), Several("Responses")
-        self.predictor, self.response, self.value = Choice("Predictor"), Choice("Response"), entry("Value", "number")
+        self.predictor, self.response = Choice("Predictor"), Choice("Response")
         self.first, self.second = Choice("Coefficient"), Choice("Other coefficient")
-        self.value.setMaximumWidth(100)
+        self.value = NumberEntry("Value", "number")
 
         def words(text: str) -> Text:
             return Text(text, wrap=False)
@@ -91,9 +92,9 @@ class HypothesisBuilder(QFrame):
             none, self.predictors, self.predictor, same, of, self.first, equals, self.second, for_,
             self.responses, self.response, is_, self.value, self.test,
         )  # fmt: skip
-        self._listed = down(gap=0)
+        self.pager, self._listed = Pager("Hypotheses", self._list_hypotheses), down(gap=0)
         header = across(Text("New hypothesis", bold=True, wrap=False), self.kind, STRETCH, self.advanced)
-        down(header, sentence, self.problem, self._listed, on=self, margin=(12, 8, 10, 8))
+        down(header, sentence, self.problem, across(self.pager, STRETCH), self._listed, on=self, margin=(12, 8, 10, 8))
         self._show_sentence()
         document.analysis_changed.connect(self._offer_model_parts)
 
@@ -139,8 +140,13 @@ class HypothesisBuilder(QFrame):
         self.response.offer(outline.responses)
         self.first.offer(slopes_first)
         self.second.offer(slopes_first, self.second.currentText() or slopes_first[:2][-1])
+        self._list_hypotheses()
+
+    def _list_hypotheses(self) -> None:
+        hypotheses = self._document.model.hypotheses
+        self.pager.page(len(hypotheses))
         empty(self._listed)
-        for each in self._document.model.hypotheses:
+        for each in hypotheses[self.pager.span()]:
             remove = icon_button("close", f"Remove: {each.name}", partial(remove_hypothesis, self._document, each))
             self._listed.addLayout(across(remove, Name(each.name), STRETCH, gap=2))
 
