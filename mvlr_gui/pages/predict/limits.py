@@ -11,7 +11,7 @@ from mvlr_engine.model import Limits
 from mvlr_engine.reading import parse_cell
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.state.document import Document
-from mvlr_gui.widgets.controls import Name, Text, entry, set_role
+from mvlr_gui.widgets.controls import Name, NumberEntry, Text, set_role
 from mvlr_gui.widgets.layouts import STRETCH, across, down, empty
 from mvlr_gui.widgets.pager import Pager
 
@@ -68,8 +68,7 @@ class LimitsEditor(QWidget):
                 field.setText(text)
 
     def _field(self, name: str, side: str) -> QLineEdit:
-        field = entry(f"The {side} limit of {name}", side)
-        field.setFixedWidth(9 * self.fontMetrics().averageCharWidth())
+        field = NumberEntry(f"The {side} limit of {name}", side)
         field.editingFinished.connect(partial(self._take, name, field))
         return field
 

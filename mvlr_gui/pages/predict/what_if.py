@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QFrame, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QWidget
 
 from mvlr_engine.analysis import Analysis, Input
 from mvlr_engine.dataset import Kind, date_text, number_text
@@ -16,8 +16,8 @@ from mvlr_gui.commands.settled import once_fitted
 from mvlr_gui.pages.predict.limits import LimitsEditor
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.jobs import Lane
-from mvlr_gui.widgets.controls import Choice, Name, Text, button, entry, icon_button, set_role
-from mvlr_gui.widgets.layouts import STRETCH, across, down, empty, scrolling
+from mvlr_gui.widgets.controls import Choice, Name, NumberEntry, Text, button, icon_button, set_role
+from mvlr_gui.widgets.layouts import STRETCH, Sidebar, across, down, empty
 from mvlr_gui.widgets.pager import Pager
 from mvlr_gui.widgets.theme import icon
 
@@ -41,8 +41,7 @@ class SettingRow(QWidget):
         self.lock.setCheckable(True)
         self.lock.toggled.connect(lambda on: self.lock.setIcon(icon("locked" if on else "unlocked")))
         self.level = Choice(setting.name, setting.levels, self.moved.emit, longest=16)
-        self.typed, self.slider = entry(setting.name), _Slider(Qt.Orientation.Horizontal)
-        self.typed.setFixedWidth((14 if setting.kind is Kind.DATE else 11) * self.fontMetrics().averageCharWidth())
+        self.typed, self.slider = NumberEntry(setting.name), _Slider(Qt.Orientation.Horizontal)
         self.typed.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.typed.editingFinished.connect(self._take_typed)
         self._origin = math.floor(setting.low / setting.step) * setting.step
@@ -92,7 +91,7 @@ class WhatIfPanel(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         set_role(self, "card")
-        self.setFixedWidth(38 * self.fontMetrics().averageCharWidth())
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._document = document
         self._inputs: list[Input] = []
         self._locks: dict[str, bool] = {}
@@ -112,8 +111,7 @@ class WhatIfPanel(QFrame):
             self.pager,
             button("Reset", self._reset, "link"),
         )
-        area = scrolling(down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0)))
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area = Sidebar(down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0)), letters=38)
         down(area, down(self.problem, self.search, self.keep, margin=(10, 0, 10, 10), gap=4), on=self)
         self.problem.hide()
         document.analysis_changed.connect(self._request_inputs)
