@@ -17,7 +17,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
 from mvlr_engine.support.arrays import Indices
@@ -32,6 +32,7 @@ PADDING = 8
 SAMPLED_ROWS = 40
 WRAPPED_FILL = 0.9
 LEFT, RIGHT = Align.AlignVCenter | Align.AlignLeft, Align.AlignVCenter | Align.AlignRight
+WRAPPED = LEFT | Qt.TextFlag.TextWordWrap
 NO_PARENT = QModelIndex()
 
 
@@ -118,9 +119,8 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> int:
     painter.setFont(font)
     painter.setPen(QColor(cell.colour or theme.text))
     inner, metrics = rect.adjusted(PADDING, 0, -PADDING, 0), painter.fontMetrics()
-    if cell.lines > 1:
-        text = elided(cell.text, metrics, int(inner.width() * cell.lines * WRAPPED_FILL))
-        painter.drawText(inner, LEFT | Qt.TextFlag.TextWordWrap, text)
+    if cell.lines > 1 and not is_numeric(cell.text):
+        painter.drawText(inner, WRAPPED, _within(cell, inner, metrics))
         return needed
     for number, line in enumerate(lines := cell.text.split("\v")):
         width = metrics.horizontalAdvance(line)
@@ -136,6 +136,16 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, font: QFont) -> int:
             place, line = place & QRect(0, place.top(), edge, place.height()), ELLIPSIS
         painter.drawText(place, (RIGHT if cell.right else LEFT) | Qt.TextFlag.TextSingleLine, line)
     return needed
+
+
+def _within(cell: Cell, rect: QRect, metrics: QFontMetrics) -> str:
+    """As much as will wrap onto its lines, where the ends of lines may go unused."""
+    length = rect.width() * cell.lines
+    while True:
+        text = elided(cell.text, metrics, length)
+        if length <= rect.width() or metrics.boundingRect(rect, WRAPPED, text).height() <= rect.height():
+            return text
+        length = int(length * WRAPPED_FILL)
 
 
 class _CellDelegate(TextDelegate):

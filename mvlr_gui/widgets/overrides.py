@@ -18,7 +18,7 @@ def shield_overrides() -> None:
     _shield(QObject)
 
 
-def _shield(kind: type) -> None:
+def _shield(kind: type[object]) -> None:
     qt_bases = [base for base in kind.__mro__ if base.__module__.startswith("PySide6.")]
     is_plot = kind.__module__.startswith("pyqtgraph.")
     for name, method in list(vars(kind).items()):

@@ -190,14 +190,13 @@ class TableView(LongTableView):
         return QSize(
             400,
             self._height_for(
-                rows if whole else min(rows, ROWS_WHEN_SCROLLED // (2 if self._compact else self.rows.lines))
+                rows if whole else min(rows, ROWS_WHEN_SCROLLED // max(2 * self._compact, self.rows.lines))
             ),
         )
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(
-            150, self._height_for(min(self.rows.shape[0], COMPACT_ROWS)) if self._compact else self.sizeHint().height()
-        )
+        fewest = min(self.rows.shape[0], math.ceil(COMPACT_ROWS / self.rows.lines))
+        return QSize(150, self._height_for(fewest) if self._compact else self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -53,6 +53,12 @@ def test_qt_is_never_given_a_huge_text_to_lay_out(user, frame, tmp_path, monkeyp
         assert (user.window.width(), user.window.height()) == (1280, 720), place
 
 
+def test_a_long_name_does_not_make_the_window_taller(user, frame, tmp_path):
+    open_with(user, frame.rename(columns={"a": HUGE}), tmp_path / "huge.csv", Model(["y1", "y2"], [HUGE, "b", "g"]))
+    assert user.card("coefficient_grid").table_view.rows.lines > 1
+    assert user.window.height() == 720
+
+
 def test_a_huge_level_can_still_be_chosen(with_huge_level):
     user = with_huge_level
     user.go("Predict")
