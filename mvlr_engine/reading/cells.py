@@ -21,6 +21,9 @@ from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.support.notes import Note
 from mvlr_engine.support.progress import checkpoint
 
+Merges = dict[int, list[tuple[int, int]]]
+"""By column position, the first and last row numbers of the cells that are merged downwards."""
+
 MOST_INDEXED_IDS = 20_000
 ID_SHARE = 0.9  # of the rows so far, that have brought a new text
 _NEW = -1
@@ -119,8 +122,7 @@ class CellGrid:
     """False if only spaces separate the values, so that a short row does not say which value it lacks."""
     parsed_with: str | None = None
     """The decimal mark of the numbers that were parsed from text."""
-    merged: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
-    """By column position, the first and last row numbers of the cells that are merged downwards."""
+    merged: Merges = field(default_factory=dict)
     uncalculated: dict[int, list[int]] = field(default_factory=dict)
     """By column position, the numbers of the rows whose formulas were saved without results."""
 

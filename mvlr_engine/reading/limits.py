@@ -1,5 +1,7 @@
 """How much can be read, and the refusals for what cannot."""
 
+import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +13,8 @@ MOST_CELLS = 600_000_000
 MOST_SHEET_CELLS = 100_000_000
 MOST_STATISTICAL_CELLS = 50_000_000
 MOST_LINE_BYTES = 1 << 22
+FREE_TEXT_BYTES = 200_000_000
+MOST_REPETITION = 20
 ROWS_SHOWN = 300
 CELLS_SHOWN = 5_000
 
@@ -23,6 +27,14 @@ def check_size(rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
     ):
         if count > most:
             raise Refusal(f"The table is too large: it has {count:,} {noun} or more, and the limit is {most:,}.")
+
+
+def check_text(size: float, stored: int) -> None:
+    """A file may store a text once for a million cells. The libraries copy it to each, and abort if memory runs out."""
+    if size > FREE_TEXT_BYTES + MOST_REPETITION * stored:
+        raise Refusal(
+            f"The table is too large: its text unpacks to {size / 1e6:,.0f} MB. Save it without the longest texts."
+        )
 
 
 class NoData(Refusal):
@@ -44,15 +56,29 @@ def damaged(what: str) -> Refusal:
     return Refusal(f"The {what} is damaged or incomplete. Save it again from the program that made it.")
 
 
+def locked(what: str) -> Refusal:
+    return Refusal(f"The {what} is locked with a password. Save a copy without one, and open that.")
+
+
 @contextmanager
 def refusing_damage(what: str) -> Iterator[None]:
-    """Turn a library's failure to decode a file into a refusal."""
+    """Turn a library's failure to decode a file into a refusal. Only one with no other known cause is damage."""
     try:
         yield
     except (Refusal, MemoryError):
         raise
     except BaseException as error:
-        # A panic in a library written in Rust is not an Exception.
-        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
-            raise damaged(what) from error
-        raise
+        # A panic in a library written in Rust is not an Exception, and a failing disk gives an error number.
+        is_failure = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if not is_failure or getattr(error, "errno", None) not in (None, errno.EINVAL):
+            raise
+        cause = f"{type(error).__name__} {error}".lower()
+        if "memory" in cause:
+            raise MemoryError from error
+        if re.search("unicodedecode|byte sequence|character set", cause):
+            raise Refusal(f"The {what} has text in an unknown encoding. Choose it in the import settings.") from error
+        if re.search("encrypted|password", cause):
+            raise locked(what) from error
+        if re.search("notimplemented|not supported|unsupported", cause):
+            raise Refusal(f"The {what} is of a version or kind that MvLR cannot read. Save it as CSV.") from error
+        raise damaged(what) from error

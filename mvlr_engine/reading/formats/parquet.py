@@ -1,5 +1,6 @@
 """Parquet files."""
 
+import io
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -10,7 +11,7 @@ from mvlr_engine.dataset import SECONDS_PER_DAY, Column, Kind
 from mvlr_engine.reading.arrow import doubles, text_cells
 from mvlr_engine.reading.background import READING
 from mvlr_engine.reading.cells import CellGridBuilder, Cells, as_text, plain_numbers
-from mvlr_engine.reading.limits import check_size, no_data, refusing_damage
+from mvlr_engine.reading.limits import check_size, check_text, no_data, refusing_damage
 from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
 from mvlr_engine.reading.typing.names import distinct_names
@@ -24,20 +25,25 @@ DAYS_OF_YEARS = (-354_285, 376_200)  # the years 1000 to 2999
 
 def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading:
     with refusing_damage("Parquet file"):
-        source = ParquetFile(file, pre_buffer=False, buffer_size=1 << 18)
-        fields, rows = list(source.schema_arrow), source.metadata.num_rows
-        check_size(rows, len(fields))
-        flat = [at for at, field in enumerate(fields) if not pa.types.is_nested(field.type)]
-        builder, done = CellGridBuilder(rows), 0
-        for batch in source.iter_batches(min(BATCH_CELLS // max(len(fields), 1), 50_000), use_threads=False):
-            checkpoint(READING, done / max(rows, 1))
+        source = ParquetFile(file)
+        fields, about = list(source.schema_arrow), source.metadata
+        check_size(about.num_rows, len(fields))
+        flat = [at for at, field in enumerate(fields) if _is_usable(field.type)]
+        texts = _texts_stored_once(about, file.seek(0, io.SEEK_END))
+        source = ParquetFile(
+            file, read_dictionary=texts, pre_buffer=False, buffer_size=1 << 18, coerce_int96_timestamp_unit="ms"
+        )
+        builder, done = CellGridBuilder(about.num_rows), 0
+        size = min(BATCH_CELLS // max(len(fields), 1), 50_000)
+        for batch in source.iter_batches(size, use_threads=False):
+            checkpoint(READING, done / max(about.num_rows, 1))
             builder.add(np.zeros(len(batch), np.int32), {at: _cells(batch.column(at)) for at in flat})
             done += len(batch)
     if not done:
         raise no_data("The file")
     names, notes = distinct_names([fields[at].name for at in flat], flat)
-    if nested := [f"“{field.name}”" for field in fields if pa.types.is_nested(field.type)]:
-        notes.append(Note(f"Columns that hold lists or records were left out: {listed(nested)}."))
+    if others := [f"“{field.name}”" for field in fields if not _is_usable(field.type)]:
+        notes.append(Note(f"Columns that hold lists, records or other objects were left out: {listed(others)}."))
     columns: list[Column | Tally] = []
     for column, (at, cells) in zip(names, builder.grid().columns.items(), strict=True):
         checkpoint(READING, 1)
@@ -48,6 +54,22 @@ def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading
             tally = Tally.of(column, cells)
             columns.append(declared_category(tally, settings) if pa.types.is_dictionary(fields[at].type) else tally)
     return reading_from_columns(columns, done, notes, settings, name, "Parquet file")
+
+
+def _texts_stored_once(about: Any, file_size: int) -> list[str]:
+    """The columns to be read as dictionaries, so that a long text is not copied to every row that has it."""
+    groups = map(about.row_group, range(about.num_row_groups))
+    chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
+    check_text(max((chunk.total_uncompressed_size for chunk in texts), default=0), file_size)
+    others = {
+        chunk.path_in_schema for chunk in texts if not chunk.has_dictionary_page or "DELTA" in str(chunk.encodings)
+    }
+    return list({chunk.path_in_schema for chunk in texts} - others)
+
+
+def _is_usable(kind: Any) -> bool:
+    return not (pa.types.is_nested(kind) or pa.types.is_interval(kind) or isinstance(kind, pa.BaseExtensionType))
 
 
 def _is_date(kind: Any) -> bool:
@@ -63,10 +85,11 @@ def _cells(array: Any) -> Cells:
             array = pyarrow.compute.local_timestamp(array)
         milliseconds = array.cast(pa.timestamp("ms"), safe=False).cast(pa.int64()).cast(pa.float64(), safe=False)
         return Cells(doubles(milliseconds) / (1000 * SECONDS_PER_DAY))
+    if pa.types.is_dictionary(kind) and len(array.dictionary) > len(array) and not kind.ordered:
+        used = array.indices.dictionary_encode()  # the dictionary has the texts of earlier batches too
+        array = pa.DictionaryArray.from_arrays(used.indices, array.dictionary.take(used.dictionary))
     if pa.types.is_decimal(kind):
         array = array.cast(pa.string())  # which is then parsed to the nearest double
     elif not (pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind)):
-        return text_cells(
-            (array.dictionary_decode() if pa.types.is_dictionary(kind) else array).dictionary_encode(), as_text
-        )
+        return text_cells(array.dictionary_encode(), as_text)
     return Cells(plain_numbers(doubles(array.cast(pa.float64(), safe=False))))

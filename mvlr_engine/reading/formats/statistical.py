@@ -11,12 +11,14 @@ import pyreadstat
 from mvlr_engine.dataset import Column
 from mvlr_engine.reading.background import in_background, steps
 from mvlr_engine.reading.cells import CellGridBuilder, as_text, cells_from
-from mvlr_engine.reading.limits import MOST_STATISTICAL_CELLS, check_size, damaged, no_data, refusing_damage
+from mvlr_engine.reading.limits import MOST_STATISTICAL_CELLS, check_size, check_text, damaged, no_data, refusing_damage
 from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.notes import Note
+
+TRIAL_ROWS = 50
 
 
 class _Yielding(io.RawIOBase):
@@ -36,7 +38,8 @@ class _Yielding(io.RawIOBase):
         return self._file.tell()
 
 
-def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, program: str) -> Reading:
+def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, form: str) -> Reading:
+    program = "SPSS" if form == "sav" else "Stata"
     reader = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
 
     def read(**options: Any) -> Any:
@@ -46,7 +49,10 @@ def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, progra
 
     with refusing_damage(f"{program} file"):
         about = read(metadataonly=True)[1]
+        trial = read(row_limit=TRIAL_ROWS)[0]
         check_size(about.number_rows or 0, about.number_columns, MOST_STATISTICAL_CELLS)
+        text = sum(len(cell) for cells in trial.values() for cell in cells if isinstance(cell, str))
+        check_text(text * (about.number_rows or 0) / TRIAL_ROWS, file.seek(0, io.SEEK_END))
         values, about = read()
     if any(len(cells) != about.number_rows for cells in values.values()):
         raise damaged(f"{program} file")

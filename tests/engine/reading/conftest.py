@@ -41,6 +41,5 @@ def small_blocks(monkeypatch):
     """Send small files down the path that large ones take."""
     monkeypatch.setattr("mvlr_engine.reading.formats.text.decoding.HEAD_BYTES", 256)
     monkeypatch.setattr("mvlr_engine.reading.formats.text.decoding.BLOCK_BYTES", 2048)
-    monkeypatch.setattr("mvlr_engine.reading.formats.workbook.xlsx.MOST_UNCUT_BYTES", 0)
     monkeypatch.setattr("mvlr_engine.reading.formats.workbook.xlsx.RUN_BYTES", 2048)
     monkeypatch.setattr("mvlr_engine.reading.formats.workbook.archive.CHUNK_BYTES", 1024)

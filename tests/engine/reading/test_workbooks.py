@@ -7,6 +7,7 @@ import pytest
 
 from mvlr_engine.reading import ImportSettings, load, read
 from mvlr_engine.support.notes import Refusal
+from tests.engine.reading.binary_workbooks import xls, xlsb
 from tests.engine.reading.cells import cells, said, table
 
 ROWS = [["x", "y"], [1.5, 10], [2.5, 30], [4.5, 20]]
@@ -160,7 +161,7 @@ def test_contents_decide_the_format(workbook, opened):
 
 def test_a_locked_workbook(opened):
     with pytest.raises(Refusal, match="password"):
-        opened(b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"))
+        opened(b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage\0".encode("utf-16-le"))
 
 
 def test_ods(tmp_path):
@@ -169,3 +170,18 @@ def test_ods(tmp_path):
     assert table(read(ods(tmp_path / "padded.ods", row.format(repeated)))) == PLAIN
     with pytest.raises(Refusal, match="too large"):
         read(ods(tmp_path / "vast.ods", row.format(repeated + ' office:value-type="float" office:value="1"')))
+
+
+@pytest.mark.parametrize("write", [xls, xlsb])
+def test_binary_workbooks(tmp_path, write):
+    rows = [["Trial", None], ["site", "x"], ["Süd", 1.5], [None, -2e-9], ["b", 4]]
+    path = write(tmp_path / "book", rows, merged=[(0, 0, 0, 1), (2, 3, 0, 0)])
+    assert table(read(path)) == {"site": ["Süd", "Süd", "b"], "x": [1.5, -2e-9, 4]}
+    assert cells(read(path, keep=["merged:site"])["site"]) == ["Süd", None, "b"]
+
+
+def test_cells_merged_downwards_in_ods(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}" {}/>'.format
+    rows = cell(7, "") + cell(8, 'table:number-rows-spanned="2"'), cell(9, "") + "<table:covered-table-cell/>"
+    more = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    assert table(read(ods(tmp_path / "a.ods", more))) == {"x": [1.5, 2.5, 4.5, 7, 9], "y": [10, 30, 20, 8, 8]}

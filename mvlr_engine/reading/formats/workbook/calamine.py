@@ -1,6 +1,5 @@
 """A workbook of any format as calamine reads it: the names of its sheets, and their cells."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, BinaryIO
@@ -9,7 +8,7 @@ import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from mvlr_engine.reading.background import READING, in_background
-from mvlr_engine.reading.cells import CellGrid, CellGridBuilder, Cells, cells_from
+from mvlr_engine.reading.cells import CellGrid, CellGridBuilder, Cells, Merges, cells_from
 from mvlr_engine.reading.limits import MOST_SHEET_CELLS, too_spread_out
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.progress import checkpoint
@@ -22,7 +21,8 @@ RowBlock = tuple[Indices, dict[int, Cells]]
 class Workbook:
     """A workbook whose sheets calamine reads whole."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, merged: dict[str, Merges] | None = None) -> None:
+        self._merged = merged or {}
         file.seek(0)
         self._book = in_background(lambda: CalamineWorkbook.from_filelike(file))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -30,7 +30,16 @@ class Workbook:
         self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
 
     def grid(self, name: str) -> CellGrid:
-        return sheet_grid(in_background(lambda: load_sheet(self._book, name)))
+        sheet = in_background(lambda: load_sheet(self._book, name, with_merges=name not in self._merged))
+        builder = CellGridBuilder(most_cells=MOST_SHEET_CELLS)
+        for block in blocks_of(sheet):
+            builder.add(*block)
+        grid = builder.grid()
+        grid.merged = self._merged.get(name, {})
+        for (top, left), (bottom, right) in () if name in self._merged else sheet.merged_cell_ranges:
+            if left == right:
+                grid.merged.setdefault(left, []).append((top + 1, bottom + 1))
+        return grid
 
 
 def load_sheet(book: CalamineWorkbook, name: str, with_merges: bool = False) -> CalamineSheet:
@@ -38,13 +47,6 @@ def load_sheet(book: CalamineWorkbook, name: str, with_merges: bool = False) -> 
         return book.get_sheet_by_name(name, load_merged_cells=with_merges)
     except CalamineError as error:
         raise too_spread_out() if "limit" in str(error) else error from None
-
-
-def sheet_grid(sheet: CalamineSheet) -> CellGrid:
-    builder = CellGridBuilder(most_cells=MOST_SHEET_CELLS)
-    for block in blocks_of(sheet):
-        builder.add(*block)
-    return builder.grid()
 
 
 def blocks_of(sheet: CalamineSheet) -> Iterator[RowBlock]:
@@ -64,12 +66,3 @@ def blocks_of(sheet: CalamineSheet) -> Iterator[RowBlock]:
         block = {at: cells_from(column) for at, column in columns if column[0] != "" or column.count("") < len(column)}
         yield np.array(filled, np.intp) + top + done + 1, block
         done += len(step)
-
-
-def merged_downwards(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
-    """By column position, the first and last row numbers of the merged ranges that are one column wide."""
-    merged = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
-        if left == right:
-            merged[left].append((top + 1, bottom + 1))
-    return merged

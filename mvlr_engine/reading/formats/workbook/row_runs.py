@@ -1,9 +1,10 @@
-"""Cutting a worksheet's XML into runs of rows, for a sheet that calamine must not be given whole."""
+"""Cutting a worksheet's XML into runs of rows, since calamine must not be given a large sheet whole."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from mvlr_engine.reading.cells import Merges
 from mvlr_engine.reading.formats.workbook.sheet_xml import ROW_END, is_compact
 from mvlr_engine.reading.limits import damaged, too_spread_out
 from mvlr_engine.reading.settings import column_position
@@ -64,7 +65,7 @@ def compact_runs(rows: bytes) -> Iterator[bytes]:
     yield from compact_runs(rows[middle:])
 
 
-def merged_after_rows(ending: bytes) -> dict[int, list[tuple[int, int]]]:
+def merged_after_rows(ending: bytes) -> Merges:
     """The cells that are merged downwards. They are listed after the last row, so no run shows them to calamine."""
     merged = defaultdict(list)
     for match in _MERGED.finditer(ending):

@@ -1,40 +1,36 @@
 """Excel's xlsx and xlsm workbooks.
 
-calamine reads a sheet in one call, which cannot be cancelled, into a rectangle that reaches its farthest cell. An
-ordinary sheet is given to it whole. One that is very large, or has a stray far cell, is given a run of rows at a time,
-each packed as a small workbook of its own, so that memory stays flat, every core works and the user can cancel.
+calamine reads a sheet in one call, which cannot be cancelled, into a rectangle that reaches its farthest cell. So it is
+given a run of rows at a time, each packed as a small workbook of its own: memory stays flat, every core works and the
+user can cancel.
 """
 
 import io
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 from xml.etree import ElementTree
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+import numpy as np
+from python_calamine import CalamineWorkbook
 
-from mvlr_engine.reading.background import in_background, streamed
+from mvlr_engine.reading.background import streamed
 from mvlr_engine.reading.cells import CellGrid, CellGridBuilder
-from mvlr_engine.reading.formats.workbook.archive import check_unpacked_size, unpacked
-from mvlr_engine.reading.formats.workbook.calamine import (
-    RowBlock,
-    Workbook,
-    blocks_of,
-    load_sheet,
-    merged_downwards,
-    sheet_grid,
-)
+from mvlr_engine.reading.formats.workbook.archive import unpacked
+from mvlr_engine.reading.formats.workbook.calamine import RowBlock, Workbook, blocks_of, load_sheet
 from mvlr_engine.reading.formats.workbook.row_runs import compact_runs, merged_after_rows, row_runs
-from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas, is_compact
-from mvlr_engine.reading.limits import MOST_SHEET_CELLS, damaged
+from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas
+from mvlr_engine.reading.limits import FREE_TEXT_BYTES, MOST_SHEET_CELLS, check_text, damaged
 
-MOST_UNCUT_BYTES = 1 << 23  # about 250,000 cells, beyond which the pieces are read sooner, on two cores
 RUN_BYTES = 1 << 21
 MOST_SHEET_BYTES = 4_000_000_000
 MOST_SHARED_BYTES = 400_000_000
+LEAST_CELL_BYTES = 20
+
+_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>\s*(\d+)""")
 
 
 class _Piece(NamedTuple):
@@ -64,12 +60,15 @@ class Xlsx(Workbook):
         }
         # Programs that cannot calculate write 0 for each result, and ask Excel to work it out on opening.
         self._zero_may_be_pending = re.search(rb'fullCalcOnLoad="(1|true)"', self._shared[main]) is not None
-        super().__init__(self._packed({name: b"<sst/>" for name in self._shared if "sharedStrings" in name}))
+        texts = {name: part for name, part in self._shared.items() if "sharedstrings" in name.lower()}
+        ends = [0, *(end.end() for part in texts.values() for end in _TEXT_END.finditer(part))]
+        self._lengths = np.diff(ends)
+        self._longest = int(self._lengths.max(initial=0))
+        super().__init__(self._packed(dict.fromkeys(texts, b"<sst/>")))
 
     def _part(self, name: str) -> bytes:
         member = self._archive.getinfo(self._members[name.lower()])
-        check_unpacked_size(member, MOST_SHARED_BYTES)
-        first, *rest = [*unpacked(self._archive, member)] or [b""]
+        first, *rest = [*unpacked(self._archive, member, MOST_SHARED_BYTES)] or [b""]
         # calamine would set aside room for as many texts as the file claims to have.
         return b"".join([re.sub(rb'\suniqueCount="\d+"', b"", first, count=1), *rest])
 
@@ -81,46 +80,30 @@ class Xlsx(Workbook):
         file.seek(0)
         return file
 
-    def _load(self, name: str, xml: bytes, with_merges: bool = False) -> CalamineSheet:
-        """The sheet, with `xml` as its content."""
-        return load_sheet(CalamineWorkbook.from_filelike(self._packed({self._paths[name]: xml})), name, with_merges)
+    def _check_text(self, rows: bytes) -> None:
+        if self._longest * len(rows) > FREE_TEXT_BYTES * LEAST_CELL_BYTES:
+            check_text(self._lengths.take(list(map(int, _SHARED_CELL.findall(rows))), mode="clip").sum(), len(rows))
 
     def grid(self, name: str) -> CellGrid:
-        member = self._archive.getinfo(self._members[self._paths[name].lower()])
-        check_unpacked_size(member, MOST_SHEET_BYTES)
-        if member.file_size <= MOST_UNCUT_BYTES:
-            xml = b"".join(unpacked(self._archive, member))
-            if b"sheetData" in xml and in_background(lambda: is_compact(xml)):
-                # calamine rejects a sheet for one malformed range outside its rows, which the runs leave behind.
-                with suppress(CalamineError):
-                    return self._whole(name, xml)
-        return self._in_runs(name, member)
-
-    def _whole(self, name: str, xml: bytes) -> CellGrid:
-        has_merges = b"mergeCell" in xml  # to look for them, calamine parses the sheet again
-        sheet = in_background(lambda: self._load(name, xml, has_merges))
-        grid = sheet_grid(sheet)
-        grid.uncalculated = in_background(lambda: Formulas.of(xml, self._zero_may_be_pending)).uncalculated()
-        if has_merges:
-            grid.merged = merged_downwards(sheet)
-        return grid
-
-    def _in_runs(self, name: str, member: ZipInfo) -> CellGrid:
+        path = self._paths[name]
+        member = self._archive.getinfo(self._members[path.lower()])
         # Each piece has its own copy of the shared texts to parse, so it must be long beside them.
         size = max(RUN_BYTES, 3 * sum(map(len, self._shared.values())))
         ending: list[bytes] = []
 
         def read(run: tuple[bytes, bytes, bytes]) -> _Piece:
             opening, rows, closing = run
+            self._check_text(rows)
             blocks: list[RowBlock] = []
             for compact in compact_runs(rows):
-                blocks += blocks_of(self._load(name, b"".join((opening, compact, closing))))
+                piece = self._packed({path: b"".join((opening, compact, closing))})
+                blocks += blocks_of(load_sheet(CalamineWorkbook.from_filelike(piece), name))
             numbered = re.search(rb'\sr=["\']', rows[:4096])
             unnumbered = 0 if numbered else len(re.findall(rb"<(?:\w+:)?row\b", rows))
             return _Piece(blocks, Formulas.of(rows, self._zero_may_be_pending), unnumbered)
 
         def runs() -> Iterator[tuple[tuple[bytes, bytes, bytes], float]]:
-            for count, run in enumerate(row_runs(unpacked(self._archive, member), size, ending)):
+            for count, run in enumerate(row_runs(unpacked(self._archive, member, MOST_SHEET_BYTES), size, ending)):
                 yield run, min(count * size / member.file_size, 1)
 
         builder, formulas = CellGridBuilder(most_cells=MOST_SHEET_CELLS), Formulas()
