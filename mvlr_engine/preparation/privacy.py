@@ -36,7 +36,7 @@ def quoting_only(data: Dataset, columns: Collection[str]) -> Dataset:
 
 def _notes_on(notes: Iterable[Note], columns: Collection[str]) -> tuple[Note, ...]:
     return tuple(
-        note if note.column in columns else anonymous_note(note.anonymous)
+        anonymous_note(note.anonymous) if note.anonymous else note
         for note in notes
         if note.column in columns or note.anonymous
     )

@@ -110,7 +110,7 @@ def test_nothing_runs_on_a_refused_value_until_it_is_mended(fitted, field, wrong
     fitted.click("Correct it")
     assert not fitted.document.model.predict
     assert fitted.find(QLineEdit, field).text() == wrong
-    assert fitted.page.settings.problem.isVisible()
+    assert fitted.page.settings.problem.isVisible() and not fitted.page.settings.pager.isEnabled()
     assert fitted.card("what_if").result is None
 
     fitted.type(field, right, then=None)

@@ -29,10 +29,10 @@ def distinct_names(given: Sequence[str], positions: Sequence[int]) -> tuple[list
         taken.add(new)
         names.append(new)
     notes = [
-        Note(f"{opening} {listed([f'“{name}”' for name in changed])}.", changed[0])
+        Note(f"{opening}: {listed([f'“{name}”' for name in changed])}.", changed[0], anonymous=f"{opening}.")
         for opening, changed in (
-            ("Repeated column names were numbered:", repeated),
-            ("Columns with a blank header were named by their letters:", unnamed if any(given) else []),
+            ("Repeated column names were numbered", repeated),
+            ("Columns with a blank header were named by their letters", unnamed if any(given) else []),
         )
         if changed
     ]

@@ -171,6 +171,8 @@ class WhatIfPanel(QFrame):
         problems = (*(row.problem for row in self.rows.values()), *self.limits.problems.values())
         mistyped, document = next(filter(None, problems), ""), self._document
         self.problem.say(mistyped)
+        for pager in (self.pager, self.limits.pager):
+            pager.setEnabled(not mistyped)  # turning the page would bring the old value back unseen
         if mistyped != document.mistyped:
             document.mistyped = mistyped
             document.view_changed.emit()

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mvlr_engine import Model, View, analyze, export
+from mvlr_engine import Model, View, analyze, export, read
 from mvlr_engine.export.report.contents import report_figures
 from mvlr_engine.preparation import edits
 from mvlr_engine.project import save_project
@@ -156,6 +156,11 @@ def test_the_record_keeps_all_that_bears_on_the_model_and_names_no_other_column(
     )
     assert [words for words in kept if words not in record] == []
     assert [name for name in UNUSED if name in record] == []
+
+
+def test_a_note_on_several_columns_names_none(tmp_path):
+    (path := tmp_path / "twice.csv").write_text("y,x,x,canary,canary\n1,1,2,3,4\n3,2,1,3,4\n2,3,5,3,4\n")
+    assert analyze(read(path), Model(["y"], ["x (2)"])).notes == ["Repeated column names were numbered."]
 
 
 def test_an_export_has_the_numbers_and_verdicts_of_the_screen(clinic):
