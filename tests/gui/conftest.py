@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.drawing.colours import DARK
 from mvlr_gui.state.preferences import remember
+from mvlr_gui.widgets.overrides import shield_overrides
 from mvlr_gui.widgets.theme import apply_theme
 from mvlr_gui.window import MainWindow
 from tests.gui.user import User
 from tests.samples import synthetic
+
+shield_overrides()  # as the app does; what they report still fails the test
 
 
 @pytest.fixture(autouse=True)

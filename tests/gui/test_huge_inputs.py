@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QFontMetricsF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
 from mvlr_engine.model import Model
 from mvlr_engine.study import Origin, Study
@@ -57,6 +57,15 @@ def test_a_long_name_does_not_make_the_window_taller(user, frame, tmp_path):
     open_with(user, frame.rename(columns={"a": HUGE}), tmp_path / "huge.csv", Model(["y1", "y2"], [HUGE, "b", "g"]))
     assert user.card("coefficient_grid").table_view.rows.lines > 1
     assert user.window.height() == 720
+
+
+def test_a_huge_name_is_renamed_only_if_it_is_retyped(user, frame, tmp_path):
+    open_with(user, frame.rename(columns={"a": HUGE}), tmp_path / "huge.csv", Model())
+    user.go("Data")
+    user.pick(user.page.sheet_topic.inspector.change.menu(), "Rename…")
+    assert len(user.find(QLineEdit, "New name").text()) <= LONGEST_TEXT
+    user.click("Rename")
+    assert not user.document.study.edits
 
 
 def test_a_huge_level_can_still_be_chosen(with_huge_level):
