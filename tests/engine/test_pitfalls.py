@@ -152,6 +152,11 @@ AWKWARD = {
     "no intercept": (FRAME, ["g", "h", "a", ["g", "h"]], {"intercept": False, "sum_of_squares": "III", "weights": "w"}),
     "product alone": (FRAME, [["g", "h"]], {"sum_of_squares": "III", "standard_errors": "HC3"}),
     "dependent responses": (FRAME.assign(y3=FRAME.y1 - FRAME.y2), ["a", "g"], {"standard_errors": "HC3"}),
+    "dependent responses, imputed": (
+        FRAME.assign(y3=FRAME.y1 - FRAME.y2, a=FRAME.a.mask(FRAME.index % 9 == 2)),
+        ["a", "g"],
+        {"missing": "impute"},
+    ),
     "odd names": (
         FRAME.rename(columns={"a": "Q1[a]", "b": "coefficient", "g": "Cost (£)"}),
         ["Q1[a]", "coefficient", "Cost (£)"],
@@ -193,6 +198,7 @@ REFUSED = {
     "zero predictor alone, groups": NO_TERM,
     "product alone": NO_CURVE,
     "dependent responses": singular("y1, y2 and y3 repeat each other"),
+    "dependent responses, imputed": dict.fromkeys(NEED_SIGMA_INVERSE, "y1, y2 and y3 repeat each other"),
 }
 """For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""
 

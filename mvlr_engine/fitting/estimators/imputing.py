@@ -64,7 +64,8 @@ class Chain:
 
     def sweep(self) -> None:
         basis = self._design.matrix(self._settings, len(self._y)) @ self._to_basis
-        model = self._model.draw(basis, self._y, self._weights)
+        # The weights are scaled to suit the last covariance, so the two would drift together without this anchor.
+        model = self._model.draw(basis, self._y, self._weights / self._weights.mean())
         residuals = self._y - basis @ model.coefficients - model.offsets
         whitener = np.linalg.inv(np.linalg.cholesky(model.covariance)).T
         self._weigh_by_spread(basis, residuals @ whitener)
