@@ -141,6 +141,14 @@ def test_a_season_that_the_filter_leaves_is_a_season_and_not_groups(seed):
     assert_cured_by(analysis, "Add a season: month")
 
 
+@pytest.mark.xfail(strict=True, reason="A smooth season is taken up by the filter, and no season is tried afresh.")
+def test_a_smooth_season_that_a_response_shares_with_a_predictor_is_found_after_filtering():
+    season = np.sin(ROWS * np.pi / 6)
+    frame = series(phi=0.5).assign(x=wandering(4, 1, 0.5)[:, 0] + season, month=ROWS % 12 + 1)
+    analysis = analysed(frame.assign(b=frame.b + season), autoregressive=True)
+    assert beside_the_headline(analysis) == ["Add a season: month"]
+
+
 def test_a_drift_that_a_response_shares_with_a_predictor_is_found_after_filtering():
     frame = series(phi=0.5).assign(x=wandering(4, 1, 0.5)[:, 0] + 0.4 * ROWS, t=ROWS)
     analysis = analysed(frame.assign(b=frame.b + 0.4 * ROWS), order_by="t", autoregressive=True)
