@@ -1,15 +1,22 @@
 """All of a user's work on one sheet: how it was read, the edits, and the model."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.model import Model
-from mvlr_engine.preparation.carry import carry_over
+from mvlr_engine.preparation.carry import Ledger
 from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind, SetLabel, prepare, with_names_as
 from mvlr_engine.preparation.follow import after, fitted_to
+from mvlr_engine.preparation.lineage import source_of, sources_of, subject_of
+from mvlr_engine.preparation.matching import Revision, is_same_table
+from mvlr_engine.preparation.roles import Roles
+from mvlr_engine.preparation.trimming import trimmed
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
 from mvlr_engine.reading.settings import codes_key
+from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.stamp import Stamp, stamp_of
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,11 @@ class Origin:
     settings: ImportSettings = field(default_factory=ImportSettings)
 
     def read(self) -> Reading:
-        return load_text(self.text or "", self.settings) if self.path is None else load(self.path, self.settings)
+        if self.path is not None:
+            return load(self.path, self.settings)
+        if self.text is None:
+            raise Refusal("This project was shared without the cells that were pasted, so they cannot be read again.")
+        return load_text(self.text, self.settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,57 +41,127 @@ class Study:
     reading: Reading
     edits: tuple[Edit, ...] = ()
     model: Model = field(default_factory=Model)
+    ledger: Ledger = field(default_factory=Ledger)
+    roles: Roles = field(default_factory=Roles)
+    """`edits` and `model` are what applies to these data. The ledger and the roles also keep what is waiting."""
+    stamp: Stamp | None = None
+    """The file's, when it was read. A project does not keep it."""
 
     @classmethod
     def of(cls, origin: Origin) -> "Study":
-        return cls(origin, origin.read())
+        stamp = stamp_of(origin.path)
+        return cls(origin, origin.read(), stamp=stamp)
 
     def prepared(self) -> Dataset:
         return prepare(self.reading.data, self.edits)
 
     def edited(self, *edits: Edit) -> "Study":
         """With further edits, and the model changed to follow them."""
-        model = self.model
+        model, roles = self.model, self.roles
         for edit in edits:
-            model = after(model, edit)
-        return replace(self, edits=(*self.edits, *edits), model=model)
+            model, roles = after(model, edit), roles.after(edit)
+        return replace(self, edits=(*self.edits, *edits), model=model, roles=roles)
+
+    def waiting(self) -> list[str]:
+        """A sentence for each edit or role that these data cannot take, and that is kept until they can."""
+        roles = self.roles.waiting(self.model, lambda name: source_of(name, self.edits) in self.reading.data)
+        return roles + self.ledger.waiting()
+
+    def without_waiting(self) -> "Study":
+        return replace(self, ledger=Ledger(), roles=Roles())
+
+    def with_sheet_at(self, path: Path) -> "Study":
+        return replace(self, origin=replace(self.origin, path=path), stamp=None)
+
+    def without_unused_columns(self) -> "Study":
+        """The same fit, with no cell of any other column, nor anything that is waiting."""
+        if not self.model.used_columns:
+            raise Refusal("The model uses no columns yet, so there would be nothing to share.")
+        data, edits, model = trimmed(self.reading.data, self.edits, self.model)
+        return Study(replace(self.origin, text=None), replace(self.reading, data=data, sheets=()), edits, model)
+
+    def sheet_has_changed(self) -> bool:
+        """Whether reading the file again would bring other data than these."""
+        if stamp_of(self.origin.path) in (None, self.stamp):
+            return False
+        try:
+            return not is_same_table(self.reading.data, self._named_alike(self._read_again(self.origin).data))
+        except Refusal:
+            return True
 
     def on_new_data(self, origin: Origin) -> tuple["Study", list[str]]:
-        """The same analysis of another sheet or reading, and a sentence for each part that no longer applies."""
-        return self._on(origin, origin.read())
+        """The same analysis of another reading of the sheet, and a sentence for each part that does not apply."""
+        stamp = stamp_of(origin.path)
+        return self._on(origin, self._read_again(origin), stamp)
 
-    def _on(self, origin: Origin, reading: Reading) -> tuple["Study", list[str]]:
-        reading = replace(reading, data=with_names_as(reading.data, self.reading.data.names))
-        edits, data, lost_edits = carry_over(self.edits, self.reading.data, reading.data)
-        model, lost_roles = fitted_to(self.model, data)
-        slopes = [
-            f"{name} was a category and is read as numbers now, so the model gives it a slope."
-            for name in self._codes_now_numbers(reading.data)
-            if name in model.predictors and name not in model.categorical
-        ]
-        return Study(origin, reading, edits, model), lost_edits + lost_roles + slopes
-
-    def on_new_file(self, path: Path, sheet: str | None = None) -> tuple["Study", list[str]]:
+    def on_new_file(self, path: Path) -> tuple["Study", list[str]]:
         """Next month's sheet, read with the settings of this one."""
-        settings = replace(self.origin.settings, sheet=sheet or self.origin.settings.sheet)
-        return self._on(*self._read_alike(path, settings))
+        stamp = stamp_of(path)
+        return self._on(*self._read_alike(path, self.origin.settings), stamp)
 
     def rows_to_predict(self, path: Path) -> Dataset:
         """Another file, with the same missing-value codes, and its columns and levels renamed as these were."""
         _, reading = self._read_alike(path, ImportSettings(missing_codes=self.origin.settings.missing_codes))
         data = with_names_as(reading.data, self.reading.data.names)
-        renamings = [edit for edit in self.edits if isinstance(edit, Rename | RenameLevels | SetKind | SetLabel)]
-        return carry_over(renamings, data, data)[1]
+        for edit in self.edits:
+            if isinstance(edit, Rename | RenameLevels | SetKind | SetLabel):
+                with suppress(Refusal):
+                    data = edit.apply(data)
+        return data
+
+    def _on(self, origin: Origin, reading: Reading, stamp: Stamp | None) -> tuple["Study", list[str]]:
+        old, new = self.reading.data, self._named_alike(reading.data)
+        earlier, wanted = self.ledger.including(self.edits, old), self.roles.rejoined(self.model)
+        used = sources_of(wanted.used_columns, [entry.edit for entry in earlier.entries])
+        ledger, data = earlier.after(Revision(old, new, set(used)))
+        for was, now in zip(earlier.entries, ledger.entries, strict=True):
+            if now.applies and not was.applies and isinstance(now.edit, Rename) and now.edit.column not in data:
+                wanted = after(wanted, now.edit)  # the column may have been marked under its old name meanwhile
+        model = fitted_to(wanted, data)
+        study = Study(origin, replace(reading, data=new), ledger.in_force(), model, ledger, Roles(wanted, model), stamp)
+        slopes = [
+            f"{name} was a category and is read as numbers now, so the model gives it a slope."
+            for name in self._codes_now_numbers(new)
+            if name in model.predictors and name not in model.categorical
+        ]
+        return study, study.waiting() + slopes
+
+    def _named_alike(self, data: Dataset) -> Dataset:
+        """With the letter case of each name as the work has it, even where that work is waiting."""
+        subjects = (subject_of(entry.edit) for entry in self.ledger.entries if not entry.applies)
+        sighted = (name for sighting in self.ledger.trail.sightings for name in sighting.columns)
+        awaited = (name for name in self.roles.wanted.used_columns if name not in self.roles.allowed.used_columns)
+        names = [*self.reading.data.names, *filter(None, subjects), *sighted, *awaited]
+        return with_names_as(data, dict.fromkeys(names))
+
+    def _read_again(self, origin: Origin) -> Reading:
+        """The sheet in use stays in use. One that has only been given a new name is still that sheet."""
+        if origin.settings.sheet or self.origin.settings.sheet:
+            return origin.read()
+        reading, sheet = self._read_same_sheet(origin), self.reading.found.sheet
+        is_renamed = reading.found.sheet not in self.reading.sheets and reading.data.names == self.reading.data.names
+        if sheet and reading.sheets and reading.found.sheet != sheet and not is_renamed:
+            raise Refusal(
+                f"{reading.data.name} has no sheet “{sheet}” now, so the data are as they were. "
+                "File › Replace data runs the analysis on what it does have."
+            )
+        return reading
+
+    def _read_same_sheet(self, origin: Origin) -> Reading:
+        reading, sheet = origin.read(), self.reading.found.sheet
+        if origin.settings.sheet is None and sheet != reading.found.sheet and sheet in reading.sheets:
+            return replace(origin, settings=replace(origin.settings, sheet=sheet)).read()
+        return reading
 
     def _read_alike(self, path: Path, settings: ImportSettings) -> tuple[Origin, Reading]:
         """What another file leaves open, these data settle: the decimal mark, the date order and which are codes."""
-        reading = load(path, settings)
+        reading = self._read_same_sheet(Origin(path, None, settings))
         codes = tuple(map(codes_key, self._codes_now_numbers(reading.data)))
         settled = {name: getattr(self.reading.found, name) for name in reading.guessed}
         changes = {name: value for name, value in settled.items() if value not in (None, getattr(reading.found, name))}
         if codes or changes:
             settings = replace(settings, keep=settings.keep + codes, **changes)
-            reading = load(path, settings)
+            reading = self._read_same_sheet(Origin(path, None, settings))
         return Origin(path, None, settings), reading
 
     def _codes_now_numbers(self, new: Dataset) -> list[str]:

@@ -8,9 +8,11 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from mvlr_engine.support.stamp import moment_text
 from mvlr_gui.commands.files import Files
 from mvlr_gui.commands.menus import Actions, WindowCommands
 from mvlr_gui.dialogs.manual import Manual
+from mvlr_gui.dialogs.rows import RowsDialog
 from mvlr_gui.pages.welcome import WelcomePage
 from mvlr_gui.state.document import Document, Message
 from mvlr_gui.state.jobs import Lane
@@ -18,7 +20,9 @@ from mvlr_gui.state.preferences import recall, remember
 from mvlr_gui.state.recovery import Recovery, RecoveryCopy, abandoned
 from mvlr_gui.status_bar import StatusBar
 from mvlr_gui.widgets.banner import Banner
+from mvlr_gui.widgets.controls import Text
 from mvlr_gui.widgets.layouts import down
+from mvlr_gui.widgets.waiting_bar import WaitingBar
 
 if TYPE_CHECKING:
     from mvlr_gui.workspace import Workspace
@@ -42,11 +46,12 @@ class MainWindow(QMainWindow):
             self, document, self.files, WindowCommands(new_window, self._find_column, self.show_help)
         )
         self.banner, self.welcome, self.status = Banner(), WelcomePage(self.files), StatusBar(document)
+        self.waiting = WaitingBar(document)
         self._workspace: Workspace | None = None
         self._offered: list[RecoveryCopy] = []
         self._may_close = False
         self.setCentralWidget(QWidget())
-        self._column = down(self.welcome, self.banner, on=self.centralWidget(), gap=0)
+        self._column = down(self.welcome, self.waiting, self.banner, on=self.centralWidget(), gap=0)
         self._column.setStretchFactor(self.welcome, 1)
         self.setStatusBar(self.status)
         self.setWindowTitle("MvLR")
@@ -54,6 +59,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(recall("geometry", QByteArray())):
             self._fit_screen()
         self.status.which.clicked.connect(lambda: self.workspace.show_omitted_rows())
+        self.waiting.list_wanted.connect(self._list_waiting)
         document.said.connect(self.banner.show_message)
         document.changed.connect(self._show_title)
         document.opening.connect(self._show_workspace)
@@ -75,7 +81,8 @@ class MainWindow(QMainWindow):
         for copy in self._offered:
             banner = Banner()
             offers = (("Restore", partial(self._restore, copy)), ("Discard", copy.delete))
-            banner.show_message(Message(f"MvLR stopped with unsaved work on {copy.name()}.", offers=offers))
+            text = f"MvLR stopped with unsaved work on {copy.name()}, from {moment_text(copy.written())}."
+            banner.show_message(Message(text, offers=offers))
             self._column.insertWidget(0, banner)
 
     def show_help(self) -> None:
@@ -93,7 +100,10 @@ class MainWindow(QMainWindow):
     def _restore(self, copy: RecoveryCopy) -> None:
         self._offered.remove(copy)
         window = new_window() if self.document.history or self.document.jobs.is_busy(Lane.ANALYSIS) else self
-        window.files.load(copy.read, partial(window.recovery.adopt, copy), project_path=copy.saved_as(), unsaved=True)
+        window.files.load(copy.read, partial(window.recovery.adopt, copy))
+
+    def _list_waiting(self) -> None:
+        RowsDialog(self, "Waiting", Text("\n\n".join(self.document.study.waiting()))).show()
 
     def _find_column(self) -> None:
         self.workspace.side.search.setFocus()
@@ -101,6 +111,7 @@ class MainWindow(QMainWindow):
     def _show_workspace(self) -> None:
         self.welcome.hide()
         self.workspace.show()
+        self.workspace.hold_below_pages(self.waiting)
         self.workspace.hold_below_pages(self.banner)
 
     def _show_title(self) -> None:
@@ -123,7 +134,7 @@ class MainWindow(QMainWindow):
             self._close_when_written()
         elif self.document.is_modified and not self._may_close:
             event.ignore()
-            self.files.when_work_is_safe(self._close_anyway)
+            self.files.saving.when_work_is_safe(self._close_anyway)
         else:
             self._shut_down()
 

@@ -89,23 +89,18 @@ def after(model: Model, edit: Edit) -> Model:
     return model
 
 
-def fitted_to(model: Model, data: Dataset) -> tuple[Model, list[str]]:
-    """The model less whatever `data` cannot supply, and a sentence for each thing lost."""
-    lost = [name for name in model.used_columns if name not in data]
-    notes = [f"The model no longer uses {name}: the data have no such column." for name in lost]
-    for name in (*model.responses, model.weights):
-        if name is not None and name in data and data[name].kind is not Kind.NUMBER:
-            lost.append(name)
-            notes.append(f"The model no longer uses {name}: it is a {data[name].kind} in these data.")
-    references = {}
-    for name, level in model.reference_levels.items():
-        if name in data and level in data[name].as_category().levels:
-            references[name] = level
-        elif name in data:
-            notes.append(f"{name} has no level “{level}” now, so its first level is the reference.")
+def fitted_to(model: Model, data: Dataset) -> Model:
+    """The model less whatever `data` cannot supply."""
     absent = dict.fromkeys(name for name in (*model.used_columns, *model.categorical) if name not in data)
+    numeric = (name for name in (*model.responses, model.weights) if name is not None and name in data)
+    lost = [*absent, *(name for name in numeric if data[name].kind is not Kind.NUMBER)]
+    references = {
+        name: level
+        for name, level in model.reference_levels.items()
+        if name in data and level in data[name].as_category().levels
+    }
     model = without(model, lost).with_columns(absent, ("categorical", *ROW_KEYS))
-    return model.with_columns(dict.fromkeys(lost), ["weights"]).changed(reference_levels=references), notes
+    return model.with_columns(dict.fromkeys(lost), ["weights"]).changed(reference_levels=references)
 
 
 def _with_levels_renamed(model: Model, column: str, changes: Mapping[str, str]) -> Model:

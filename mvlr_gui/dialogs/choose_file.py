@@ -6,6 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from mvlr_engine.support.stamp import stamp_of
+from mvlr_gui.dialogs.question import Question
 from mvlr_gui.state.preferences import recall, remember
 
 
@@ -16,19 +18,28 @@ def file_to_open(parent: QWidget, title: str, patterns: Sequence[str]) -> Path |
 
 
 def file_to_write(parent: QWidget, title: str, name: str, kinds: Sequence[str]) -> Path | None:
-    """Each kind is a filter such as 'Excel (*.xlsx)'. A name typed without its ending gets that of the kind chosen."""
+    """Each kind is a filter such as 'Excel (*.xlsx)'. A name without any of their endings gets that of the kind chosen.
+
+    It is added afterwards, since Qt would take the ".2" of "plant v1.2" for an ending, and GNOME's dialog adds none.
+    """
     dialog = _dialog(parent, title, QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(kinds)
+    endings = {kind: kind.rpartition("(*")[2].rstrip(")") for kind in kinds}
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[:100].strip(".") + endings[kinds[0]])
+    typed = _chosen(dialog)
+    if typed is None or typed.name.lower().endswith(tuple(map(str.lower, endings.values()))):
+        return typed
+    path = typed.with_name(typed.name.rstrip(".") + endings.get(dialog.selectedNameFilter(), endings[kinds[0]]))
+    return path if stamp_of(path) is None or _may_replace(parent, title, path) else None
 
-    def use_ending_of(kind: str) -> None:
-        dialog.setDefaultSuffix(kind.partition("*.")[2].rstrip(")"))
 
-    use_ending_of(kinds[0])
-    dialog.filterSelected.connect(use_ending_of)
-    stem = re.sub(r'[\\/:*?"<>|.\x00-\x1f]', "_", name)[:100]
-    dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}".rstrip("."))
-    return _chosen(dialog)
+def _may_replace(parent: QWidget, title: str, path: Path) -> bool:
+    """The dialog asked only about the name as it was typed."""
+    agreed: list[bool] = []
+    answers = {"Replace": lambda: agreed.append(True)}
+    Question(parent, title, f"“{path.name}” already exists.", "Replace it?", answers).exec()
+    return bool(agreed)
 
 
 def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode) -> QFileDialog:

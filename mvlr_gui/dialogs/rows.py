@@ -1,4 +1,4 @@
-"""A small window that lists rows: those left out of the fit, or those set aside in reading."""
+"""A small window that lists what is left out: rows, from the fit or in reading, or work that is waiting."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget

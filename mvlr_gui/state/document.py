@@ -16,8 +16,9 @@ from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.view import View
-from mvlr_gui.state.history import History
+from mvlr_gui.state.history import History, Step
 from mvlr_gui.state.jobs import Jobs, Lane
+from mvlr_gui.state.project_file import ProjectFile
 
 if TYPE_CHECKING:
     from mvlr_engine.analysis import Analysis
@@ -67,7 +68,6 @@ class Document(QObject):
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.complain)
         self.history: History | None = None
-        self.project_path: Path | None = None
         self.data: Dataset | None = None
         self.analysis: Analysis | None = None
         """None until it is that of the current study, so a stale result cannot be taken for a current one."""
@@ -77,23 +77,30 @@ class Document(QObject):
         self.mistyped = ""
         """Why a setting or a limit on screen was refused. Nothing that would use it runs until it is mended."""
         self.file_to_predict: Path | None = None
-        self._saved: Study | None = None
         self._prepared: _Outcome | None = None
         self._settled: _Outcome | None = None
         self._untried: list[Study] = []
 
     @property
     def study(self) -> Study:
-        assert self.history is not None
-        return self.history.current.study
+        return self.step.study
 
     @property
     def model(self) -> Model:
         return Model() if self.history is None else self.study.model
 
     @property
+    def step(self) -> Step:
+        assert self.history is not None
+        return self.history.current
+
+    @property
+    def project_path(self) -> Path | None:
+        return None if self.history is None else self.step.project.path
+
+    @property
     def is_modified(self) -> bool:
-        return self.history is not None and self.study is not self._saved
+        return self.history is not None and self.study is not self.step.project.saved
 
     @property
     def is_marked(self) -> bool:
@@ -108,8 +115,8 @@ class Document(QObject):
     def open_files(self) -> tuple[Path | None, ...]:
         return self.study.origin.path, self.project_path, self.file_to_predict
 
-    def open(self, study: Study, data: Dataset, project_path: Path | None = None, unsaved: bool = False) -> None:
-        self.history, self.project_path, self._saved = History(study), project_path, None if unsaved else study
+    def open(self, first: Step, data: Dataset) -> None:
+        self.history, study = History(first), first.study
         self._settled, self._untried, self.view = None, [], View(({}, *study.model.predict)[-1])
         self.said.emit(None)
         self.opening.emit()
@@ -117,8 +124,8 @@ class Document(QObject):
         self._update()
         self.opened.emit()
 
-    def mark_saved(self, study: Study, path: Path) -> None:
-        self._saved, self.project_path = study, path
+    def mark_saved(self, step: Step) -> None:
+        step.project.saved = step.study
         self.changed.emit()
 
     def set_model(self, label: str, model: Model) -> None:
@@ -147,7 +154,17 @@ class Document(QObject):
             self._try(remedy.label, replace(study, model=model))
             self.say(f"Applied: {remedy.label}. {gave_way(study.model, model)}".strip(), ("Undo", self.undo))
 
-    def take_new_data(self, label: str, study: Study, news: list[str], replacing_last: bool = False) -> None:
+    def forget_waiting(self) -> None:
+        self._try("Forget what is waiting", self.study.without_waiting())
+
+    def take_new_data(
+        self,
+        label: str,
+        study: Study,
+        news: list[str],
+        replacing_last: bool = False,
+        project: ProjectFile | None = None,
+    ) -> None:
         """The one kind of step that keeps a second copy of the data, so of large data only the last is kept."""
         assert self.history is not None
         if replacing_last:
@@ -155,7 +172,7 @@ class Document(QObject):
         data = self.study.reading.data
         if len(data) * len(data.columns) > MOST_CELLS_KEPT_FOR_UNDO:
             self.history.forget_earlier()
-        self.history.add(label, study)
+        self.history.add(label, study, project)
         self._untried = []
         self._update()
         self.said.emit(Message(" ".join(news), offers=(("Undo", self.undo),)) if news else None)

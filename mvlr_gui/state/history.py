@@ -1,19 +1,24 @@
 """Undo and redo. A step is a Study, which shares its data with the steps around it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from mvlr_engine.study import Study
+from mvlr_gui.state.project_file import ProjectFile
 
 
 @dataclass(frozen=True)
 class Step:
     label: str
     study: Study
+    project: ProjectFile
+    """Shared by all steps on one sheet, so that Undo goes back to a project along with its data."""
+    made: datetime = field(default_factory=datetime.now)
 
 
 class History:
-    def __init__(self, study: Study) -> None:
-        self._steps = [Step("", study)]
+    def __init__(self, first: Step) -> None:
+        self._steps = [first]
         self._place = 0
 
     @property
@@ -28,9 +33,9 @@ class History:
     def later(self) -> Step | None:
         return self._steps[self._place + 1] if self._place + 1 < len(self._steps) else None
 
-    def add(self, label: str, study: Study) -> None:
+    def add(self, label: str, study: Study, project: ProjectFile | None = None) -> None:
+        self._steps[self._place + 1 :] = [Step(label, study, project or self.current.project)]
         self._place += 1
-        self._steps[self._place :] = [Step(label, study)]
 
     def move(self, by: int) -> None:
         self._place += by

@@ -3,19 +3,24 @@
 import json
 import shutil
 import uuid
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from mvlr_engine.project import open_project, save_project, with_work, work_json
+from mvlr_engine.project import open_project, save_project
+from mvlr_engine.project.values import encoded
+from mvlr_engine.project.work import with_work, work_json
 from mvlr_engine.reading import Reading
-from mvlr_engine.study import Study
 from mvlr_engine.support.files import replacing
 from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.stamp import Stamp
 from mvlr_gui.state.document import Document
+from mvlr_gui.state.history import Step
 from mvlr_gui.state.jobs import Lane
 from mvlr_gui.state.preferences import own_folder
+from mvlr_gui.state.project_file import ProjectFile
 
 DELAY_MS = 1500
 STATE = "state.json"
@@ -39,7 +44,8 @@ class RecoveryCopy:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, study: Study, name: str, saved_as: Path | None) -> None:
+    def write(self, step: Step, name: str) -> None:
+        study, project = step.study, step.project
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.claim()
@@ -47,12 +53,18 @@ class RecoveryCopy:
         except OSError as error:
             raise Refusal(f"Its folder could not be made: {error.strerror}.") from error
         if self._written is None or self._written[0] is not study.reading:
-            project = f"{uuid.uuid4().hex}.mvlr"
-            save_project(study, self.folder / project)
-            self._written = study.reading, project
-        state = {"name": name, "saved_as": saved_as and str(saved_as.absolute()), "project": self._written[1]}
+            data_file = f"{uuid.uuid4().hex}.mvlr"
+            save_project(study, self.folder / data_file)
+            self._written = study.reading, data_file
+        state = {
+            "name": name,
+            "saved_as": project.path and str(project.path.absolute()),
+            "stamp": project.stamp,
+            "sheet": study.origin.path and str(study.origin.path.absolute()),
+            "project": self._written[1],
+        }
         with replacing(self.folder / STATE) as stream:
-            stream.write(json.dumps(state | work_json(study)).encode())
+            stream.write(encoded(state | work_json(study)))
         for earlier in self.folder.glob("*.mvlr"):
             if earlier.name != self._written[1]:
                 earlier.unlink()
@@ -60,15 +72,19 @@ class RecoveryCopy:
     def name(self) -> str:
         return str(self._state()["name"])
 
-    def saved_as(self) -> Path | None:
-        return Path(path) if (path := self._state()["saved_as"]) else None
+    def written(self) -> datetime:
+        return datetime.fromtimestamp((self.folder / STATE).stat().st_mtime)
 
     def _state(self) -> Any:
         return json.loads((self.folder / STATE).read_bytes())
 
-    def read(self) -> Study:
+    def read(self) -> Step:
+        """With the project's stamp as the lost window knew it, so that Save notices any later work there."""
         state = self._state()
-        return with_work(open_project(self.folder / state["project"]), state)
+        study = with_work(open_project(self.folder / state["project"]), state)
+        path, stamp, sheet = map(state.get, ("saved_as", "stamp", "sheet"))
+        project = ProjectFile(path and Path(path), stamp and Stamp(*stamp))
+        return Step("", study.with_sheet_at(Path(sheet)) if sheet else study, project, self.written())
 
     def delete(self) -> None:
         self._written = None
@@ -114,8 +130,8 @@ class Recovery(QObject):
         if document.jobs.is_running(self):  # large data take a while, and must not be started afresh at every click
             self._timer.start()
             return
-        study, name, saved_as = document.study, document.stem, document.project_path
-        work = (lambda: copy.write(study, name, saved_as)) if document.is_modified else copy.delete
+        step, name = document.step, document.stem
+        work = (lambda: copy.write(step, name)) if document.is_modified else copy.delete
         document.jobs.start(self, work, lambda _: None, self._warn, Lane.RECOVERY)
 
     def _warn(self, refusal: Refusal) -> None:

@@ -33,7 +33,7 @@ def the_user():
 def open_and_mark(path, responses, predictors):
     user = the_user()
     if user.document.history:
-        user.document.mark_saved(user.document.study, path.with_suffix(".mvlr"))
+        user.document.mark_saved(user.document.step)
     user.window.files.open(path)
     user.rest()
     user.document.set_option("Mark", responses=responses, terms=predictors)
@@ -130,7 +130,7 @@ def interactions(folder):
 
 def _wait_after_cancel(user, begin, after_ms):
     """Until every worker is free for the next job."""
-    user.document.mark_saved(user.document.study, Path("saved.mvlr"))
+    user.document.mark_saved(user.document.step)
     begin()
     user.pause(after_ms)
     start, freed = time.perf_counter(), []

@@ -189,7 +189,7 @@ def test_edits_follow_their_rows_into_a_revised_sheet(tmp_path):
     data = revised.prepared()
     assert list(data["y1"].values[data.excluded()]) == [frame.y1[5]]
     assert list(data["y1"].values[data["a"].values == 7]) == [frame.y1[10]]
-    assert notes == ["“Exclude 2 rows” no longer applies to 1 row, changed or gone in the new data."]
+    assert notes == ["“Exclude 2 rows” is waiting: the sheet has changed or lost 1 row that it names."]
 
 
 def test_next_months_sheet_keeps_rules_but_no_row_edits(tmp_path):
@@ -205,7 +205,7 @@ def test_next_months_sheet_keeps_rules_but_no_row_edits(tmp_path):
     assert list(following.prepared().excluded()) == list(frame.a < 2)
     assert following.model.responses == ("y1", "y2")
     assert [
-        name in note for name, note in zip(("Exclude 1 row", "Correct a cell", "ln", "y3"), notes, strict=True)
+        name in note for name, note in zip(("y3", "Exclude 1 row", "Correct a cell", "ln"), notes, strict=True)
     ] == [True] * 4
 
 

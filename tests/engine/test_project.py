@@ -13,9 +13,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
+from mvlr_engine import project
 from mvlr_engine.dataset import Kind
 from mvlr_engine.preparation import edits
-from mvlr_engine.project import open_project, save_project
+from mvlr_engine.project import is_project, open_project, save_project
 from mvlr_engine.reading import ImportSettings
 from mvlr_engine.study import Origin, Study
 from tests.samples import synthetic
@@ -124,6 +125,75 @@ def test_a_format_1_project_opens_whole(tmp_path):
     assert_allclose(mvlr.analyze(data, saved.model).fit.coefficients[:, 1], np.linalg.lstsq(x, y * np.sqrt(w))[0])
 
 
+def test_a_format_1_project_is_saved_again_as_format_2_and_loses_nothing(tmp_path):
+    save_project(open_project(FORMAT_1), tmp_path / "work.mvlr")
+    assert json.loads(zipfile.ZipFile(tmp_path / "work.mvlr").read("project.json"))["format"] == 2
+    assert_same_results(open_project(tmp_path / "work.mvlr"), open_project(FORMAT_1))
+
+
+def contents_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
+def test_only_the_name_of_the_sheet_travels(tmp_path):
+    (tmp_path / "lawsuit").mkdir()
+    save_project(full_study(tmp_path / "lawsuit"), tmp_path / "work.mvlr")
+    assert b"lawsuit" not in contents_of(tmp_path / "work.mvlr")
+    assert open_project(tmp_path / "work.mvlr").origin.path == tmp_path / "plant.csv"
+
+
+def test_a_copy_to_share_gives_the_same_fit_and_holds_nothing_of_other_columns(tmp_path):
+    frame = synthetic(60).assign(patient=[f"Secret {row}" for row in range(60)], phone=["Secret", *range(59)])
+    study = Study.of(Origin(text="Secret title\n\n" + frame.to_csv(index=False, sep="\t"))).edited(
+        edits.Rename("patient", "who"),
+        edits.SetLabel("who"),
+        edits.SetCell("who", 1, "Secret name"),
+        edits.ExcludeWhere("who", "is", ("Secret 7",), "withdrew"),
+        edits.Rename("b", "dose"),
+        edits.Derive("z", "log", "dose"),
+        edits.SetCell("dose", 2, "3"),
+    )
+    model = mvlr.Model(["y1", "y2"], ["z", "g"], reference_levels={"who": "Secret 3"}, compare_with=["a"])
+    study = replace(study, model=model)
+    save_project(study.without_unused_columns(), tmp_path / "shared.mvlr")
+    shared = open_project(tmp_path / "shared.mvlr")
+    assert shared.reading.data.names == ["a", "b", "g", "y1", "y2"]
+    assert b"Secret" not in contents_of(tmp_path / "shared.mvlr")
+    assert_allclose(*(mvlr.analyze(each.prepared(), each.model).fit.coefficients for each in (shared, study)))
+
+
+def test_contents_decide_what_is_a_project(tmp_path):
+    (tmp_path / "plant v1.2").write_bytes(FORMAT_1.read_bytes())
+    (tmp_path / "cut short").write_bytes(FORMAT_1.read_bytes()[:500])
+    synthetic().to_excel(tmp_path / "book.xlsx")
+    (tmp_path / "book.xlsx").rename(tmp_path / "book.mvlr")
+    synthetic().to_csv(tmp_path / "text.mvlr")
+    assert sorted(path.name for path in tmp_path.iterdir() if is_project(path)) == ["cut short", "plant v1.2"]
+
+
+@pytest.mark.parametrize("rows", [20, pytest.param(200_000, marks=pytest.mark.soak)])
+def test_any_amount_of_text_that_saves_opens(tmp_path, monkeypatch, rows):
+    """Each row has 2 kB of it. The short run has a lower limit on what is unpacked, and passes that."""
+    if rows < 1000:
+        monkeypatch.setattr(project, "MOST_UNPACKED_BYTES", 1000)
+    text = "y,x,remark\n" + "".join(f"{row % 7},{row % 5},{row} {'ж' * 1000}\n" for row in range(rows))
+    (tmp_path / "long.csv").write_text(text, encoding="utf-8")
+    study = Study.of(Origin(text=text) if rows < 1000 else Origin(tmp_path / "long.csv"))
+    save_project(study.edited(edits.Rename("x", "lone \ud800")), tmp_path / "long.mvlr")
+    reopened = open_project(tmp_path / "long.mvlr").prepared()
+    assert reopened["remark"].levels == study.reading.data["remark"].levels
+    assert "lone \ud800" in reopened
+
+
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "MOST_UNPACKED_BYTES", 1000)
+    with zipfile.ZipFile(tmp_path / "odd.mvlr", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("project.json", " " * 100_000)
+    with pytest.raises(mvlr.Refusal, match="too large"):
+        open_project(tmp_path / "odd.mvlr")
+
+
 def rewritten(tmp_path, change):
     with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(tmp_path / "odd.mvlr", "w") as new:
         manifest = json.loads(old.read("project.json"))
@@ -136,7 +206,7 @@ def rewritten(tmp_path, change):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda manifest: manifest.update(format=2), "newer version"),
+        (lambda manifest: manifest.update(format=3), "newer version"),
         (lambda manifest: manifest.pop("model"), "damaged"),
         (lambda manifest: manifest["edits"].append({"edit": "eval"}), "damaged"),
         (lambda manifest: manifest["edits"].append({"edit": "ExcludeRows", "positions": [60]}), "does not exist"),

@@ -31,8 +31,7 @@ def test_closing_asks_and_a_failed_save_keeps_the_window(fitted, tmp_path):
     fitted.click("Cancel")
     assert fitted.window.isVisible()
     fitted.press("Ctrl+W")
-    (tmp_path / "taken.mvlr").mkdir()
-    fitted.document.project_path = tmp_path / "taken.mvlr"
+    fitted.document.step.project.path = tmp_path / "gone" / "taken.mvlr"
     fitted.click("Save")
     assert "taken.mvlr" in fitted.message
     fitted.press("Ctrl+W")
@@ -48,8 +47,8 @@ def test_replace_data_says_what_no_longer_applies(fitted, tmp_path):
     synthetic(50, seed=3).drop(columns="y3").to_excel(tmp_path / "next.xlsx", index=False)
     with fitted.naming(tmp_path / "next.xlsx"):
         fitted.menu("File", "Replace data")
-    assert "“Exclude 1 row” no longer applies" in fitted.message
-    assert "no longer uses y3" in fitted.message
+    assert "“Exclude 1 row” is waiting" in fitted.message
+    assert "waiting for y3" in fitted.message
     assert (fitted.document.analysis.fit.n, fitted.document.model.responses) == (50, ("y1", "y2"))
     fitted.press("Ctrl+Z")
     assert fitted.document.analysis.fit.n == 89
@@ -118,7 +117,7 @@ if moment == "exporting":
     out, analysis = sheet.with_suffix(".csv"), user.document.analysis
     write_in_background(user.document, out, lambda: save_data(analysis, out))
 if user.document.history:
-    user.document.mark_saved(user.document.study, sheet.with_suffix(".mvlr"))
+    user.document.mark_saved(user.document.step)
 QTimer.singleShot(10, user.window.close)
 sys.exit(app.exec())
 """

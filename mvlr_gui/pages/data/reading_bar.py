@@ -14,6 +14,8 @@ from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.study import Study
 from mvlr_engine.support.notes import Note, Refusal, counted
+from mvlr_engine.support.stamp import stamp_of
+from mvlr_gui.dialogs.question import Question
 from mvlr_gui.dialogs.rows import RowsDialog
 from mvlr_gui.state.document import LOADING, Document
 from mvlr_gui.widgets.controls import Name, Text, button, set_role
@@ -121,20 +123,36 @@ class ReadingBar(QFrame):
         except Refusal as refusal:
             self.problem.say(str(refusal))
 
-    def _reread(self, settings: ImportSettings, continuing: bool = False) -> None:
-        """Each preview starts from the study before the first, so a half-typed setting loses no edits or marks."""
+    def _reread(self, settings: ImportSettings, continuing: bool = False, agreed: bool = False) -> None:
+        """Each preview starts from the study before the first, so that a run of them is one step to undo."""
         document, current = self._document, self._document.study
         continuing = continuing and self._previewed is not None and self._previewed[1] is current
         before = self._previewed[0] if continuing and self._previewed else current
 
-        def take(outcome: tuple[Study, list[str]]) -> None:
+        def read() -> tuple[Study, list[str]] | None:
+            if (path := current.origin.path) and stamp_of(path) is None:
+                raise Refusal(f"This needs {path.name}, which is not in {path.parent}. File › Reload lets you find it.")
+            if not agreed and current.sheet_has_changed():
+                return None
+            return before.on_new_data(replace(current.origin, settings=settings))
+
+        def take(outcome: tuple[Study, list[str]] | None) -> None:
             if document.study is not current:
                 self._reread(settings)  # the user has worked on meanwhile
-                return
-            self._previewed = before, outcome[0]
-            document.take_new_data("Change the import settings", *outcome, replacing_last=continuing)
+            elif outcome is None:
+                self._ask_for_changed_sheet(settings)
+            else:
+                self._previewed = before, outcome[0]
+                document.take_new_data("Change the import settings", *outcome, replacing_last=continuing)
 
-        origin = replace(current.origin, settings=settings)
-        document.jobs.start(
-            LOADING, partial(before.on_new_data, origin), take, lambda refusal: self.problem.say(str(refusal))
-        )
+        document.jobs.start(LOADING, read, take, lambda refusal: self.problem.say(str(refusal)))
+
+    def _ask_for_changed_sheet(self, settings: ImportSettings) -> None:
+        text = f"{self._document.study.reading.data.name} no longer holds the same data as this window."
+        detail = "Changing an import setting reads the file again, and its data would take the place of these."
+        answers = {"Use the file's data": partial(self._reread, settings, agreed=True)}
+        self._pause.stop()
+        if typing := self.form.focusWidget():
+            typing.clearFocus()  # or it would go on showing a setting that is not in force
+        self._show_reading()
+        Question(self, "Import settings", text, detail, answers).open()

@@ -1,0 +1,80 @@
+"""The small part of a project, which changes as the user works."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+import numpy as np
+
+from mvlr_engine.model import Model
+from mvlr_engine.preparation.carry import Entry, Ledger
+from mvlr_engine.preparation.edits import Edit
+from mvlr_engine.preparation.matching import GONE
+from mvlr_engine.preparation.roles import Roles
+from mvlr_engine.preparation.trail import Sighting, Trail
+from mvlr_engine.project.values import tuples
+from mvlr_engine.study import Study
+from mvlr_engine.support.arrays import Indices
+
+EDITS = {kind.__name__: kind for kind in get_args(Edit)}
+
+
+def work_json(study: Study) -> dict[str, Any]:
+    work = {"edits": list(map(_edit_json, study.edits)), "model": study.model.to_json()}
+    if study.roles.wanted != study.roles.allowed:
+        work["roles"] = {key: model.to_json() for key, model in vars(study.roles).items()}
+    if study.ledger.entries:
+        work["ledger"] = {
+            "entries": [vars(entry) | {"edit": _edit_json(entry.edit)} for entry in study.ledger.entries],
+            "positions": study.ledger.trail.positions,
+            "sightings": list(map(vars, study.ledger.trail.sightings)),
+        }
+    return work
+
+
+def with_work(study: Study, work: dict[str, Any]) -> Study:
+    rows = len(study.reading.data)
+    return replace(
+        study,
+        edits=tuple(_edit(edit, rows) for edit in work["edits"]),
+        model=Model.from_json(work["model"]),
+        roles=Roles(**{key: Model.from_json(model) for key, model in work.get("roles", {}).items()}),
+        ledger=_ledger(work["ledger"], rows) if "ledger" in work else Ledger(),
+    )
+
+
+def _edit_json(edit: Edit) -> dict[str, Any]:
+    return {"edit": type(edit).__name__} | vars(edit)
+
+
+def _edit(saved: dict[str, Any], rows: int) -> Edit:
+    def value(key: str) -> Any:
+        if key not in ("position", "positions"):
+            return tuples(saved[key])
+        positions = _positions(saved[key], rows)
+        return positions if positions.ndim else saved[key]
+
+    edit: Edit = EDITS[saved["edit"]](**{key: value(key) for key in saved if key != "edit"})
+    return edit
+
+
+def _ledger(saved: dict[str, Any], rows: int) -> Ledger:
+    positions = _positions(saved["positions"], rows, least=GONE)
+    entries = (Entry(**entry | {"edit": _edit(entry["edit"], len(positions))}) for entry in saved["entries"])
+    sightings = (
+        Sighting(
+            tuple(each["columns"]),
+            _positions(each["rows"], len(positions)),
+            np.array(each["signatures"], np.uint64).reshape(len(each["rows"])),
+            np.array(each["witnesses"], np.uint64),
+            each["is_first"],
+        )
+        for each in saved["sightings"]
+    )
+    return Ledger(tuple(entries), Trail(positions, tuple(sightings)))
+
+
+def _positions(saved: Any, rows: int, least: int = 0) -> Indices:
+    positions = np.array(saved, np.intp)
+    if ((positions < least) | (positions >= rows)).any():
+        raise ValueError("an edit names a row that does not exist")
+    return positions
