@@ -87,6 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
     add = parser.add_argument_group("saving").add_argument
     add("--out", metavar="PATH", help=f"{' '.join(OUT_SUFFIXES)} or FOLDER/; .csv for one table")
+    add("--only-used-columns", action="store_true", help="leave the other columns out of a project, to share it")
     add("--decimal-comma", action="store_true", help="write CSV with decimal commas and semicolons")
     add = parser.add_argument_group("reading (each is worked out unless given)").add_argument
     add("--sheet", type=_text, metavar="NAME")
@@ -116,7 +117,9 @@ def _run(options: argparse.Namespace) -> list[str]:
     model_changes = _model_changes(options)
     opened = _study(options)
     protected = [options.file, options.data, options.model, options.predict, opened.origin.path]
-    study, lost = opened.on_new_file(options.data) if options.data else (opened, [])
+    if is_project(options.file) and opened.origin.path:  # a project knows its sheet only by name
+        protected.append(out.parent / opened.origin.path.name)
+    study, lost = opened.on_new_file(options.data) if options.data else (opened, opened.waiting())
     losses = _losses(opened.model, study.model, lost)
     study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
     data = study.prepared()
@@ -150,7 +153,7 @@ def _run(options: argparse.Namespace) -> list[str]:
         export.save_table(result, out, **how)
     elif saving == SUFFIX:
         protect(out, protected)
-        save_project(study, out)
+        save_project(study.without_unused_columns() if options.only_used_columns else study, out)
     elif saving == "/":
         export.save_folder(analysis, out, tables=options.tables, **how)
     elif saving in REPORT_SUFFIXES:
@@ -173,6 +176,8 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
     """A suffix, "/" for a folder, or None for the screen. It is settled first, so that a slip costs no wait."""
     for id in options.tables or ():
         find_entry(id)
+    if options.only_used_columns and not (options.out or "").lower().endswith(SUFFIX):
+        raise Refusal(f"--only-used-columns needs --out, with a name that ends in {SUFFIX}.")
     if options.out is None:
         if options.fitted:
             raise Refusal("--fitted needs --out, with a name that ends in .xlsx or .csv.")

@@ -15,7 +15,7 @@ import pytest
 from mvlr_engine import Model, Table, __version__, analyze, read
 from mvlr_engine.export.report.contents import report_figures
 from mvlr_engine.preparation.edits import ExcludeRows, Rename
-from mvlr_engine.project import save_project
+from mvlr_engine.project import open_project, save_project
 from mvlr_engine.results.catalogue import CATALOGUE
 from mvlr_engine.study import Origin, Study
 from mvlr_gui.batch import main
@@ -81,6 +81,20 @@ def test_a_project_runs_on_new_data_and_says_what_no_longer_applies(capsys):
     assert [row["coefficient"] for row in result["tables"]["coefficients"]] == ["(Intercept)", "dose"]
     assert re.search(r"\bz\b", capsys.readouterr().err)
     assert re.search(r"\bz\b", " ".join(result["notes"]))
+
+
+def test_a_project_to_share_has_only_the_models_columns_and_runs_under_any_name():
+    assert main(shlex.split(f"{MODEL} --only-used-columns --out shared.mvlr")) == 0
+    assert open_project(Path("shared.mvlr").rename("plant v1.2")).reading.data.names == ["größe", "y", "x"]
+    assert saved("'plant v1.2' --tables coefficients")["tables"] == saved(f"{MODEL} --tables coefficients")["tables"]
+    assert main(shlex.split(f"{MODEL} --only-used-columns --out results.xlsx")) == 2
+
+
+def test_a_project_far_from_its_sheet_does_not_overwrite_it():
+    Path("far").mkdir()
+    assert main(shlex.split(f"{MODEL} --out far/p.mvlr")) == 0
+    assert main(shlex.split("far/p.mvlr --fitted --out data.csv")) == 2
+    assert Path("data.csv").read_text("utf-8") == SYNTHETIC
 
 
 def test_each_row_of_another_file_is_predicted():
