@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, NoReturn, TypeVar
 
@@ -22,6 +22,7 @@ MOST_COLUMNS = 2000
 SUMS_OF_SQUARES = ("I", "II", "III")
 STANDARD_ERRORS = ("classical", "HC3", "bootstrap", "HAC")
 MISSING = ("drop", "impute")
+TEST_AT = ("means", "zero")
 HIGHEST_ORDER = 24
 NO_REFIT = (
     "sum_of_squares",
@@ -59,10 +60,14 @@ class Hypothesis:
     L: tuple[Frozen[float], ...]
     M: tuple[Frozen[float], ...] | None = None
     C: tuple[tuple[float, ...], ...] | None = None
+    at_means: bool = False
+    """Whether L weighs the effects at the means, and not the coefficients in natural units."""
+    reference_levels: Frozen[str] = field(default_factory=Frozen)
+    """Those that L's coefficients compare with, whatever the model's are by now."""
 
     @classmethod
     def from_json(cls, entry: Mapping[str, Any]) -> "Hypothesis":
-        _only_known(entry, ("name", "L", "M", "C"), "a hypothesis")
+        _only_known(entry, [each.name for each in fields(cls)], "a hypothesis")
         if not entry.get("L"):
             raise Refusal("A hypothesis needs at least one row in L.")
 
@@ -74,6 +79,8 @@ class Hypothesis:
             weights(entry["L"]),
             weights(entry["M"]) if entry.get("M") else None,
             tuple(tuple(map(_number, row)) for row in entry["C"]) if entry.get("C") else None,
+            _one_of(entry.get("at_means", False), (True, False), "at_means"),
+            _references(entry.get("reference_levels")),
         )
 
 
@@ -92,7 +99,9 @@ class Model:
     cluster_by: str | None
     missing: str
     sum_of_squares: str
+    test_at: str
     confidence: float
+
     standard_errors: str
     hypotheses: tuple[Hypothesis, ...]
     predict: tuple[Frozen[float | str], ...]
@@ -114,6 +123,7 @@ class Model:
         cluster_by: str | None = None,
         missing: str = "drop",
         sum_of_squares: str = "II",
+        test_at: str = "means",
         confidence: float = 0.95,
         standard_errors: str = "classical",
         hypotheses: Iterable[Hypothesis | Mapping[str, Any]] | None = None,
@@ -128,7 +138,7 @@ class Model:
             responses=_distinct_names(responses),
             terms=_terms(terms),
             categorical=_distinct_names(categorical),
-            reference_levels=Frozen({name: level_label(level) for name, level in (reference_levels or {}).items()}),
+            reference_levels=_references(reference_levels),
             intercept=_one_of(intercept, (True, False), "intercept"),
             weights=None if weights is None else _name(weights),
             order_by=None if order_by is None else _name(order_by),
@@ -136,6 +146,7 @@ class Model:
             cluster_by=None if cluster_by is None else _name(cluster_by),
             missing=_one_of(missing, MISSING, "missing"),
             sum_of_squares=_one_of(sum_of_squares, SUMS_OF_SQUARES, "sum_of_squares"),
+            test_at=_one_of(test_at, TEST_AT, "test_at"),
             confidence=float(confidence),
             standard_errors=_one_of(standard_errors, STANDARD_ERRORS, "standard_errors"),
             hypotheses=tuple(h if isinstance(h, Hypothesis) else Hypothesis.from_json(h) for h in hypotheses or ()),
@@ -151,7 +162,7 @@ class Model:
     def from_json(cls, entry: Any) -> "Model":
         if not isinstance(entry, dict):
             raise Refusal('A model is a JSON object, such as {"responses": ["y"], "terms": ["x"]}.')
-        _only_known(entry, [field.name for field in fields(cls)], "the model")
+        _only_known(entry, [each.name for each in fields(cls)], "the model")
         try:
             return cls(**entry)
         except (TypeError, AttributeError, ValueError, OverflowError) as error:
@@ -252,8 +263,11 @@ def _in_each(rows: Iterable[Mapping[str, Value]], renamed: Renaming) -> tuple[Fr
 
 
 def _in_hypotheses(hypotheses: Iterable[Hypothesis], renamed: Renaming) -> list[Hypothesis]:
-    """Only M names columns. L names coefficients, which `preparation.follow` keeps in step."""
-    return [replace(each, M=each.M and _in_each(each.M, renamed)) for each in hypotheses]
+    """L names coefficients, which `preparation.follow` keeps in step."""
+    return [
+        replace(each, M=each.M and _in_each(each.M, renamed), reference_levels=_in_keys(each.reference_levels, renamed))
+        for each in hypotheses
+    ]
 
 
 _COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
@@ -303,6 +317,10 @@ def _terms(terms: Iterable[str | Sequence[str]]) -> tuple[Term, ...]:
 
 def _distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(dict.fromkeys(map(_name, names)))
+
+
+def _references(levels: Mapping[str, str | float] | None) -> Frozen[str]:
+    return Frozen({name: level_label(level) for name, level in (levels or {}).items()})
 
 
 def _name(name: object) -> str:

@@ -46,7 +46,7 @@ class _Question:
     topic: str
     concern: str
     judge: Callable[[Fit], Finding]
-    assumes_independence: bool = False
+    can_be_faked: bool = False
     can_invalidate: bool = True
     arises: Callable[[Fit], bool] = lambda fit: True
     """Whether the window gives it a chip."""
@@ -75,7 +75,7 @@ class _Question:
 
 
 _QUESTIONS = (
-    _Question("independence", "Independence", "Independence", "the rows are not independent", judge_independence),
+    _Question("independence", "Independence", "Independence", "the rows are not independent", judge_independence, True),
     _Question("normality", "Normality", "Normality", "the residuals are not normal", judge_normality, True),
     _Question(
         "equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance, True
@@ -114,19 +114,22 @@ def check_titles(fit: Fit) -> list[str]:
 @cached_per("standard_errors")
 def report_card(fit: Fit) -> tuple[Check, ...]:
     findings = [question.finding(fit) for question in _QUESTIONS]
-    faked = any(each.fakes_others and each.verdict is Verdict.PROBLEM for each in findings)
+    asked = list(zip(_QUESTIONS, findings, strict=True))
+    faking = [question for question, found in asked if found.fakes_others and found.verdict is Verdict.PROBLEM]
+    # A wild cell can fake dependence too, and is the later question.
+    first = faking[-1] if faking else None
     return tuple(
-        question.check(_doubted(found) if faked and question.assumes_independence else found)
-        for question, found in zip(_QUESTIONS, findings, strict=True)
+        question.check(
+            _doubted(found, first.title) if first and question is not first and question.can_be_faked else found
+        )
+        for question, found in asked
     )
 
 
-def _doubted(found: Finding) -> Finding:
+def _doubted(found: Finding, by: str) -> Finding:
     if found.verdict not in (Verdict.CAUTION, Verdict.PROBLEM):
         return found
-    return replace(
-        found, verdict=Verdict.CAUTION, message=f"{found.message} See to Independence first, which can fake this."
-    )
+    return replace(found, verdict=Verdict.CAUTION, message=f"{found.message} See to {by} first, which can fake this.")
 
 
 def invalidating_problem(fit: Fit) -> Check | None:

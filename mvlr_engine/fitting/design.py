@@ -2,8 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,11 @@ class Factor:
     recode: Codes
     """The index in `levels` of each of the column's codes; its last entry serves NO_LEVEL."""
 
+    @property
+    def compared(self) -> Indices:
+        """Every level but the reference."""
+        return np.delete(np.arange(len(self.levels)), self.reference)
+
     def codes(self, rows: Rows) -> Codes:
         codes: Codes = self.recode[self.column.values[rows]]
         return codes
@@ -48,6 +53,8 @@ class TermBlock:
     levels: Mapping[str, Indices]
     """The levels of each factor that have a column. The first factor varies fastest."""
     columns: slice
+    centres: Mapping[str, float]
+    """What is subtracted from some of its numbers before they are multiplied."""
 
     @property
     def label(self) -> str:
@@ -79,6 +86,40 @@ class Design:
                 )
                 names.append(" × ".join(parts))
         return names
+
+    @cached
+    def by_term(self) -> dict[Term, TermBlock]:
+        """With each term's columns sorted."""
+        return {tuple(sorted(block.term)): block for block in self.blocks}
+
+    @property
+    def centres(self) -> dict[str, float]:
+        return {name: centre for block in self.blocks for name, centre in block.centres.items()}
+
+    def centred_on(self, centres: Mapping[str, float]) -> "Design":
+        """The same model, with its numbers measured from other origins. With none, it is in natural units."""
+        blocks = (
+            replace(block, centres={name: centres[name] for name in block.powers if name in centres})
+            for block in self.blocks
+        )
+        return replace(self, blocks=tuple(blocks))
+
+    def with_references(self, references: Mapping[str, str]) -> "Design":
+        """The same model, with its factors compared with other levels."""
+        factors = dict(self.factors)
+        for name in factors.keys() & references:
+            if references[name] not in factors[name].levels:
+                raise Refusal(f"The rows used have no level “{references[name]}” of {name} to compare with.")
+            factors[name] = replace(factors[name], reference=factors[name].levels.index(references[name]))
+
+        def recoded(name: str, levels: Indices) -> Indices:
+            return levels if len(levels) == len(factors[name].levels) else factors[name].compared
+
+        blocks = (
+            replace(block, levels={name: recoded(name, levels) for name, levels in block.levels.items()})
+            for block in self.blocks
+        )
+        return replace(self, blocks=tuple(blocks), factors=factors)
 
     def settings(self, data: Dataset, rows: Rows) -> Settings:
         """The predictors in some rows of the data that the design was made from."""
@@ -118,7 +159,10 @@ class Design:
 
 def multiply_powers(block: TermBlock, settings: Settings) -> Any:
     """The numeric part of a term; 1.0 if it has none."""
-    powers = [settings[name] if power == 1 else settings[name] ** power for name, power in block.powers.items()]
+    values = (
+        settings[name] - block.centres[name] if name in block.centres else settings[name] for name in block.powers
+    )
+    powers = [each if power == 1 else each**power for each, power in zip(values, block.powers.values(), strict=True)]
     return math.prod(powers[1:], start=powers[0]) if powers else 1.0
 
 
@@ -162,7 +206,28 @@ def build_design(sample: Sample, terms: tuple[Term, ...]) -> Design:
             f"This model needs {width:,} coefficients for each response, and the limit is {MOST_COLUMNS:,}. "
             f"Its largest term is {widest.label}, with {widest.columns.stop - widest.columns.start:,}."
         )
-    return Design(model.intercept, tuple(blocks), factors, predictors, width)
+    design = Design(model.intercept, tuple(blocks), factors, predictors, width)
+    movable = _movable(design, present) if model.test_at == "means" else []
+    return design.centred_on({name: _centre(sample, name) for name in movable}) if movable else design
+
+
+def _movable(design: Design, present: Collection[Term]) -> list[str]:
+    """The numbers whose zero would sway some test, and can be moved without changing the fit."""
+    if design.intercept and not any(block.powers and len(block.term) > 1 for block in design.blocks):
+        return []
+    needed = ((name, sorted(block.term)) for block in design.blocks for name in block.powers)
+    fixed = {
+        name for name, term in needed if tuple(term[: term.index(name)] + term[term.index(name) + 1 :]) not in present
+    }
+    return [name for name in design.predictors if name not in design.factors and name not in fixed]
+
+
+def _centre(sample: Sample, name: str) -> float:
+    """The mean. That of a balanced design in coded units is 0, whatever the rounding."""
+    values = sample.observed(name)
+    with np.errstate(over="ignore"):
+        mean = float(values.mean()) if len(values) else 0.0
+    return mean if abs(mean) > 1e-15 * np.abs(values[:1000]).max(initial=0) else 0.0
 
 
 def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term], bool], start: int) -> TermBlock:
@@ -174,10 +239,9 @@ def _block(term: Term, factors: Mapping[str, Factor], in_model: Callable[[Term],
             continue
         if power > 1:
             raise Refusal(f"{name} is a category, so it cannot be raised to a power.")
-        every = np.arange(len(factors[name].levels))
         rest = tuple(sorted(other for other in term if other != name))
-        levels[name] = every[every != factors[name].reference] if in_model(rest) else every
-    return TermBlock(term, powers, levels, slice(start, start + math.prod(map(len, levels.values()))))
+        levels[name] = factors[name].compared if in_model(rest) else np.arange(len(factors[name].levels))
+    return TermBlock(term, powers, levels, slice(start, start + math.prod(map(len, levels.values()))), {})
 
 
 def _factor(sample: Sample, name: str) -> Factor:

@@ -16,7 +16,7 @@ Rows = slice | Indices
 
 @dataclass(frozen=True, eq=False)
 class Omission:
-    """Rows left out for one cause. A row can have several."""
+    """Rows left out for one cause. A row with several counts under the first, so that the counts add up."""
 
     cause: str
     mask: Mask
@@ -90,11 +90,13 @@ def choose_sample(data: Dataset, model: Model, also_needing: Iterable[str] = ())
         omissions += _weightless(data, model.weights)
     subset = None
     if omissions:
-        omissions.sort(key=len, reverse=True)
-        omitted = np.zeros(len(data), bool)
-        for omission in omissions:
-            omitted |= omission.mask
-        subset = np.flatnonzero(~omitted)
+        # What the user excluded comes first, and then the commonest cause.
+        omissions.sort(key=lambda each: (each.mask is not excluded, -len(each)))
+        kept = np.ones(len(data), bool)
+        for i, omission in enumerate(omissions):
+            omissions[i] = Omission(omission.cause, omission.mask & kept)
+            kept &= ~omission.mask
+        subset, omissions = np.flatnonzero(kept), [each for each in omissions if len(each)]
     size = len(data) if subset is None else len(subset)
     if size == 0:
         raise Refusal(f"No row is left to fit: {'; '.join(map(str, omissions)) or 'the table is empty'}.")

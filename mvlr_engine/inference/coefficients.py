@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import press
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.natural import natural_coefficients, natural_r_inverse
 from mvlr_engine.support.algebra import cross_products, ratio, sum_of_squares, without_rounding
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached, cached_per
@@ -36,18 +39,26 @@ def estimates(fit: Fit, values: Floats, directions: Floats) -> Estimates:
 
 
 @cached_per("standard_errors", "confidence")
+def effects(fit: Fit) -> Estimates:
+    """B as it is fitted and tested: at the means, if the design is centred. NaN for an aliased column."""
+    return _each_column(fit, fit.coefficients, fit.r_inverse)
+
+
+@cached_per("standard_errors", "confidence")
 def coefficients(fit: Fit) -> Estimates:
-    """B, with NaN for an aliased column."""
-    sizes = np.outer(np.sqrt(sum_of_squares(fit.r_inverse.T)), np.sqrt(fit.total_squares()))
-    values = np.where(fit.unaliased[:, None], without_rounding(fit.coefficients, sizes), np.nan)
-    return estimates(fit, values, fit.r_inverse)
+    """B in natural units, with NaN for an aliased column."""
+    return _each_column(fit, natural_coefficients(fit), natural_r_inverse(fit)) if fit.design.centres else effects(fit)
 
 
-def standardising_factors(fit: Fit) -> Floats:
-    """sd(column)/sd(response), by which a coefficient is multiplied. Undefined for the intercept, or without one."""
-    factors = ratio(np.sqrt(sum_of_squares(fit.r_factor[1:]))[:, None], np.sqrt(fit.total_squares()))
-    factors[: 1 if fit.design.intercept else None] = np.nan
-    return factors
+def _each_column(fit: Fit, values: Floats, directions: Floats) -> Estimates:
+    sizes = np.outer(np.sqrt(sum_of_squares(directions.T)), np.sqrt(fit.total_squares()))
+    return estimates(fit, np.where(fit.unaliased[:, None], without_rounding(values, sizes), np.nan), directions)
+
+
+def combinations(fit: Fit, rows: Floats) -> Estimates:
+    """L·B, with NaN for a row of L that the data cannot estimate."""
+    known = np.where(is_estimable(fit, rows), 1.0, np.nan)[:, None]
+    return estimates(fit, rows @ fit.coefficients * known, rows @ fit.r_inverse)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +78,11 @@ def goodness_of_fit(fit: Fit) -> GoodnessOfFit:
     return GoodnessOfFit(ratio(explained, total), adjusted)
 
 
+def predicted_r2(fit: Fit) -> Floats:
+    """1 − PRESS/(total sum of squares): R² for rows that the fit has not seen."""
+    return 1 - ratio(press(fit), fit.total_squares())
+
+
 def coefficient_covariance(fit: LeastSquares, first: int, second: int) -> Floats:
     """cov(Bₚ, B_q) = σ̂ₚ_q·V, over the columns that are not aliased."""
     covariance: Floats = fit.covariance()[first, second] * unscaled_covariance(fit)
@@ -75,5 +91,5 @@ def coefficient_covariance(fit: LeastSquares, first: int, second: int) -> Floats
 
 def unscaled_covariance(fit: LeastSquares) -> Floats:
     """V = (XᵀWX)⁻¹, over the columns that are not aliased."""
-    factor = fit.r_inverse[fit.unaliased].T
+    factor = natural_r_inverse(fit)[fit.unaliased].T
     return cross_products(factor, factor)

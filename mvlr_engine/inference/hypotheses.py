@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mvlr_engine.fitting.aliasing import is_estimable
+from mvlr_engine.fitting.design import Design
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.recoding import recoded_columns
 from mvlr_engine.inference.linear_test import LinearHypothesis, linear_hypothesis
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.support.algebra import ratio
@@ -15,7 +17,10 @@ from mvlr_engine.support.notes import Refusal
 
 def pose(fit: Fit, hypothesis: Hypothesis) -> LinearHypothesis:
     """Raises a Refusal that says why the hypothesis is not testable."""
-    rows = _matrix(hypothesis.L, fit.design.names(), "coefficient")
+    written = written_for(fit.design, hypothesis)
+    rows = _matrix(hypothesis.L, written.names(), "coefficient")
+    if written is not fit.design:
+        rows = rows @ recoded_columns(written, fit.design)
     combinations = np.eye(fit.m) if hypothesis.M is None else _matrix(hypothesis.M, fit.responses, "response").T
     shape = len(rows), combinations.shape[1]
     if hypothesis.C is not None and [len(row) for row in hypothesis.C] != [shape[1]] * shape[0]:
@@ -32,6 +37,22 @@ def pose(fit: Fit, hypothesis: Hypothesis) -> LinearHypothesis:
 
     target = np.zeros(shape) if hypothesis.C is None else np.array(hypothesis.C)
     return linear_hypothesis(fit, rows, combinations, target)
+
+
+def written_for(design: Design, hypothesis: Hypothesis) -> Design:
+    """The design whose coefficients the hypothesis names."""
+    if other_references(design, hypothesis):
+        design = design.with_references(hypothesis.reference_levels)
+    return design.centred_on({}) if design.centres and not hypothesis.at_means else design
+
+
+def other_references(design: Design, hypothesis: Hypothesis) -> dict[str, str]:
+    """Those of its reference levels that are not the design's."""
+    return {
+        name: level
+        for name, level in hypothesis.reference_levels.items()
+        if (factor := design.factors.get(name)) and factor.levels[factor.reference] != level
+    }
 
 
 def _matrix(rows: Sequence[Mapping[str, float]], names: Sequence[str], noun: str) -> Floats:

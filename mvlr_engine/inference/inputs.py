@@ -9,11 +9,13 @@ import numpy as np
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import Point, level_label
-from mvlr_engine.preparation.derive import FUNCTIONS, rebuild
+from mvlr_engine.preparation.derive import FUNCTIONS, rebuild, undo
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Refusal, listed
+
+UNNOTICED = 0.01  # of a predictor's standard deviation once the others are allowed for
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def all_inputs(fit: Fit) -> list[Input]:
 
 
 def usual_point(fit: Fit) -> Point:
-    """Numbers near their means, time at its latest and factors at their commonest. In a series, the last row."""
+    """Numbers at their means and factors at their commonest. In a series, the last row."""
     return {each.name: each.value(each.typical) for each in all_inputs(fit)}
 
 
@@ -98,8 +100,12 @@ def last_position(fit: Fit) -> int:
 
 
 def _input(fit: Fit, name: str) -> Input:
+    # Predictors that drift have their means long before the latest time, so a series starts from its last row.
+    latest = fit.model.autoregressive or any(_is_time(fit, each) for each in input_names(fit))
+    last = np.array([last_position(fit)])
     if factor := fit.design.factors.get(name):
-        codes = factor.codes(np.array([last_position(fit)]) if fit.model.autoregressive else fit.sample.rows())
+        codes = factor.codes(last)
+        codes = codes if latest and codes[0] != NO_LEVEL else factor.codes(fit.sample.rows())
         commonest = np.bincount(codes[codes != NO_LEVEL]).argmax()
         return Input(name, Kind.CATEGORY, factor.levels, 0, len(factor.levels) - 1, float(commonest), 1)
     values, kind = fit.sample.observed(name), fit.data[name].kind
@@ -108,12 +114,30 @@ def _input(fit: Fit, name: str) -> Input:
     some = values[:10_000]
     while step < 0.5 and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5):
         step *= 10  # no finer than the data were recorded
-    typical = Input(name, kind, (), low, high, low, step).snapped(values.mean(keepdims=True))
-    if fit.model.autoregressive:
-        typical = fit.data[name].values[[last_position(fit)]]
-    derivation = fit.data[name].derivation
-    is_time = kind is Kind.DATE or name == fit.model.order_by or bool(derivation and derivation.source is None)
-    return Input(name, kind, (), low, high, high if is_time else float(typical[0]), step, is_time)
+    typical = float(fit.data[name].values[last[0]]) if latest else np.nan
+    typical = high if _is_time(fit, name) else _central(fit, name, step) if np.isnan(typical) else typical
+    return Input(name, kind, (), low, high, typical, step, _is_time(fit, name))
+
+
+def _is_time(fit: Fit, name: str) -> bool:
+    column = fit.data[name]
+    is_index = bool(column.derivation and column.derivation.source is None)
+    return name not in fit.design.factors and (column.kind is Kind.DATE or name == fit.model.order_by or is_index)
+
+
+def _central(fit: Fit, name: str, step: float) -> float:
+    """The value at which its predictor is at its mean, rounded by far less than it varies apart from the others."""
+    predictor = next((each for each in fit.design.predictors if _origin(fit, each) == name), name)
+    block = fit.design.by_term().get((predictor,))
+    inflation = 0.0 if block is None else float(np.linalg.norm(fit.r_inverse[block.columns]))
+    values, weights = fit.sample.observed(predictor), fit.sample.sqrt_weights()
+    total = np.sqrt(fit.n) if weights is None else np.linalg.norm(weights)
+    slack = UNNOTICED / (inflation * total) if inflation else 0.0 if predictor in fit.design.predictors else step
+    ends = values.mean() + np.array([0, slack])
+    while predictor != name and (made := fit.data[predictor].derivation) and made.source:
+        ends, predictor = np.asarray(undo(made, ends)), made.source
+    mean, slack = float(ends[0]), float(ends[1] - ends[0])
+    return round(mean, max(0, -math.floor(math.log10(min(slack, step))))) if slack > 0 else mean
 
 
 def _rising_source(column: Column) -> str | None:

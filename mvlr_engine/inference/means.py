@@ -1,13 +1,13 @@
-"""Marginal means of a factor, and Tukey's comparisons between them."""
+"""Marginal means of a factor, Tukey's comparisons between them, and a number's slope along another column."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.design import multiply_powers
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.coefficients import Estimates, estimates
+from mvlr_engine.inference.coefficients import Estimates, combinations
 from mvlr_engine.inference.studentized_range import range_quantile, range_tail
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.caching import cached, cached_per
@@ -26,31 +26,51 @@ def covariate_means(fit: Fit) -> dict[str, Floats]:
     return {name: np.array([fit.mean(name)]) for name in numeric}
 
 
-def _level_rows(fit: Fit, name: str, within: Within) -> Floats:
-    """For each level, the design's row averaged equally over the other factors, with covariates at their means."""
-    design, count = fit.design, len(fit.design.factors[name].levels)
-    shares = {other: np.full((count, len(each.levels)), 1 / len(each.levels)) for other, each in design.factors.items()}
-    shares[name] = np.eye(count)
-    if within:
-        shares[within[0]] = np.eye(shares[within[0]].shape[1])[[within[1]] * count]
-    rows = np.ones((count, design.width))
+def _averaged_rows(
+    fit: Fit, count: int, shares: Mapping[str, Floats], values: Mapping[str, Floats], slope_of: str | None = None
+) -> Floats:
+    """Rows of the design, or of its derivative in one number.
+
+    A factor with no `shares` is averaged equally over its levels, and a number with no `values` is at its mean.
+    """
+    design, values = fit.design, {**covariate_means(fit), **values}
+    even = {name: np.full((count, len(each.levels)), 1 / len(each.levels)) for name, each in design.factors.items()}
+    rows = np.full((count, design.width), float(slope_of is None))
     for block in design.blocks:
-        cells = np.ones((count, 1)) * multiply_powers(block, covariate_means(fit))
-        for other, levels in block.levels.items():
-            cells = (shares[other][:, levels, None] * cells[:, None, :]).reshape(count, -1)
+        multiple = 1 if slope_of is None else block.powers.get(slope_of, 0)
+        lowered = {name: power - (name == slope_of) for name, power in block.powers.items()}
+        cells = (np.full(count, float(multiple)) * multiply_powers(replace(block, powers=lowered), values))[:, None]
+        for name, levels in block.levels.items():
+            cells = (shares.get(name, even[name])[:, levels, None] * cells[:, None, :]).reshape(count, -1)
         rows[:, block.columns] = cells
     return rows
 
 
-def _estimates(fit: Fit, rows: Floats) -> Estimates:
-    known = np.where(is_estimable(fit, rows), 1.0, np.nan)[:, None]
-    return estimates(fit, rows @ fit.coefficients * known, rows @ fit.r_inverse)
+def _level_rows(fit: Fit, name: str, within: Within) -> Floats:
+    count = len(fit.design.factors[name].levels)
+    shares = {name: np.eye(count)}
+    if within:
+        shares[within[0]] = np.eye(len(fit.design.factors[within[0]].levels))[[within[1]] * count]
+    return _averaged_rows(fit, count, shares, {})
+
+
+def low_mean_high(fit: Fit, name: str) -> Floats:
+    """A number's mean, less and plus one standard deviation."""
+    return np.asarray(covariate_means(fit)[name] + np.array([-1, 0, 1]) * fit.sample.observed(name).std(ddof=fit.n > 1))
+
+
+def simple_slopes(fit: Fit, predictor: str, moderator: str) -> Estimates:
+    """∂(x·B)/∂predictor at its mean, for each level of the moderator or at its `low_mean_high`."""
+    if factor := fit.design.factors.get(moderator):
+        count = len(factor.levels)
+        return combinations(fit, _averaged_rows(fit, count, {moderator: np.eye(count)}, {}, predictor))
+    return combinations(fit, _averaged_rows(fit, 3, {}, {moderator: low_mean_high(fit, moderator)}, predictor))
 
 
 @cached_per("standard_errors", "confidence")
 def marginal_means(fit: Fit, name: str, within: Within) -> Estimates:
-    """l·B for each level, where l is the design's row averaged as in `_level_rows`."""
-    return _estimates(fit, _level_rows(fit, name, within))
+    """l·B for each level, where l is the design's row averaged over the other factors, numbers at their means."""
+    return combinations(fit, _level_rows(fit, name, within))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +85,7 @@ def pairwise(fit: Fit, name: str, within: Within) -> Pairs:
     """Tukey's test: |t|·√2 against the studentized range, on each pair's own degrees of freedom."""
     rows = _level_rows(fit, name, within)
     first, second = np.triu_indices(len(rows), 1)
-    found = _estimates(fit, rows[first] - rows[second])
+    found = combinations(fit, rows[first] - rows[second])
     p, margin = np.full((2, *found.t.shape), np.nan)
     df = found.df if len(np.unique(found.df)) <= MOST_DISTINCT_DF else coarse_df(found.df)
     for each in np.unique(df[df > 0]).tolist():

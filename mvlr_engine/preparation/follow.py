@@ -109,7 +109,13 @@ def _with_levels_renamed(model: Model, column: str, changes: Mapping[str, str]) 
 
     pattern = rf"{re.escape(column)}\[({'|'.join(map(re.escape, changes))})\]"
     model = _in_coefficients(model, pattern, lambda match: f"{column}[{changes[match[1]]}]")
-    return model.changed(reference_levels=in_values(model.reference_levels), predict=map(in_values, model.predict))
+    return model.changed(
+        reference_levels=in_values(model.reference_levels),
+        predict=map(in_values, model.predict),
+        hypotheses=[
+            replace(each, reference_levels=Frozen(in_values(each.reference_levels))) for each in model.hypotheses
+        ],
+    )
 
 
 def _in_coefficients(model: Model, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Model:

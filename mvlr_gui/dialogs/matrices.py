@@ -61,6 +61,7 @@ class MatricesDialog(Form):
             _weights(self.right, outline.responses) or None,
             _numbers(self.target),
         )
+        hypothesis = outline.as_shown(hypothesis)
         try:
             self._analysis.check_hypothesis(hypothesis)
         except Refusal as refusal:

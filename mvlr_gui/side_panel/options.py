@@ -142,8 +142,10 @@ class OptionsPanel(QWidget):
         self._reference_title.setVisible(bool(factors))
 
     def _set_reference(self, name: str, level: str) -> None:
-        levels = {**self._document.model.reference_levels, name: level}
-        self._document.set_option(f"Make {level} the reference", reference_levels=levels)
+        model, analysis = self._document.model, self._document.analysis
+        hypotheses = [analysis.outline().anchored(each) for each in model.hypotheses] if analysis else model.hypotheses
+        levels = {**model.reference_levels, name: level}
+        self._document.set_option(f"Make {level} the reference", reference_levels=levels, hypotheses=hypotheses)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_options()

@@ -23,7 +23,7 @@ def judge_collinearity(fit: Fit) -> Finding:
     if repeats := aliased_terms(fit):
         return _exact(fit, repeats)
     gvif, df = generalised_vif(fit)
-    # A column overlaps with its own square or product, which does no harm and which centring would remove.
+    # A column overlaps with its own square or product, which does no harm.
     uses = Counter(name for block in blocks for name in set(block.term))
     alone = np.array([all(uses[name] == 1 for name in block.term) for block in blocks], bool)
     widening = np.where(alone & (df > 0), gvif ** (0.5 / np.maximum(df, 1)), 1)

@@ -1,11 +1,14 @@
-"""Whether the model misses a curve."""
+"""Whether the model has the right shape: it misses no curve, no difference in slopes, and no mean of repeated runs."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.remedies import interactions, logs, squares
+from mvlr_engine.diagnostics.checks.repeated_runs import judge_repeated_runs
+from mvlr_engine.diagnostics.checks.slopes import judge_equal_slopes
 from mvlr_engine.diagnostics.checks.verdicts import (
+    GRAVITY,
     MOST_NAMED,
     Finding,
     Sign,
@@ -17,7 +20,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 )
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.errors.units import unit_count
 from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.notes import listed
@@ -29,10 +32,28 @@ MOST_RECHECKED = 200
 def judge_linearity(whole: Fit) -> Finding:
     fit = whole.checked()
     require_residuals(fit)
+    (curve, curve_share), (slopes, slopes_share) = _judge_curves(fit), judge_equal_slopes(whole)
+    # Where groups lie at different values of a number, each of these passes for the other. The better one leads.
+    found = [slopes, curve] if slopes and slopes_share >= curve_share else [curve, slopes]
+    runs = judge_repeated_runs(whole)
+    faults = [each for each in (*found, runs) if each and each.verdict in (Verdict.CAUTION, Verdict.PROBLEM)]
+    if not faults:
+        return replace(curve, message=f"{curve.message} {runs.message}") if runs else curve
+    return replace(
+        faults[0],
+        verdict=max((each.verdict for each in faults), key=GRAVITY.index),
+        message=faults[0].message + (f" {runs.message}" if runs and runs in faults[1:] else ""),
+        remedies=tuple({remedy.label: remedy for each in faults for remedy in each.remedies}.values()),
+    )
+
+
+def _judge_curves(fit: LeastSquares) -> tuple[Finding, float]:
+    """And the largest share of a response's residual variation that a predictor's square would explain."""
+
     found = curvature_tests(fit)
     f, df1, df2, share = map(np.asarray, (found.tests.statistic, found.tests.df1, found.tests.df2, found.tests.raw))
     if not df1.any():
-        return Finding(Verdict.OK, "No predictor has values between which the model could miss a curve.")
+        return Finding(Verdict.OK, "No predictor has values between which the model could miss a curve."), 0.0
     p = np.array(found.tests.p)
     signs = (Sign(p[0], share[0]), Sign(p[1:], share[1:]))
     weighing = weigh(signs, NOTICEABLE, SERIOUS)
@@ -43,7 +64,7 @@ def judge_linearity(whole: Fit) -> Finding:
         p[at] = f_tail(f[at] / found.inflation(fit, *at), df1[at], np.minimum(df2[at], unit_count(fit) - 1))
         weighing = replace(weigh(signs, NOTICEABLE, SERIOUS), detected=False)
     if weighing.verdict is Verdict.OK:
-        return all_clear(fit, "a curve that the model misses", weighing.detected)
+        return all_clear(fit, "a curve that the model misses", weighing.detected), 0.0
 
     by_fitted, (places, by_predictor) = weighing.flagged[0], np.divmod(weighing.flagged[1], fit.m)
     predictors = [found.predictors[place] for place in distinct(places)]
@@ -53,4 +74,5 @@ def judge_linearity(whole: Fit) -> Finding:
     message = f"The residuals of {responses} bend with {cause}, so the model misses {missing}."
     # A log straightens a response that bends upwards.
     convex = [fit.responses[j] for j in by_fitted if found.slopes[0, j] > 0]
-    return Finding(weighing.verdict, message, (*(squares(fit, predictors) or interactions(fit)), *logs(fit, convex)))
+    remedies = (*(squares(fit, predictors) or interactions(fit)), *logs(fit, convex))
+    return Finding(weighing.verdict, message, remedies), float(share[1:].ravel()[weighing.flagged[1]].max(initial=0))

@@ -23,7 +23,7 @@ from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.fitting.estimators.autoregressive import HIGHEST_CHOSEN
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.refit import fit_model
-from mvlr_engine.inference.coefficients import coefficients
+from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.support.algebra import ratio
@@ -97,9 +97,9 @@ def judge_drift(fit: Fit) -> Finding | None:
     if (candidate := trend(fit)) is None or fit.df < FEW_DF:
         return None
     remedy, width = candidate.remedy, fit.design.width
-    drifting = coefficients(fit_model(prepare(fit.data, remedy.edits), remedy.change(fit.model)))
+    drifting = effects(fit_model(prepare(fit.data, remedy.edits), remedy.change(fit.model)))
     slopes = slice(int(fit.design.intercept), width)
-    moves = np.abs(ratio(drifting.estimate[slopes] - fit.coefficients[slopes], coefficients(fit).std_error[slopes]))
+    moves = np.abs(ratio(drifting.estimate[slopes] - fit.coefficients[slopes], effects(fit).std_error[slopes]))
     shift = np.nan_to_num(moves).max(axis=0, initial=0)
     p = drifting.p[width] * fit.m / DRIFT_LEVEL
     if not len(flagged := np.flatnonzero((p < 1) & (shift >= DRIFT_SHIFT))):

@@ -12,7 +12,7 @@ from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
 from mvlr_engine.diagnostics.statistics.shape import shape_tests
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import project_design
-from mvlr_engine.inference.coefficients import coefficients
+from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.inference.errors.local_spread import local_sigma
@@ -72,7 +72,7 @@ def judge_normality(whole: Fit) -> Finding:
 
 def _is_skewed_and_uneven(fit: LeastSquares) -> bool:
     """Where few rows have most of the spread, their skew goes straight into the estimates."""
-    if weigh_spread(fit).verdict is Verdict.OK or not (coefficients(fit).df < FRAGILE_DF).any():
+    if weigh_spread(fit).verdict is Verdict.OK or not (effects(fit).df < FRAGILE_DF).any():
         return False
     some = spread_out(fit.n)
     even = np.nan_to_num(ratio(weighted(fit, EVERY, some), local_sigma(fit, project_design(fit, some).T).T))

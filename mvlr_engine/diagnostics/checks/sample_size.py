@@ -1,11 +1,15 @@
 """Whether there are enough rows for the coefficients and for Σ."""
 
-from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict
+import numpy as np
+
+from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict, fraction_text
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.support.notes import counted
 
 FEWEST_DF = 5
 ROWS_PER_COEFFICIENT = 5
+PREDICTS_WELL = 0.5
 
 
 def judge_sample_size(fit: Fit) -> Finding:
@@ -16,6 +20,19 @@ def judge_sample_size(fit: Fit) -> Finding:
     task = f"{counted(k, 'coefficient')} and {counted(fit.m, 'response')}"
     if fit.n < least:
         return Finding(Verdict.PROBLEM, f"{rows} too few for {task}: use at least {least:,}, and better {enough:,}.")
-    if fit.n < enough:
-        return Finding(Verdict.CAUTION, f"{rows} few for {task}, so estimates are rough: {enough:,} would be safer.")
-    return Finding(Verdict.OK, f"{rows} enough for {task}.")
+    if fit.n >= enough:
+        return Finding(Verdict.OK, f"{rows} enough for {task}.")
+    # A designed experiment has few rows on purpose. What counts is whether the model would predict new ones.
+    predicted = predicted_r2(fit)
+    worst, message = (
+        int(predicted.argmin()),
+        f"{rows} few for {task}, so estimates are rough: {enough:,} would be safer.",
+    )
+    if np.isnan(predicted[worst]):
+        return Finding(Verdict.CAUTION, message)
+    least_r2 = fraction_text(predicted[worst])
+    if predicted[worst] >= PREDICTS_WELL:
+        return Finding(
+            Verdict.OK, f"{rows} enough for {task}: predicted R² is {'at least ' if fit.m > 1 else ''}{least_r2}."
+        )
+    return Finding(Verdict.CAUTION, f"{message} Predicted R² is {least_r2} for {fit.responses[worst]}.")

@@ -13,13 +13,15 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     Verdict,
     all_clear,
 )
+from mvlr_engine.diagnostics.checks.wild_cells import judge_wild_cells
 from mvlr_engine.diagnostics.statistics.influence import cooks_distance, error_share, studentised, t_squared
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
-from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
+from mvlr_engine.diagnostics.statistics.residuals import EVERY, orthonormal, weighted
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import Fault
+from mvlr_engine.support.algebra import sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.caching import cached
@@ -98,6 +100,14 @@ def causes(fit: LeastSquares, rows: Indices) -> list[str]:
 def judge_unusual_rows(whole: Fit) -> Finding:
     fit = whole.checked()
     require_residuals(fit)
+    wild = judge_wild_cells(fit)
+    if wild and wild.verdict is Verdict.PROBLEM:
+        return wild
+    by_residuals = _judge_residuals(whole, fit)
+    return wild if wild and by_residuals.verdict is not Verdict.PROBLEM else by_residuals
+
+
+def _judge_residuals(whole: Fit, fit: LeastSquares) -> Finding:
     found = unusual_rows(fit)
     far, strong = found.outliers, found.influential
     if not len(far) + len(strong):
@@ -105,6 +115,8 @@ def judge_unusual_rows(whole: Fit) -> Finding:
     # Robust errors give a far row its own spread, so it matters to them only if it moves the estimates.
     harmless = not len(strong) and Fault.NOT_NORMAL in errors_of(whole).allows_for
     rows, serious = np.concatenate([strong, far[~np.isin(far, strong)]]), not harmless and _is_serious(fit, found)
+    negligible = not len(strong) and not serious and _are_negligible(fit, far)
+
     names = [fit.data.row_name(position) for position in fit.sample.positions()[rows[:MOST_NAMED]]]
     if len(rows) > MOST_NAMED:
         names[-1] = f"{len(rows) - MOST_NAMED + 1:,} more"
@@ -115,11 +127,13 @@ def judge_unusual_rows(whole: Fit) -> Finding:
     else:
         sway = swayed and f" and sway the {swayed}"
         message = f"Check {listed(names)}, which stand apart from the rest{sway}; in the first, {cause}."
+    if negligible:
+        message += f" {'It changes' if len(rows) == 1 else 'They change'} the estimates little."
     return Finding(
         Verdict.PROBLEM if serious else Verdict.CAUTION,
         message,
         review(fit, rows),
-        allowed_for=harmless,
+        allowed_for=harmless or negligible,
         invalidates=len(strong) > 0,
     )
 
@@ -130,3 +144,11 @@ def _is_serious(fit: LeastSquares, found: Unusual) -> bool:
     (joint, single), (joint_limit, single_limit) = _shares(fit, rows), _limits(fit, PROBLEM_LEVEL / 2)
     matters = (np.fmax(joint, single) > SERIOUS_SHARE) | np.isin(rows, found.influential)
     return bool((matters & ((joint > joint_limit) | (single > single_limit))).any())
+
+
+def _are_negligible(fit: LeastSquares, rows: Indices) -> bool:
+    """Without them no estimate would move by a standard error, and no standard error by a twentieth."""
+    shares = np.nan_to_num(error_share(fit, EVERY, rows))
+    leverage = row_values(fit).leverage[rows]
+    pulls = orthonormal(fit, rows) @ (np.sign(weighted(fit, EVERY, rows)) * np.sqrt(shares * fit.df / (1 - leverage))).T
+    return bool(shares.sum(axis=1).max() < SERIOUS_SHARE and sum_of_squares(pulls).max() < 1)

@@ -1,5 +1,6 @@
 """How evidence becomes a verdict: a departure must be both beyond chance and large enough to matter."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,7 +15,8 @@ from mvlr_engine.support.notes import listed
 
 CAUTION_LEVEL = 0.04  # the chance of a false caution, shared among all the tests behind one check
 PROBLEM_LEVEL = 0.004
-FEW_DF = 20  # under this, even a gross departure is missed more often than not
+TOO_FEW_DF = 8  # under this, even a gross departure is missed more often than not
+FEW_DF = 20
 MODEST_DF = 60
 MOST_NAMED = 4
 
@@ -86,9 +88,13 @@ def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:
     """Finding nothing says only as much as the number of rows allows."""
     if detected:
         return Finding(Verdict.OK, f"There is a trace of {departure}, too slight to matter.")
-    if fit.df < FEW_DF:
+    if fit.df < TOO_FEW_DF:
         return Finding(Verdict.NOT_CHECKED, f"{fit.n:,} rows are too few for this model to reveal {departure}.")
-    hedge = f", though with {fit.n:,} rows only a strong case would show" if fit.df < MODEST_DF else ""
+    hedge = (
+        f", though with {fit.n:,} rows only a {'gross' if fit.df < FEW_DF else 'strong'} case would show"
+        if fit.df < MODEST_DF
+        else ""
+    )
     return Finding(Verdict.OK, f"There is no sign of {departure}{hedge}.")
 
 
@@ -106,3 +112,8 @@ def named(fit: Fit, responses: Sequence[int]) -> str:
 
 def correlation_text(r: float, among: int = 1) -> str:
     return f"correlation {'up to ' if among > 1 else ''}{r:.2f}".replace("-", "−")
+
+
+def fraction_text(value: float, places: int = 2) -> str:
+    """'−.90'."""
+    return re.sub(r"^(−?)0", r"\1", f"{value:.{places}f}".replace("-", "−"))

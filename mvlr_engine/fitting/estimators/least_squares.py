@@ -21,7 +21,7 @@ def least_squares(sample: Sample, design: Design, xy: TallMatrix | None = None) 
     r_inverse = change[x, x] @ cholesky.inverse[x, x][:, unaliased]
     coefficients = (r_inverse @ cholesky.upper[x, y][unaliased] - change[x, y]) @ to_responses
     if xy.is_small and len(cholesky.basis.replaced):
-        coefficients = _refined(xy, r_inverse, coefficients)
+        coefficients += refinement(xy, r_inverse, coefficients)
     sscp_factor = upper[y, y][cholesky.unaliased[y]]
     # What is left of a perfect fit is rounding, and tests built on it would be noise.
     imperfect = np.sqrt(sum_of_squares(sscp_factor)) > cholesky.tolerance[y]
@@ -31,8 +31,8 @@ def least_squares(sample: Sample, design: Design, xy: TallMatrix | None = None) 
     return LeastSquares(*geometry, coefficients, effects, sscp_factor * imperfect, to_responses * imperfect)
 
 
-def _refined(xy: TallMatrix, r_inverse: Floats, coefficients: Floats) -> Floats:
-    """One step of B += V·XᵀW(Y − XB) in extended precision, which recovers the last digits."""
+def refinement(xy: TallMatrix, r_inverse: Floats, coefficients: Floats) -> Floats:
+    """V·XᵀW(Y − XB) in extended precision: what B lacks of its last digits."""
     block = xy.block(slice(None))
     x = block[: len(r_inverse)]
     weights = 1.0 if xy.sqrt_weights is None else xy.sqrt_weights**2
@@ -40,4 +40,4 @@ def _refined(xy: TallMatrix, r_inverse: Floats, coefficients: Floats) -> Floats:
     residuals, residuals_rest = precise_product(to_residuals, block, splits=2)
     gradient, gradient_rest = precise_product(x, (residuals * weights).T, splits=2)
     gradient_rest += x @ (residuals_rest * weights).T
-    return coefficients + r_inverse @ (precise_product(r_inverse.T, gradient)[0] + r_inverse.T @ gradient_rest)
+    return np.asarray(r_inverse @ (precise_product(r_inverse.T, gradient)[0] + r_inverse.T @ gradient_rest))

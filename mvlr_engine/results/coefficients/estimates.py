@@ -6,16 +6,18 @@ from functools import partial
 import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
-from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import press
-from mvlr_engine.inference.coefficients import coefficients, goodness_of_fit, standardising_factors
+from mvlr_engine.inference.coefficients import Estimates, coefficients, effects, goodness_of_fit, predicted_r2
 from mvlr_engine.inference.collinearity import generalised_vif
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import RESTS_ON_ONE
+from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.inference.terms import whole_model
+from mvlr_engine.results.coefficients.equations import R2_HELP, equations
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import (
+    PREDICTED_R2_HELP,
     cycled,
     evidence,
     f_fields,
@@ -28,9 +30,9 @@ from mvlr_engine.results.common.fields import (
 from mvlr_engine.results.common.options import Pages, fixed, response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
-from mvlr_engine.results.formatting import MINUS, Style, alpha_text, format_number, level_text
+from mvlr_engine.results.formatting import Style, alpha_text, level_text
 from mvlr_engine.results.section import Section
-from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.results.table import Field, Table, numbers, texts
 
 VIEWS = {
     "Estimate": "The change in the response for one unit of the predictor, with the others held fixed.",
@@ -39,20 +41,19 @@ VIEWS = {
     "t": "The estimate divided by its standard error.",
     "p": "The chance of an estimate this far from 0 if the true coefficient were 0.",
 }
-R2_HELP = "The share of the response's variation that the model accounts for."
 RESPONSE_PAGES = response_pages(4)
 COEFFICIENT_PAGES = Pages("rows", "Coefficients", lambda fit: fit.design.names()[fit.design.intercept :], 30)
 
 
 def _with_remarks(fit: Fit, table: Table) -> Table:
-    more = remarks.aliasing(fit) + remarks.coded_groups(fit) + remarks.uncentred(fit) + remarks.wandering(fit)
+    more = remarks.aliasing(fit) + remarks.coded_groups(fit) + remarks.wandering(fit)
     if any(block.levels and len(block.term) > 1 for block in fit.design.blocks):
         more += remarks.Remarks(
             ("A predictor that interacts with a category has its own coefficient at that category's reference.",)
         )
     if not (fit.sigma() > 0).all():
         more += remarks.singular_error(fit)
-    elif np.isnan(coefficients(fit).std_error[fit.unaliased]).any():
+    elif np.isnan(effects(fit).std_error[fit.unaliased]).any():
         more += remarks.Remarks((RESTS_ON_ONE,))
     footnotes = (remarks.error_method(fit), *table.footnotes, *remarks.reference_levels(fit), *more.sentences)
     return replace(table, footnotes=footnotes, remedies=more.remedies)
@@ -66,7 +67,7 @@ def coefficient_grid(fit: Fit, show: str) -> Table:
 
 
 def _grid(fit: Fit, show: str, shaded: bool) -> Table:
-    found = coefficients(fit)
+    found = effects(fit)
     values, style = {
         "Estimate": (found.estimate, Style.NUMBER),
         "Standardised": (found.estimate * standardising_factors(fit), Style.NUMBER),
@@ -84,13 +85,33 @@ def _grid(fit: Fit, show: str, shaded: bool) -> Table:
     footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
     fields = (corner, *(replace(column, help=VIEWS[show]) for column in cells))
     return _with_remarks(
-        fit, Table(fields, (footnote,) if shaded else (), title="" if show == "Estimate" else f"Coefficients: {show}")
+        fit,
+        Table(
+            fields,
+            (*remarks.at_means(fit), *([footnote] if shaded else ())),
+            title="" if show == "Estimate" else f"Coefficients: {show}",
+        ),
     )
 
 
+def effect_table(fit: Fit) -> Table:
+    return _with_remarks(fit, Table(_estimate_fields(fit, effects(fit)), remarks.at_means(fit)))
+
+
 def coefficient_table(fit: Fit) -> Table:
-    found = coefficients(fit)
-    fields = (
+    fields = _estimate_fields(fit, coefficients(fit))
+    if not fit.design.centres:
+        return _with_remarks(fit, Table(fields, remarks.at_means(fit)))
+    # Its tests are about the place where every number is 0, so only programs get them.
+    shown = ("response", "coefficient", "estimate", "std_error")
+    fields = tuple(replace(each, shown=each.key in shown, bold=None) for each in fields)
+    footnote = "These are for working out predictions. For size and evidence, read the effects at the means."
+    return _with_remarks(fit, Table(fields, (footnote,), title="Coefficients in natural units"))
+
+
+def _estimate_fields(fit: Fit, found: Estimates) -> tuple[Field, ...]:
+    standardised = effects(fit).estimate * standardising_factors(fit)
+    return (
         texts("response", "Response", repeated(fit.responses, fit.design.width)),
         texts("coefficient", "Coefficient", cycled(fit.design.names(), fit.m)),
         numbers("estimate", "Estimate", found.estimate.T, help=VIEWS["Estimate"]),
@@ -99,34 +120,8 @@ def coefficient_table(fit: Fit) -> Table:
         numbers("df", "df", found.df.T, Style.COUNT, "Degrees of freedom of t.", shown=not errors_of(fit).is_classical),
         p_field(fit, found.p.T, help=VIEWS["p"]),
         *interval_fields(fit, (found.estimate - found.margin).T, (found.estimate + found.margin).T),
-        numbers(
-            "standardized",
-            "Standardised",
-            (found.estimate * standardising_factors(fit)).T,
-            Style.FRACTION,
-            VIEWS["Standardised"],
-        ),
+        numbers("standardized", "Standardised", standardised.T, Style.FRACTION, VIEWS["Standardised"]),
     )
-    return _with_remarks(fit, Table(fields))
-
-
-def equations(fit: Fit) -> Table:
-    def equation(response: str, estimates: list[float]) -> str:
-        parts = (
-            f"{MINUS if value < 0 else '+'} {format_number(abs(value))}{'' if name == INTERCEPT else ' · ' + name}"
-            for name, value in zip(fit.design.names(), estimates, strict=True)
-            if not np.isnan(value)
-        )
-        right = " ".join(parts).removeprefix("+ ")
-        return f"{response} = {MINUS + right[2:] if right.startswith(MINUS) else right or 0}"
-
-    written = map(equation, fit.responses, coefficients(fit).estimate.T.tolist())
-    fields = (
-        texts("equation", "Equation", written),
-        numbers("r2", "R²", goodness_of_fit(fit).r2, Style.FRACTION, R2_HELP),
-    )
-    indicators = ("A term such as g[b] is 1 where g is b, and 0 elsewhere.",) if fit.design.factors else ()
-    return Table(fields, ("Coefficients are rounded here; predictions use every digit.", *indicators))
 
 
 def fit_table(fit: Fit) -> Table:
@@ -146,6 +141,14 @@ def fit_table(fit: Fit) -> Table:
             help="Squared errors of predicting each row from the others.",
             shown=isinstance(fit, LeastSquares),
         ),
+        numbers(
+            "predicted_r2",
+            "Predicted R²",
+            predicted_r2(fit),
+            Style.FRACTION,
+            PREDICTED_R2_HELP,
+            shown=isinstance(fit, LeastSquares),
+        ),
     )
     filtered = ["R² and σ̂ are those of the filtered rows: of what is new in each."] if fit.model.autoregressive else []
     baseline = "the intercept alone." if fit.design.intercept else "no model; with no intercept, R² is uncentred."
@@ -153,7 +156,7 @@ def fit_table(fit: Fit) -> Table:
 
 
 def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
-    found = coefficients(fit)
+    found = effects(fit)
     shown = np.array(COEFFICIENT_PAGES.chosen(fit, rows)) + fit.design.intercept
     factor = standardising_factors(fit) if scale == "Standardised" else np.ones_like(found.estimate)
     centres, margins = (found.estimate * factor)[shown], (found.margin * factor)[shown]
@@ -171,7 +174,7 @@ def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
         for j in RESPONSE_PAGES.chosen(fit, responses)
     )
     footnote = f"{level_text(fit.model.confidence)} confidence intervals. {remarks.error_method(fit)}"
-    return Figure(Panels(panels, len(panels), share_y=True), (footnote,))
+    return Figure(Panels(panels, len(panels), share_y=True), (footnote, *remarks.at_means(fit)))
 
 
 def collinearity(fit: Fit) -> Table:
@@ -211,6 +214,15 @@ ENTRIES: tuple[AnyEntry, ...] = (
     ),
     Entry("equations", "Fitted equations", _HERE, "Grid", Table, equations),
     Entry("fit", "Fit of each response", _HERE, "Grid", Table, fit_table),
+    Entry(
+        "effects_at_means",
+        "Effects at the means",
+        _HERE,
+        "Full table",
+        Table,
+        effect_table,
+        applies=lambda fit: fit.design.centres,
+    ),
     Entry("coefficients", "Coefficients with intervals", _HERE, "Full table", Table, coefficient_table),
     Entry(
         "interval_plot",

@@ -16,16 +16,17 @@ from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
-from mvlr_engine.preparation.derive import free_name
-from mvlr_engine.preparation.edits import Derive, SetKind
-from mvlr_engine.preparation.follow import substituted, without
+from mvlr_engine.preparation.edits import SetKind
+from mvlr_engine.preparation.follow import without
 from mvlr_engine.preparation.remedy import Remedy, dropping_term
+from mvlr_engine.results.formatting import format_number
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import counted, listed
 
 MOST_REMARKS = 4
 MOST_REMEDIES = 4
 MOST_CODES = 12
+MOST_MEANS = 10
 UNIT_ROOT = 0.999
 
 
@@ -112,6 +113,26 @@ def limits(fit: Fit) -> str:
     return "; ".join(f"{name} {words}" for name, words in ranges if words)
 
 
+def at_means(fit: Fit) -> tuple[str, ...]:
+    """Where each effect holds, if that matters: in a power or a product, a lower term depends on it."""
+    design, centres = fit.design, fit.design.centres
+    means = [
+        f"{name} = {format_number(centre)}" for name, centre in centres.items() if fit.data[name].kind is Kind.NUMBER
+    ]
+    terms = set(fit.model.terms)
+    lower = (
+        name
+        for block in design.blocks
+        for name in block.powers
+        if any((other,) in terms and (other != name or block.powers[name] > 1) for other in block.term)
+    )
+    at_zero = [name for name in dict.fromkeys(lower) if name not in centres]
+    sentences = (
+        [f"Effects and tests hold at the means{': ' + listed(means, MOST_MEANS) if means else ''}."] if centres else []
+    )
+    return (*sentences, *([f"Lower terms hold where {listed(at_zero)} is 0."] if at_zero else ()))
+
+
 def wandering(fit: Fit) -> Remarks:
     """At a unit root the errors have no level to return to."""
     if not isinstance(fit, Autoregressive):
@@ -135,9 +156,14 @@ def aliasing(fit: Fit) -> Remarks:
         return Remarks((*sentences, f"There are too few rows to estimate {listed([names[j] for j in dropped])}."))
     terms = {j: block for block in design.blocks for j in range(block.columns.start, block.columns.stop)}
     for j, combination in zip(dropped[:MOST_REMARKS], null_space(fit).T, strict=False):
-        others = [names[i] for i in np.flatnonzero(combination) if i != j]
+        involved = np.flatnonzero(combination).tolist()
+        others = [names[i] for i in involved if i != j]
         if len(terms[j].levels) > 1 and not terms[j].powers:
             cause = f"some combination of {listed(list(terms[j].levels))} has no rows (an empty cell)"
+        elif len(terms[j].term) > 1 and {name for i in involved if i in terms for name in terms[i].term} == {
+            terms[j].term[0]
+        }:
+            cause = f"{terms[j].term[0]} has too few different values"
         elif others in ([], [INTERCEPT]):
             cause = "it has the same value in every row"
         else:
@@ -154,6 +180,9 @@ def singular_error(fit: Fit) -> Remarks:
     """Why the joint tests are withheld, if they are."""
     if fit.whitener() is not None:
         return Remarks()
+    if fit.design.width >= fit.n and not fit.sigma().any():
+        cause = f"This model has {counted(fit.design.width, 'coefficient')} and only {counted(fit.n, 'row')}"
+        return Remarks((f"{cause}, so it would fit any data perfectly. It needs fewer predictors or more rows.",))
     if fit.df < fit.m:
         needed = (fit.rank if fit.df else fit.design.width) + fit.m
         what = "Joint tests" if fit.df else "Standard errors and tests"
@@ -168,30 +197,6 @@ def singular_error(fit: Fit) -> Remarks:
     names = list(dict.fromkeys(name for group in groups for name in reversed(group))) if fit.m > 1 else []
     remedies = (Remedy(f"Drop {name}", partial(without, names=[name])) for name in names[:MOST_REMEDIES])
     return Remarks(tuple(sentences), tuple(remedies))
-
-
-@cached
-def uncentred(fit: Fit) -> Remarks:
-    """In an interaction, each main effect holds where the other column is 0, which may be far from the data."""
-    terms, remarks = set(fit.model.terms), Remarks()
-    in_products = (
-        name
-        for block in fit.design.blocks
-        for name in block.powers
-        if any((other,) in terms and (other != name or block.powers[name] > 1) for other in block.term)
-    )
-    for name in list(dict.fromkeys(in_products))[:MOST_REMARKS]:
-        derivation, values = fit.data[name].derivation, fit.sample.observed(name)
-        if (derivation and derivation.function in ("centre", "standardise")) or abs(
-            values.mean()
-        ) <= 0.05 * values.std():
-            continue
-        centred = Derive(free_name(fit.data, "centre", name), "centre", name)
-        remarks += Remarks(
-            (f"{name} is in a product, so the main effects in that product hold where {name} is 0.",),
-            (Remedy(f"Centre {name}", partial(substituted, old=name, new=centred.name), (centred,)),),
-        )
-    return remarks
 
 
 @cached

@@ -3,7 +3,10 @@
 import numpy as np
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs, lack_of_fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.coefficients import goodness_of_fit, predicted_r2
+from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.inputs import (
     Input,
     all_inputs,
@@ -40,7 +43,7 @@ from mvlr_engine.results.figure import (
     Panels,
     Points,
 )
-from mvlr_engine.results.formatting import Style, format_number, level_text
+from mvlr_engine.results.formatting import Style, format_number, level_text, p_phrase
 from mvlr_engine.results.predict.predictions import (
     CHANCE,
     INTERVALS,
@@ -52,9 +55,10 @@ from mvlr_engine.results.predict.predictions import (
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, listed
 
 CURVE_POINTS = 41
+OVERFITTED = 0.3  # by which predicted R² falls short of R²
 RESPONSE_PAGES = response_pages(3)
 INPUT_PAGES = Pages("predictors", "Predictors", input_names, 4)
 
@@ -89,6 +93,8 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         fields.insert(2, numbers("chance", "In limits", [row[2] for row in rows], Style.PERCENT, CHANCE))
         if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
             lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
+            lead += _doubts(fit, limited)
+
     settings = f"At {described(fit, usual_point(fit) if at is None else at)}."
     shown = ["The intervals shown are simultaneous."] if jointly > 1 else []
     footnotes = (
@@ -100,6 +106,21 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         *prediction_method(fit),
     )
     return Table(tuple(fields), footnotes, lead=" ".join(lead))
+
+
+def _doubts(fit: Fit, responses: list[int]) -> list[str]:
+    """Why the chance, and any settings that were chosen by it, may not be borne out."""
+    tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
+    misfit = np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
+    r2, predicted, doubts = goodness_of_fit(fit).r2, predicted_r2(fit), []
+    for j in responses:
+        if (lacks := misfit[j] < fit.model.alpha / len(responses)) or r2[j] - predicted[j] > OVERFITTED:
+            evidence = [f"lack of fit, {p_phrase(misfit[j])}"] if lacks else []
+            evidence += (
+                [] if np.isnan(predicted[j]) else [f"predicted R² {format_number(predicted[j], Style.FRACTION)}"]
+            )
+            doubts.append(f"{fit.responses[j]} ({'; '.join(evidence)})")
+    return [f"Do not rely on it without a trial run: the model predicts {listed(doubts)} poorly."] if doubts else []
 
 
 def described(fit: Fit, point: Point) -> str:

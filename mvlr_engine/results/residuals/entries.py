@@ -4,12 +4,21 @@ from collections.abc import Callable
 
 from mvlr_engine.diagnostics.card import qualification, report_card
 from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
+from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products
+from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.results.common.options import RESPONSE_PAIR, has_several_responses
 from mvlr_engine.results.common.remarks import warning
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.residuals import assumption_tests, order_plots, row_tables, scatter_plots, shape_plots
+from mvlr_engine.results.residuals import (
+    assumption_tests,
+    model_shape,
+    order_plots,
+    row_tables,
+    scatter_plots,
+    shape_plots,
+)
 from mvlr_engine.results.residuals.row_plots import COLOUR, RESPONSE_PAGES
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, texts
@@ -84,6 +93,27 @@ ENTRIES: tuple[AnyEntry, ...] = (
     _figure("residual_fitted", "Residuals against fitted", "Linearity", scatter_plots.residual_scatter, *_SCATTER),
     _figure("observed_fitted", "Observed against fitted", "Linearity", scatter_plots.observed_fitted, _PAGES, COLOUR),
     _tests("linearity_tests", "Tests of linearity", "Linearity", assumption_tests.linearity),
+    Entry(
+        "lack_of_fit",
+        "Lack of fit",
+        _HERE,
+        "Linearity",
+        Table,
+        model_shape.lack_of_fit_table,
+        applies=has_repeated_runs,
+        slow=True,
+        needs=Needs.TEXTBOOK,
+    ),
+    Entry(
+        "equal_slopes",
+        "Test of equal slopes",
+        _HERE,
+        "Linearity",
+        Table,
+        model_shape.equal_slopes_table,
+        applies=missing_products,
+        slow=True,
+    ),
     _figure("t_squared_chart", "T² chart", "Unusual rows", order_plots.t_squared_chart, COLOUR),
     _figure("leverage_distance", "Leverage and distance", "Unusual rows", scatter_plots.leverage_distance, COLOUR),
     Entry(

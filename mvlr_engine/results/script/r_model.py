@@ -16,7 +16,7 @@ data <- read.csv(file.path(folder, {file}), colClasses = "numeric")
 """
 
 SETTINGS = """\
-term_columns <- function(data, coding) list({terms}
+term_columns <- function(data, coding, centre = centres) list({terms}
 )
 {settings}
 """

@@ -48,6 +48,8 @@ def _settings(fit: Fit, names: dict[str, str]) -> dict[str, str]:
         "responses": _vector(names[name] for name in fit.responses),
         "confidence": str(fit.model.confidence),
     }
+    centres = ", ".join(f"{names[name]} = {centre!r}" for name, centre in fit.design.centres.items())
+    settings["centres"] = f"c({centres})  # the means, at which terms are tested" if centres else "NULL"
     if isinstance(fit, Autoregressive):
         settings["orders"] = f"c({', '.join(map(str, fit.orders))})"
     return settings
@@ -59,7 +61,9 @@ def _term(block: TermBlock, design: Design, names: dict[str, str]) -> str:
         label = names[name] if power == 1 else f"{names[name]}^{power}"
         labels.append(label)
         if (factor := design.factors.get(name)) is None:
-            columns.append(f'cbind("{label}" = data${label})')
+            column = f"data${names[name]}"
+            number = f'({column} - centre[["{names[name]}"]])' if name in block.centres else column
+            columns.append(f'cbind("{label}" = {number}{"" if power == 1 else f"^{power}"})')
         elif len(block.levels[name]) == len(factor.levels):
             columns.append(f'dummies(data, "{label}")')
         else:

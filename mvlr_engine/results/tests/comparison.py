@@ -6,15 +6,29 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.rows import press
-from mvlr_engine.inference.coefficients import coefficients, goodness_of_fit
+from mvlr_engine.fitting.recoding import recoded_columns
+from mvlr_engine.inference.coefficients import (
+    Estimates,
+    combinations,
+    effects,
+    goodness_of_fit,
+    predicted_r2,
+)
 from mvlr_engine.inference.comparison import compared_fits, information_criteria, nested_hypothesis, without_exclusions
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import LinearHypothesis, manova
 from mvlr_engine.model import term_label
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, cycled, manova_fields, p_field, repeated, test_fields
+from mvlr_engine.results.common.fields import (
+    PREDICTED_R2_HELP,
+    STATISTICS_FOOTNOTE,
+    cycled,
+    manova_fields,
+    p_field,
+    repeated,
+    test_fields,
+)
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.section import Section
@@ -71,17 +85,27 @@ def model_comparison(fit: LeastSquares) -> Table:
 
 def compared_fit(fit: Fit) -> Table:
     fields = [texts("response", "Response", fit.responses)]
-    explanation = "R² for rows that the fit has not seen, from PRESS."
     sides = list(zip(SIDES, compared_fits(fit), strict=True))
     fields += [
         numbers(f"{side.lower()}_r2", f"{side} R²", goodness_of_fit(each).r2, Style.FRACTION) for side, each in sides
     ]
     for side, each in sides:
-        predicted = 1 - ratio(press(each), each.total_squares())
+        predicted = predicted_r2(each)
         fields.append(
-            numbers(f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, explanation)
+            numbers(
+                f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, PREDICTED_R2_HELP
+            )
         )
     return Table(tuple(fields), (_same_rows(fit),))
+
+
+def _measured_like(current: Fit, fit: Fit) -> Estimates:
+    """The fit's effects at the current model's means, so that the two can be compared."""
+    design, theirs = fit.design, current.design.centres
+    if not theirs.keys() & design.centres.keys():
+        return effects(fit)
+    moved = design.centred_on({name: theirs.get(name, centre) for name, centre in design.centres.items()})
+    return combinations(fit, recoded_columns(moved, design)) if fit.rank == design.width else effects(fit)
 
 
 def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
@@ -93,7 +117,11 @@ def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
         texts("coefficient", "Coefficient", cycled(names, len(responses))),
     ]
     for i, (side, each) in enumerate(zip(sides, fits, strict=True)):
-        found, rows, key = coefficients(each), [place[name] for name in each.design.names()], side.lower().split()[0]
+        found, rows, key = (
+            _measured_like(fits[1], each),
+            [place[name] for name in each.design.names()],
+            side.lower().split()[0],
+        )
         estimate[i][:, rows], error[i][:, rows], p[i][:, rows] = found.estimate.T, found.std_error.T, found.p.T
         fields += [numbers(key, side, estimate[i]), p_field(each, p[i], f"{key}_p", f"p ({side.lower()})")]
     change = ratio(estimate[1] - estimate[0], error[1]).ravel()
@@ -103,7 +131,10 @@ def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
 
 
 def compared_coefficients(fit: Fit) -> Table:
-    return replace(_side_by_side(SIDES, compared_fits(fit)), footnotes=(_same_rows(fit), remarks.error_method(fit)))
+    return replace(
+        _side_by_side(SIDES, compared_fits(fit)),
+        footnotes=(_same_rows(fit), remarks.error_method(fit), *remarks.at_means(fit)),
+    )
 
 
 def exclusion_effect(fit: Fit) -> Table:
@@ -115,7 +146,9 @@ def exclusion_effect(fit: Fit) -> Table:
         f"Excluding {counted(whole.n - fit.n, 'row')} moves {table['coefficient'][most]} for {table['response'][most]} "
         f"the most: by {format_number(sizes[most], Style.STATISTIC)} standard errors."
     )
-    return replace(table, footnotes=(remarks.error_method(fit),), lead=lead if sizes.any() else "")
+    return replace(
+        table, footnotes=(remarks.error_method(fit), *remarks.at_means(fit)), lead=lead if sizes.any() else ""
+    )
 
 
 def _has_exclusions(fit: Fit) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
-from mvlr_engine.inference.hypotheses import pose
+from mvlr_engine.inference.hypotheses import other_references, pose, written_for
 from mvlr_engine.inference.linear_test import TESTS, LinearHypothesis, manova
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.results.common import remarks
@@ -15,7 +15,7 @@ from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, texts
 from mvlr_engine.results.tests.terms import is_robust, wald_table
 from mvlr_engine.support.caching import cached_per
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, listed
 
 READING = "A small p is evidence against the hypothesis."
 
@@ -49,13 +49,15 @@ def hypothesis_tests(fit: Fit) -> Table:
 
 
 def _conditional(fit: Fit, hypothesis: Hypothesis) -> list[str]:
-    named = {name for row in hypothesis.L for name in row}
-    tested = [block for block in fit.design.blocks if named.intersection(fit.design.names()[block.columns])]
-    for other in fit.design.blocks:
+    design, named = written_for(fit.design, hypothesis), {name for row in hypothesis.L for name in row}
+    kept = [f"{name} = {level}" for name, level in other_references(fit.design, hypothesis).items()]
+    sentences = [f"“{hypothesis.name}” still compares levels with {listed(kept)}."] if kept else []
+    tested = [block for block in design.blocks if named.intersection(design.names()[block.columns])]
+    for other in design.blocks:
         if other not in tested and any(other.contains(block) for block in tested):
-            where = "where the other column is 0 or at its reference level"
-            return [f"The model has {other.label}, so “{hypothesis.name}” is tested only {where}."]
-    return []
+            where = f"where the other column is {'at its mean' if other.centres else '0'} or at its reference level"
+            return [*sentences, f"The model has {other.label}, so “{hypothesis.name}” is tested only {where}."]
+    return sentences
 
 
 def hypotheses(fit: LeastSquares) -> Table:

@@ -47,7 +47,7 @@ def _method(fit: Fit) -> remarks.Remarks:
         method += remarks.Remarks(("A term that adds nothing to the others has no test.",))
     if kind == "III" and fit.rank < fit.design.width and fit.design.factors:
         method += remarks.Remarks(("With empty cells, Type III tests only part of each main effect. Prefer Type II.",))
-    return method + remarks.uncentred(fit) if kind == "III" else method
+    return method + remarks.Remarks(remarks.at_means(fit))
 
 
 def joint_tests(fit: Fit) -> Table:

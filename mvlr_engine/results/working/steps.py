@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from mvlr_engine.fitting.design import design_block
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import project
-from mvlr_engine.inference.coefficients import coefficient_covariance, coefficients, unscaled_covariance
+from mvlr_engine.inference.coefficients import coefficient_covariance, coefficients, effects, unscaled_covariance
 from mvlr_engine.inference.linear_test import WILKS, relative_eigenvalues
+from mvlr_engine.inference.natural import natural_r_factor
 from mvlr_engine.inference.terms import term_hypotheses, term_manova
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
@@ -54,7 +56,7 @@ def _columns(fit: LeastSquares) -> list[str]:
 def _first_rows(fit: LeastSquares) -> tuple[list[str], Floats, Floats, Floats]:
     """Their numbers, X, Y and the residuals."""
     span = slice(0, min(fit.n, MOST_ROWS))
-    block, width = fit.xy.block(span).T, fit.design.width
+    block, width = design_block(fit.sample, fit.design.centred_on({}), fit.sample.rows(span)).T, fit.design.width
     y = block[:, width:]
     residuals = without_rounding(project(fit, span)[1].T, 8 * np.abs(y).max(axis=0))
     return (
@@ -66,7 +68,7 @@ def _first_rows(fit: LeastSquares) -> tuple[list[str], Floats, Floats, Floats]:
 
 
 def path_diagram(fit: Fit, responses: str) -> Figure:
-    found, shown = coefficients(fit), np.array(RESPONSE_PAGES.chosen(fit, responses))
+    found, shown = effects(fit), np.array(RESPONSE_PAGES.chosen(fit, responses))
     slopes = np.flatnonzero(fit.unaliased)[fit.design.intercept :]
     strongest = np.argsort(-np.nan_to_num(np.abs(found.t[np.ix_(slopes, shown)])).max(axis=1), kind="stable")
     rows = np.sort(slopes[strongest[:MOST_PATHS]])
@@ -82,7 +84,7 @@ def path_diagram(fit: Fit, responses: str) -> Figure:
         "Y = Xβ + ε.  Each arrow is a coefficient; each response has its own error; arcs are the errors' correlations."
     )
     more = (f"The {MOST_PATHS} of {len(slopes):,} predictors with the strongest evidence are shown.",)
-    return Figure(body, more if len(slopes) > MOST_PATHS else (), lead=lead)
+    return Figure(body, (*(more if len(slopes) > MOST_PATHS else ()), *remarks.at_means(fit)), lead=lead)
 
 
 def design_matrix(fit: LeastSquares) -> Table:
@@ -98,7 +100,7 @@ def response_matrix(fit: LeastSquares) -> Table:
 
 
 def xtx(fit: LeastSquares) -> Table:
-    x, names = fit.r_factor[:, fit.unaliased], _columns(fit)
+    x, names = natural_r_factor(fit)[:, fit.unaliased], _columns(fit)
     return _step(fit, "XᵀX", "The sums of squares and cross-products of X.", "", names, names, cross_products(x, x))
 
 
@@ -108,7 +110,7 @@ def xtx_inverse(fit: LeastSquares) -> Table:
 
 
 def xty(fit: LeastSquares) -> Table:
-    values = cross_products(fit.r_factor[:, fit.unaliased], fit.effects)
+    values = cross_products(natural_r_factor(fit)[:, fit.unaliased], fit.effects)
     return _step(
         fit,
         "XᵀY",

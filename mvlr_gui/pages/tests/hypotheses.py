@@ -120,7 +120,8 @@ class HypothesisBuilder(QFrame):
     def _test(self) -> None:
         try:
             if self._document.analysis:
-                add_hypothesis(self._document, self._posed(self._document.analysis.outline()))
+                outline = self._document.analysis.outline()
+                add_hypothesis(self._document, outline.as_shown(self._posed(outline)))
                 self.problem.hide()
         except Refusal as refusal:
             self.problem.say(str(refusal))

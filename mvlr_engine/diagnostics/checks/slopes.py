@@ -1,0 +1,54 @@
+"""Whether a slope differs between groups that the model gives one slope."""
+
+import numpy as np
+
+from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
+from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
+from mvlr_engine.diagnostics.checks.verdicts import Finding, Sign, Verdict, distinct, named, weigh
+from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products, slope_tests
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.model import term_label
+from mvlr_engine.preparation.remedy import adding_terms
+from mvlr_engine.support.algebra import ratio, sum_of_squares
+from mvlr_engine.support.distributions import f_tail
+
+NOTICEABLE, SERIOUS = 0.02, 0.1  # the share of the residual variation that the product would explain
+SCREENED = 10_000
+MOST_CONFIRMED = 3
+
+
+def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
+    """And the largest share of a response's residual variation that a product would explain."""
+    fit = whole if whole.model.autoregressive else whole.checked()
+    if not (products := missing_products(fit)):
+        return None, 0.0
+    found = slope_tests(fit, products, None if fit.model.autoregressive else SCREENED)
+    enlarged, hypotheses = found.enlarged, found.hypotheses
+    df = np.array([[each.df] for each in hypotheses], float)
+    explained, variances = np.array([sum_of_squares(each.effects) for each in hypotheses]), enlarged.sigma() ** 2
+    beyond_chance = np.maximum(explained - df * variances, 0)
+    shares = np.nan_to_num(ratio(beyond_chance, beyond_chance + enlarged.sscp().diagonal()))
+    p = f_tail(ratio(explained, df * variances), df, enlarged.df)
+    suspects = distinct(weigh([Sign(p, shares)], NOTICEABLE, SERIOUS).flagged[0] // fit.m)[:MOST_CONFIRMED]
+    if not suspects:
+        return None, 0.0
+    if not errors_of(fit).is_classical or weigh_spread(whole.checked()).verdict is not Verdict.OK:
+        # Unequal spread, time and groups can all pass for this, so the suspects are tested again allowing for them.
+        model = enlarged.model
+        robust = enlarged.with_model(model.changed(standard_errors="classical" if model.cluster_by else "HC3"))
+        again = errors_of(robust).tests_by_response(robust, [hypotheses[i] for i in suspects])[3]
+        p = np.where(np.isnan(p), np.nan, 1.0)
+        p[suspects] = np.nan_to_num(again, nan=1)
+    weighing = weigh([Sign(p, shares)], NOTICEABLE, SERIOUS)
+    if weighing.verdict is Verdict.OK:
+        return None, 0.0
+    places, responses = np.divmod(weighing.flagged[0], fit.m)
+    terms = [products[i] for i in distinct(places)[:MOST_OF_A_KIND]]
+    concern = "the slope of {} differs by {}".format(*terms[0])
+    message = (
+        f"For {named(fit, responses[places == places[0]].tolist())}, {concern}, "
+        "and the model gives every level the same."
+    )
+    remedies = tuple(adding_terms(f"Add {term_label(term)}", term) for term in terms)
+    return Finding(weighing.verdict, message, remedies, concern=concern, pressing=True), float(shares[places[0]].max())

@@ -1,0 +1,51 @@
+"""Whether a number has the same slope at every level of a factor, as a model without their product assumes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mvlr_engine.fitting.design import build_design
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.fitting.refit import estimate
+from mvlr_engine.inference.linear_test import LinearHypothesis
+from mvlr_engine.inference.terms import gain
+from mvlr_engine.model import MOST_COLUMNS, Term
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.sampling import spread_out
+
+MOST_ADDED = 60  # columns
+
+
+@dataclass(frozen=True, eq=False)
+class SlopeTests:
+    enlarged: Fit
+    """The model with all the products. Its error is the yardstick for each."""
+    hypotheses: list[LinearHypothesis]
+    """What each product alone adds to the model."""
+
+
+@cached
+def missing_products(fit: Fit) -> list[Term]:
+    """Each number and factor that are terms and have no product, as far as the rows leave room for them."""
+    design, present = fit.design, fit.design.by_term()
+    numbers = [name for name in design.predictors if (name,) in present and name not in design.factors]
+    products, room = list[Term](), min(MOST_ADDED, fit.df // 2, MOST_COLUMNS - design.width)
+    for name, factor in sorted(design.factors.items(), key=lambda each: len(each[1].levels)):
+        for number in numbers if (name,) in present else ():
+            if tuple(sorted((number, name))) not in present and 0 < len(factor.compared) <= room:
+                products.append((number, name))
+                room -= len(factor.compared)
+    return products
+
+
+def slope_tests(fit: Fit, products: Sequence[Term], most_rows: int | None = None) -> SlopeTests:
+    sample = replace(fit.sample, model=fit.model.changed(terms=[*fit.model.terms, *products]))
+    design = build_design(sample, sample.model.terms)
+    if most_rows and fit.n > most_rows:
+        sample = replace(sample, size=most_rows, subset=sample.positions()[spread_out(fit.n, most_rows)])
+    enlarged, added = estimate(sample, design), design.blocks[len(fit.design.blocks) :]
+    return SlopeTests(
+        enlarged,
+        [gain(enlarged, np.eye(design.width), block, [each for each in added if each is not block]) for block in added],
+    )
