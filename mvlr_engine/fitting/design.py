@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -60,6 +61,10 @@ class TermBlock:
     def label(self) -> str:
         return term_label(self.term)
 
+    def lower(self, name: str) -> Term:
+        """The term with one factor of this column less, sorted."""
+        return tuple(sorted((Counter(self.term) - Counter([name])).elements()))
+
     def contains(self, other: "TermBlock") -> bool:
         """g × x contains g and x, but x² does not contain x."""
         return set(parts_of(other.term).items()) < set(parts_of(self.term).items())
@@ -103,6 +108,16 @@ class Design:
             for block in self.blocks
         )
         return replace(self, blocks=tuple(blocks))
+
+    def for_sequence(self) -> "Design":
+        """Centred only where each model on the way, which has the terms up to some point, fits the same."""
+        earlier, centres = {()} if self.intercept else set[Term](), self.centres
+        for block in self.blocks:
+            centres = {
+                name: at for name, at in centres.items() if name not in block.powers or block.lower(name) in earlier
+            }
+            earlier |= {tuple(sorted(block.term)), *([()] if len(block.term) == 1 and block.levels else [])}
+        return self if centres == self.centres else self.centred_on(centres)
 
     def with_references(self, references: Mapping[str, str]) -> "Design":
         """The same model, with its factors compared with other levels."""
@@ -212,13 +227,10 @@ def build_design(sample: Sample, terms: tuple[Term, ...]) -> Design:
 
 
 def _movable(design: Design, present: Collection[Term]) -> list[str]:
-    """The numbers whose zero would sway some test, and can be moved without changing the fit."""
-    if design.intercept and not any(block.powers and len(block.term) > 1 for block in design.blocks):
+    """In a model with a power or a product, the numbers whose zero can be moved without changing the fit."""
+    if not any(block.powers and len(block.term) > 1 for block in design.blocks):
         return []
-    needed = ((name, sorted(block.term)) for block in design.blocks for name in block.powers)
-    fixed = {
-        name for name, term in needed if tuple(term[: term.index(name)] + term[term.index(name) + 1 :]) not in present
-    }
+    fixed = {name for block in design.blocks for name in block.powers if block.lower(name) not in present}
     return [name for name in design.predictors if name not in design.factors and name not in fixed]
 
 

@@ -67,7 +67,7 @@ def cell_columns(design: Design, powers: Mapping[str, int], factors: Sequence[st
 
 def _constant_column(design: Design) -> Floats:
     """The intercept or, without one, the sum of the first factor's columns."""
-    first_factor = next(block for block in design.blocks if len(block.term) == 1 and block.levels)
+    factors = (block.columns for block in design.blocks if len(block.term) == 1 and block.levels)
     constant = np.zeros(design.width)
-    constant[slice(1) if design.intercept else first_factor.columns] = 1
+    constant[slice(1) if design.intercept else next(factors)] = 1
     return constant

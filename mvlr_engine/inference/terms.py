@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.fitting.aliasing import estimable_part
 from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.recoding import sum_to_zero_columns
+from mvlr_engine.fitting.recoding import recoded_columns, sum_to_zero_columns
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.inference.linear_test import LinearHypothesis, Manova, added_by, linear_hypothesis, manova
@@ -28,6 +28,9 @@ def term_hypotheses(fit: Fit) -> list[LinearHypothesis]:
     """What each term adds to those that it is tested after, in the order of `term_labels`."""
     design, kind = fit.design, fit.model.sum_of_squares
     hypotheses = [whole_model(fit)]
+    if kind == "I" and (sequence := design.for_sequence()) is not design:
+        coefficients, blocks = recoded_columns(sequence, design), design.blocks
+        return hypotheses + [gain(fit, coefficients, block, blocks[i:]) for i, block in enumerate(blocks, 1)]
     if kind == "I":
         ranks = np.append(0, fit.unaliased.cumsum())
         return hypotheses + [added_by(fit, slice(ranks[b.columns.start], ranks[b.columns.stop])) for b in design.blocks]

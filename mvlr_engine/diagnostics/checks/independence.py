@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from mvlr_engine.diagnostics.checks.groups import MANY, judge_groups
-from mvlr_engine.diagnostics.checks.neighbours import judge_drift, judge_neighbouring_groups, judge_neighbours
+from mvlr_engine.diagnostics.checks.neighbours import judge_neighbouring_groups, judge_neighbours
+from mvlr_engine.diagnostics.checks.shared_rhythms import judge_shared_rhythms
 from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict, allowed_for
 from mvlr_engine.diagnostics.statistics.grouping import Grouping, carries_across, codes_of, is_in_runs
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
@@ -44,8 +45,8 @@ def judge_independence(whole: Fit) -> Finding:
             findings = [replace(finding, verdict=verdict)]
         elif not is_a_term:
             findings.insert(0 if grouping.groups >= MANY or grouping.holds_a_predictor else 1, finding)
-    if fit.model.autoregressive and (drift := judge_drift(whole)):
-        findings.insert(0, drift)
+    if fit.model.autoregressive and (shared := judge_shared_rhythms(whole)):
+        findings.insert(0, shared)
     worst = max(findings, key=lambda each: (GRAVITY.index(each.verdict), not each.allowed_for))
     if worst.verdict is Verdict.OK and groups is not None:
         return allowed_for(whole, f"The rows come in {unit_count(fit):,} groups by {fit.model.cluster_by}")

@@ -98,14 +98,24 @@ def trend(fit: Fit) -> Candidate | None:
     return None if name in taken else Candidate(remedy, "they drift over time", lambda rows: values[rows][None])
 
 
+def seasons(fit: Fit) -> list[Candidate]:
+    return [each for column in _usable_columns(fit) for each in _categories(fit, column) if each.cause == SEASONAL]
+
+
+def _usable_columns(fit: Fit) -> Iterator[Column]:
+    """A remedy never costs rows."""
+    for column in fit.data:
+        missing = column.missing()
+        if column.name not in fit.responses and (missing is None or not missing[fit.sample.rows()].any()):
+            yield column
+
+
 def _candidates(fit: Fit) -> Iterator[Candidate]:
     if not fit.model.autoregressive:  # the filter would have to be applied to these too
         yield from itertools.islice(_products(fit), MOST_PRODUCTS)
         yield from filter(None, [trend(fit)])
-    for column in fit.data:
-        missing = column.missing()
-        if column.name not in fit.responses and (missing is None or not missing[fit.sample.rows()].any()):
-            yield from _categories(fit, column)  # a remedy never costs rows
+    for column in _usable_columns(fit):
+        yield from _categories(fit, column)
 
 
 def _categories(fit: Fit, column: Column) -> Iterator[Candidate]:

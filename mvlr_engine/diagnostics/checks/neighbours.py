@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms, trend
+from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms
 from mvlr_engine.diagnostics.checks.remedies import allowing_for_time
 from mvlr_engine.diagnostics.checks.verdicts import (
-    FEW_DF,
     Finding,
     Sign,
     Verdict,
@@ -22,16 +21,10 @@ from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
 from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.fitting.estimators.autoregressive import HIGHEST_CHOSEN
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.refit import fit_model
-from mvlr_engine.inference.coefficients import effects
-from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Indices
 
 NOTICEABLE, SERIOUS = 0.1, 0.25  # correlations: at lag 1 they can make standard errors 10% and 29% too small
-DRIFT_LEVEL = 0.02
-DRIFT_SHIFT = 1.0  # standard errors
 DEPARTURE = "dependence between neighbouring rows"
 
 
@@ -90,25 +83,6 @@ def judge_neighbouring_groups(fit: LeastSquares, groups: Indices) -> Finding:
     size = correlation_text(correlation[flagged[0]], len(flagged))
     what = f"of {named(fit, flagged.tolist())} agree between neighbouring rows of different groups ({size})"
     return _diagnosis(fit, weighing.verdict, f"{_in_order(fit)}, the residuals {what}", missing_terms(fit, 1), ())
-
-
-def judge_drift(fit: Fit) -> Finding | None:
-    """Filtering turns a steady drift into a small constant, which a drifting predictor takes for its effect."""
-    if (candidate := trend(fit)) is None or fit.df < FEW_DF:
-        return None
-    remedy, width = candidate.remedy, fit.design.width
-    drifting = effects(fit_model(prepare(fit.data, remedy.edits), remedy.change(fit.model)))
-    slopes = slice(int(fit.design.intercept), width)
-    moves = np.abs(ratio(drifting.estimate[slopes] - fit.coefficients[slopes], effects(fit).std_error[slopes]))
-    shift = np.nan_to_num(moves).max(axis=0, initial=0)
-    p = drifting.p[width] * fit.m / DRIFT_LEVEL
-    if not len(flagged := np.flatnonzero((p < 1) & (shift >= DRIFT_SHIFT))):
-        return None
-    verdict = Verdict.PROBLEM if (p[flagged] < 0.25).any() else Verdict.CAUTION
-    message = (
-        f"{named(fit, flagged.tolist())} and the predictors drift together over time, which can pass for an effect."
-    )
-    return Finding(verdict, message, (remedy,), concern="a drift over time can pass for an effect", pressing=True)
 
 
 def _in_order(fit: Fit) -> str:

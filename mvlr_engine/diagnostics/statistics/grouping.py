@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
 from mvlr_engine.diagnostics.statistics.outcome import Outcome
-from mvlr_engine.diagnostics.statistics.residuals import orthonormal, scaled
+from mvlr_engine.diagnostics.statistics.residuals import orthonormal, scaled, times_sqrt_weights
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.support.algebra import group_sums, ratio
@@ -77,19 +77,22 @@ def _grouping(fit: LeastSquares, column: Column) -> Grouping | None:
     if len(rows) > SAMPLED:  # small groups are sampled whole
         whole = codes.max() > SAMPLED / 50
         rows = rows[codes[rows] * GOLDEN_RATIO % 1 < SAMPLED / len(rows) if whole else spread_out(len(rows), SAMPLED)]
-    values = np.vstack([orthonormal(fit, rows), scaled(fit, rows)])
+    roots = times_sqrt_weights(fit, np.ones(len(rows)), rows)
+    values, weights = np.vstack([orthonormal(fit, rows), scaled(fit, rows)]) / roots, roots**2
     labels, absorbed = np.empty(0) if column.levels else column.values[fit.sample.positions()[rows]], 0
     codes = codes[rows]
     if (clusters := fit.sample.groups()) is not None:
         _, firsts, clusters = np.unique(clusters[rows], return_index=True, return_inverse=True)
         if _is_constant(clusters, codes):
             return None  # the groups in use hold these, and so allow for them
-        means = group_sums(values, clusters) / np.bincount(clusters)
+        means = group_sums(values * weights, clusters) / np.bincount(clusters, weights)
         if _is_constant(codes, clusters):
             values, codes, labels = means, codes[firsts], labels[firsts] if len(labels) else labels
+            weights = np.ones(len(firsts))
+
         else:
             values, absorbed = values - means[:, clusters], len(firsts) - 1
-    return _anova(column.name, values, fit.m, np.unique(codes, return_inverse=True)[1], labels, absorbed)
+    return _anova(column.name, values, weights, fit.m, np.unique(codes, return_inverse=True)[1], labels, absorbed)
 
 
 def _is_constant(values: Indices, groups: Indices) -> bool:
@@ -98,8 +101,10 @@ def _is_constant(values: Indices, groups: Indices) -> bool:
     return bool((typical[groups] == values).all())
 
 
-def _anova(name: str, values: Floats, m: int, codes: Indices, labels: Floats, absorbed: int) -> Grouping | None:
-    """`values` holds Qᵀ and then the residuals. A smooth trend in a numeric label is no sign of groups."""
+def _anova(
+    name: str, values: Floats, weights: Floats, m: int, codes: Indices, labels: Floats, absorbed: int
+) -> Grouping | None:
+    """`values` holds Qᵀ and the residuals, unweighted. A smooth trend in a numeric label is no sign of groups."""
     rows, sizes, k = len(codes), np.bincount(codes), len(values) - m
     if len(sizes) < 2:
         return None
@@ -110,9 +115,10 @@ def _anova(name: str, values: Floats, m: int, codes: Indices, labels: Floats, ab
             [np.polynomial.legendre.legvander(ranks, DEGREE).T[1:], (labels - labels.mean()) / labels.std()]
         )
     values = np.vstack([values[:k], trend, values[k:]])
-    values = values - values.mean(axis=1, keepdims=True)
-    total, sums = values @ values.T, group_sums(values, codes)
-    within = total - (sums / sizes) @ sums.T
+    values = values - (values @ weights / weights.sum())[:, None]
+    weighted = values * weights
+    total, sums = weighted @ values.T, group_sums(weighted, codes)
+    within = total - (sums / np.bincount(codes, weights)) @ sums.T
     scale = np.append(np.full(k, total.diagonal()[:k].max(initial=0)), total.diagonal()[k:])
     (plain, rank), (inside, inside_rank) = _left(total, scale, k, m), _left(within, scale, k, m)
     holds_a_predictor = inside_rank < rank

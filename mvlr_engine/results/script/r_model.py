@@ -103,7 +103,7 @@ others <- function(i, every) every[-i]
 HYPOTHESES = """\
 # The L of L B = 0, for the whole model and for each term: X, along an orthonormal basis of what the term adds.
 hypotheses <- function(fit) {
-  terms <- term_columns(fit$data, tested_coding)
+  terms <- term_columns(fit$data, tested_coding, replace(centres, tested_at_zero, 0))
   every <- setNames(seq_along(terms), names(terms))
   added <- function(to, these) {
     before <- qr(design(fit$data, terms[to]), tol = tolerance)$rank

@@ -50,6 +50,8 @@ def _settings(fit: Fit, names: dict[str, str]) -> dict[str, str]:
     }
     centres = ", ".join(f"{names[name]} = {centre!r}" for name, centre in fit.design.centres.items())
     settings["centres"] = f"c({centres})  # the means, at which terms are tested" if centres else "NULL"
+    tested = fit.design.for_sequence() if fit.model.sum_of_squares == "I" else fit.design
+    settings["tested_at_zero"] = _vector(names[name] for name in fit.design.centres if name not in tested.centres)
     if isinstance(fit, Autoregressive):
         settings["orders"] = f"c({', '.join(map(str, fit.orders))})"
     return settings

@@ -31,6 +31,7 @@ from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.distributions import holm, special
+from mvlr_engine.support.notes import listed
 
 SUMS_OF_SQUARES = {
     "I": "Type I: each term is tested after those listed before it, so their order matters.",
@@ -47,6 +48,9 @@ def _method(fit: Fit) -> remarks.Remarks:
         method += remarks.Remarks(("A term that adds nothing to the others has no test.",))
     if kind == "III" and fit.rank < fit.design.width and fit.design.factors:
         method += remarks.Remarks(("With empty cells, Type III tests only part of each main effect. Prefer Type II.",))
+    tested = fit.design.for_sequence().centres if kind == "I" else fit.design.centres
+    if early := [name for name in fit.design.centres if name not in tested]:
+        method += remarks.Remarks((f"A product comes before its parts, so its test holds where {listed(early)} is 0.",))
     return method + remarks.Remarks(remarks.at_means(fit))
 
 

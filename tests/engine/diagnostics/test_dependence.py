@@ -54,8 +54,7 @@ def test_groups_are_found_and_named_in_any_order_of_the_rows(label, order):
     assert_cured_by(analysis, "Allow for groups by subject")
 
 
-IGNORES_WEIGHTS = pytest.mark.xfail(strict=True, reason="The test for groups takes plain means of weighted rows.")
-WITH_AND_WITHOUT_WEIGHTS = pytest.mark.parametrize("weighted", [False, pytest.param(True, marks=IGNORES_WEIGHTS)])
+WITH_AND_WITHOUT_WEIGHTS = pytest.mark.parametrize("weighted", [False, True])
 
 
 @WITH_AND_WITHOUT_WEIGHTS
@@ -141,7 +140,6 @@ def test_a_season_that_the_filter_leaves_is_a_season_and_not_groups(seed):
     assert_cured_by(analysis, "Add a season: month")
 
 
-@pytest.mark.xfail(strict=True, reason="A smooth season is taken up by the filter, and no season is tried afresh.")
 def test_a_smooth_season_that_a_response_shares_with_a_predictor_is_found_after_filtering():
     season = np.sin(ROWS * np.pi / 6)
     frame = series(phi=0.5).assign(x=wandering(4, 1, 0.5)[:, 0] + season, month=ROWS % 12 + 1)
