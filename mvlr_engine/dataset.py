@@ -120,6 +120,8 @@ class Dataset:
     """What the user has done to the data as read, in words."""
     path: Path | None = None
     """The file that it was read from, which no export may replace."""
+    pinned: "Dataset | None" = None
+    """The same table with its rows and cells as they were when the model was pinned."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.design import Design, build_design
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.refit import estimate, refit
@@ -19,13 +20,30 @@ def _refits(fit: Fit) -> tuple[Fit, Fit | None]:
     terms = fit.model.compare_with or ()
     if clash := [name for name in columns_of(terms) if name in fit.responses]:
         raise Refusal(f"The pinned model has {listed(clash)} as a predictor, which is now a response.")
+    if (earlier := data_when_pinned(fit)) is not None:
+        return refit(fit, earlier, terms=terms), None
     sample = choose_sample(fit.data, fit.model, also_needing=columns_of(terms))
     pinned = estimate(sample, build_design(sample, terms))
     return pinned, None if sample.size == fit.n else refit(fit, also_needing=columns_of(terms))
 
 
+@cached_per("compare_with")
+def data_when_pinned(fit: Fit) -> Dataset | None:
+    """None unless rows have been excluded or included since, or a cell that either model uses has been corrected."""
+    now, then = fit.data, fit.data.pinned
+    if then is None:
+        return None
+    names = [name for name in (*fit.model.used_columns, *columns_of(fit.model.compare_with or ())) if name in then]
+    ours, theirs = (np.zeros(len(now), bool) if (mask := each.excluded()) is None else mask for each in (now, then))
+    same = np.array_equal(ours, theirs) and all(
+        now[name].levels == then[name].levels and np.array_equal(now[name].values, then[name].values, equal_nan=True)
+        for name in names
+    )
+    return None if same else then
+
+
 def compared_fits(fit: Fit) -> tuple[Fit, Fit]:
-    """The pinned model and the current one, with the same rows, responses, weights and intercept."""
+    """The pinned model and the current one, with the same options and, unless the user has changed those, rows."""
     pinned, current = _refits(fit)
     return pinned.with_model(fit.model), (current or fit).with_model(fit.model)
 
@@ -41,7 +59,8 @@ def without_exclusions(fit: Fit) -> Fit:
 
 def nested_hypothesis(fit: Fit) -> tuple[Fit, LinearHypothesis] | None:
     """That the larger model adds nothing to the smaller, and a fit to test it in; None if they are not nested."""
-    nested = _nested(fit)
+    nested = _nested(fit) if data_when_pinned(fit) is None else None
+
     return None if nested is None else (nested[0].with_model(fit.model), nested[1])
 
 

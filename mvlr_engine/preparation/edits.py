@@ -1,6 +1,7 @@
 """The edits that a user can make. They are small records: undo and projects keep them, never copies of the data."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -178,7 +179,19 @@ class Derive:
         return replace(data, columns=(*data.columns, column), notes=(*data.notes, note) if note else data.notes)
 
 
-Edit = SetKind | Rename | RenameLevels | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Derive
+@dataclass(frozen=True)
+class Pin:
+    """The pinned model keeps the rows and cells as they are here, whatever is excluded or corrected later."""
+
+    def __str__(self) -> str:
+        return "Pin the model"
+
+    def apply(self, data: Dataset) -> Dataset:
+        return replace(data, pinned=replace(data, pinned=None))
+
+
+ColumnEdit = SetKind | Rename | RenameLevels | Derive
+Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Pin
 
 
 def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
@@ -186,6 +199,9 @@ def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
     for done, edit in enumerate(edits):
         checkpoint("Applying edits", done / len(edits))
         edited = edit.apply(data)
+        if data.pinned is not None and isinstance(edit, ColumnEdit):
+            with suppress(Refusal):  # only a later correction made it possible, and the comparison will say so
+                edited = replace(edited, pinned=edit.apply(data.pinned))
         data = replace(edited, edits=(*edited.edits, _recorded(edit, data)))
     return data
 
@@ -202,7 +218,7 @@ def with_names_as(data: Dataset, wanted: Iterable[str]) -> Dataset:
 
 
 def _recorded(edit: Edit, data: Dataset) -> Note:
-    if isinstance(edit, ExcludeRows | IncludeRows):
+    if isinstance(edit, ExcludeRows | IncludeRows | Pin):
         return anonymous_note(str(edit))
     return Note(_described(edit, data), edit.name if isinstance(edit, Rename | Derive) else edit.column)
 

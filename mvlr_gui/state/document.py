@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model
-from mvlr_engine.preparation.edits import Edit, prepare
+from mvlr_engine.preparation.edits import Edit, Pin, prepare
 from mvlr_engine.preparation.follow import gave_way
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.study import Study
@@ -143,6 +143,10 @@ class Document(QObject):
 
     def edit(self, edit: Edit) -> None:
         self._try(str(edit), self.study.edited(edit))
+
+    def pin(self) -> None:
+        study = self.study.edited(Pin())
+        self._try(str(Pin()), replace(study, model=study.model.changed(compare_with=study.model.terms)))
 
     def apply(self, remedy: Remedy) -> None:
         if remedy.rows is not None:

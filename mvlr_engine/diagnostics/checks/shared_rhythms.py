@@ -6,8 +6,7 @@ from mvlr_engine.diagnostics.checks.missing_terms import SEASONAL, Candidate, se
 from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, GRAVITY, Finding, Verdict, named
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model
-from mvlr_engine.inference.coefficients import effects
-from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.coefficients import effects, estimates
 from mvlr_engine.inference.terms import gain
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.support.algebra import ratio
@@ -33,12 +32,18 @@ def _tried(fit: Fit, candidate: Candidate) -> Finding | None:
         return None
     ours, theirs = fit.design.names(), {name: j for j, name in enumerate(wider.design.names())}
     slopes = [j for j in range(fit.design.intercept, len(ours)) if ours[j] in theirs]
-    moved = wider.coefficients[[theirs[ours[j]] for j in slopes]] - fit.coefficients[slopes]
-    shift = np.nan_to_num(np.abs(ratio(moved, effects(fit).std_error[slopes]))).max(axis=0, initial=0)
+    places = [theirs[ours[j]] for j in slopes]
+    shift = np.abs(ratio(wider.coefficients[places] - fit.coefficients[slopes], effects(fit).std_error[slopes]))
     added = next(block for block in wider.design.blocks if wider.design.names()[block.columns.start] not in ours)
     hypothesis = gain(wider, np.eye(wider.design.width), added, ())
-    p = errors_of(wider).tests_by_response(wider, [hypothesis])[3, 0] * fit.m / LEVEL
-    if not len(flagged := np.flatnonzero((p < 1) & (shift >= SHIFT))):
+    if not slopes or not hypothesis.df:
+        return None
+    # Of a season's many columns, only the combination that resembles a predictor can bias it, so that is tested.
+    likeness = wider.r_inverse[places] @ hypothesis.directions.T
+    found = estimates(wider, likeness @ hypothesis.effects, likeness @ hypothesis.directions)
+    p = np.where((shift >= SHIFT) & (found.p >= 0), found.p, 1).min(axis=0)
+    p *= fit.m * min(len(slopes), hypothesis.df) / LEVEL
+    if not len(flagged := np.flatnonzero(p < 1)):
         return None
     verdict = Verdict.PROBLEM if (p[flagged] < 0.25).any() else Verdict.CAUTION
     seasonal = candidate.cause == SEASONAL

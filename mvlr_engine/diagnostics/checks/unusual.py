@@ -31,6 +31,7 @@ from mvlr_engine.support.notes import listed
 SIGNAL_LEVEL = CAUTION_LEVEL / 2  # for rows as a whole, and again for single responses
 INFLUENTIAL = 1.0  # Cook's distance for each response: about the edge of the coefficients' 50% confidence region
 SERIOUS_SHARE = 0.1  # of the residual variation
+NEGLIGIBLE_SHARE = 0.2
 EVIDENT = 3.0  # standard errors, from which one response explains a signal by itself
 
 
@@ -114,8 +115,9 @@ def _judge_residuals(whole: Fit, fit: LeastSquares) -> Finding:
         return all_clear(fit, "an outlier or a row that sways the fit")
     # Robust errors give a far row its own spread, so it matters to them only if it moves the estimates.
     harmless = not len(strong) and Fault.NOT_NORMAL in errors_of(whole).allows_for
-    rows, serious = np.concatenate([strong, far[~np.isin(far, strong)]]), not harmless and _is_serious(fit, found)
-    negligible = not len(strong) and not serious and _are_negligible(fit, far)
+    negligible = not len(strong) and _are_negligible(fit, far)
+    rows = np.concatenate([strong, far[~np.isin(far, strong)]])
+    serious = not harmless and not negligible and _is_serious(fit, found)
 
     names = [fit.data.row_name(position) for position in fit.sample.positions()[rows[:MOST_NAMED]]]
     if len(rows) > MOST_NAMED:
@@ -147,8 +149,11 @@ def _is_serious(fit: LeastSquares, found: Unusual) -> bool:
 
 
 def _are_negligible(fit: LeastSquares, rows: Indices) -> bool:
-    """Without them no estimate would move by a standard error, and no standard error by a twentieth."""
+    """Without them no estimate would move by a standard error, and no standard error by a tenth."""
     shares = np.nan_to_num(error_share(fit, EVERY, rows))
     leverage = row_values(fit).leverage[rows]
     pulls = orthonormal(fit, rows) @ (np.sign(weighted(fit, EVERY, rows)) * np.sqrt(shares * fit.df / (1 - leverage))).T
-    return bool(shares.sum(axis=1).max() < SERIOUS_SHARE and sum_of_squares(pulls).max() < 1)
+    return bool(
+        np.fmax(shares.sum(axis=1).max(), _shares(fit, rows)[0].max()) < NEGLIGIBLE_SHARE
+        and sum_of_squares(pulls).max() < 1
+    )

@@ -14,7 +14,13 @@ from mvlr_engine.inference.coefficients import (
     goodness_of_fit,
     predicted_r2,
 )
-from mvlr_engine.inference.comparison import compared_fits, information_criteria, nested_hypothesis, without_exclusions
+from mvlr_engine.inference.comparison import (
+    compared_fits,
+    data_when_pinned,
+    information_criteria,
+    nested_hypothesis,
+    without_exclusions,
+)
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import LinearHypothesis, manova
 from mvlr_engine.model import term_label
@@ -39,18 +45,24 @@ from mvlr_engine.support.notes import counted
 SIDES = ("Pinned", "Current")
 
 
-def _same_rows(fit: Fit) -> str:
-    return f"Both models are fitted to the same {counted(compared_fits(fit)[0].n, 'row')}, responses and options."
+def _rows_of_each(fit: Fit) -> str:
+    pinned, current = (counted(each.n, "row") for each in compared_fits(fit))
+    if data_when_pinned(fit) is None:
+        return f"Both models are fitted to the same {pinned}, responses and options."
+    return f"The pinned model keeps its {pinned} as they were. The current one has {current}, as they are now."
 
 
 def model_choice(fit: Fit) -> Table:
     fits = compared_fits(fit)
     criteria = [information_criteria(each) for each in fits]
     terms = [", ".join(term_label(block.term) for block in each.design.blocks) or "(none)" for each in fits]
-    aic, bic = np.array([each.aic for each in criteria]), np.array([each.bic for each in criteria])
+    aic, bic = np.array([[each.aic, each.bic] for each in criteria]).T
+    if data_when_pinned(fit) is not None:  # likelihoods of different data do not compare
+        aic = bic = np.full(2, np.nan)
     fields = (
         texts("model", "Model", SIDES),
         numbers("rank", "Coefficients", [each.rank for each in fits], Style.COUNT, "For each response."),
+        numbers("rows", "Rows", [each.n for each in fits], Style.COUNT, shown=data_when_pinned(fit) is not None),
         numbers("aic", "AIC", aic, Style.STATISTIC, "Lower is better for prediction.", bold=aic < aic[::-1]),
         numbers("bic", "BIC", bic, Style.STATISTIC, "Lower is better; it favours fewer terms.", bold=bic < bic[::-1]),
         texts("terms", "Terms", terms),
@@ -58,10 +70,14 @@ def model_choice(fit: Fit) -> Table:
     likelihood = (
         "AIC and BIC are classical: they use the normal likelihood of independent, complete rows. The lower is bold."
     )
-    return Table(fields, (_same_rows(fit), likelihood))
+    return Table(fields, (_rows_of_each(fit), likelihood))
 
 
 def _nested(fit: Fit) -> tuple[Fit, LinearHypothesis, str]:
+    if data_when_pinned(fit) is not None:
+        raise Unavailable(
+            "The data have changed since the model was pinned, so there is no joint test. Pin it again for one."
+        )
     if (nested := nested_hypothesis(fit)) is None:
         raise Unavailable("Neither model contains the other, so there is no joint test. Compare how well they fit.")
     pinned, current = compared_fits(fit)
@@ -75,12 +91,12 @@ def comparison_test(fit: Fit) -> Table:
     both, hypothesis, lead = _nested(fit)
     tests = errors_of(both).joint_tests(both, [hypothesis])
     fields = (texts("comparison", "Comparison", ["Pinned and current"]), *test_fields(both, tests))
-    return Table(fields, (_same_rows(fit), *remarks.test_method(both, tests)), lead=lead)
+    return Table(fields, (_rows_of_each(fit), *remarks.test_method(both, tests)), lead=lead)
 
 
 def model_comparison(fit: LeastSquares) -> Table:
     both, hypothesis, lead = _nested(fit)
-    return Table(manova_fields(fit, manova(both, [hypothesis])), (_same_rows(fit), STATISTICS_FOOTNOTE), lead=lead)
+    return Table(manova_fields(fit, manova(both, [hypothesis])), (_rows_of_each(fit), STATISTICS_FOOTNOTE), lead=lead)
 
 
 def compared_fit(fit: Fit) -> Table:
@@ -96,7 +112,7 @@ def compared_fit(fit: Fit) -> Table:
                 f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, PREDICTED_R2_HELP
             )
         )
-    return Table(tuple(fields), (_same_rows(fit),))
+    return Table(tuple(fields), (_rows_of_each(fit),))
 
 
 def _measured_like(current: Fit, fit: Fit) -> Estimates:
@@ -133,7 +149,7 @@ def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
 def compared_coefficients(fit: Fit) -> Table:
     return replace(
         _side_by_side(SIDES, compared_fits(fit)),
-        footnotes=(_same_rows(fit), remarks.error_method(fit), *remarks.at_means(fit)),
+        footnotes=(_rows_of_each(fit), remarks.error_method(fit), *remarks.at_means(fit)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from mvlr_engine.preparation.edits import Pin
 from mvlr_engine.preparation.follow import with_terms
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Text, button, set_role
@@ -15,7 +16,7 @@ class PinControl(QFrame):
         self._document = document
         self.pin = button(
             "Pin the current model",
-            lambda: document.set_option("Pin the model", compare_with=document.model.terms),
+            document.pin,
             "primary",
         )
         self.restore = button(
@@ -26,7 +27,7 @@ class PinControl(QFrame):
         )
         self.unpin = button("Unpin", lambda: document.set_option("Unpin the model", compare_with=None))
         advice = Text(
-            "Pin the model, then add or remove predictors or terms on the left. Both appear here, side by side."
+            "Pin the model, then change its terms on the left, or exclude rows. Both appear here, side by side."
         )
         across(advice, self.pin, self.restore, self.unpin, on=self, margin=(12, 8, 10, 8)).setStretch(0, 1)
         document.changed.connect(self._show_pinned_model)
@@ -34,6 +35,7 @@ class PinControl(QFrame):
 
     def _show_pinned_model(self) -> None:
         model = self._document.model
-        self.pin.setEnabled(model.compare_with != model.terms)
+        last = next(reversed(self._document.study.edits), Pin())
+        self.pin.setEnabled(model.compare_with != model.terms or not isinstance(last, Pin))
         self.restore.setVisible(model.compare_with not in (None, model.terms))
         self.unpin.setVisible(model.compare_with is not None)
