@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mvlr_gui.widgets.controls import button
-from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
+from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling_at_one_width
 
 
 class RowsDialog(QDialog):
@@ -14,4 +14,9 @@ class RowsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(680, 480)
         self.cards = cards
-        down(scrolling(down(*cards, STRETCH)), across(STRETCH, button("Close", self.close)), on=self, margin=10)
+        down(
+            scrolling_at_one_width(down(*cards, STRETCH)),
+            across(STRETCH, button("Close", self.close)),
+            on=self,
+            margin=10,
+        )

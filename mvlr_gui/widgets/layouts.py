@@ -41,6 +41,19 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+def scrolling_at_one_width(layout: QLayout) -> QScrollArea:
+    """Its bar keeps its room when it is not needed.
+
+    A table grows a bar of its own as it narrows, so one that came and went could resize it until the stack overflowed.
+    """
+    area = scrolling(layout)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
+    return area
+
+
 def _fill(area: QScrollArea, layout: QLayout) -> None:
     contents = QWidget()
     contents.setObjectName("contents")

@@ -9,7 +9,16 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QTableView,
+    QWidget,
+)
 
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
@@ -253,3 +262,15 @@ def test_every_control_has_a_name(fitted):
             for widget in fitted.window.findChildren(kind):
                 if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
                     assert widget.accessibleName() or getattr(widget, "text", str)(), (page, widget)
+
+
+def test_cards_keep_their_width_whether_or_not_the_page_scrolls(fitted):
+    """Otherwise a table that is within a bar's width of fitting resizes the page without end."""
+    fitted.go("Coefficients")
+    card, seen = fitted.card("coefficients"), []
+    (area,) = (each for each in fitted.page.findChildren(QScrollArea) if each.isAncestorOf(card))
+    for height in (500, 3000):
+        fitted.window.resize(1280, height)
+        fitted.rest()
+        seen.append((area.verticalScrollBar().isEnabled(), card.width()))
+    assert seen == [(True, card.width()), (False, card.width())]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine.results.figure import Figure, Panels
 from mvlr_gui.pages.cards.card import Card, lists_names
-from mvlr_gui.widgets.layouts import GAP, STRETCH, down, scrolling
+from mvlr_gui.widgets.layouts import GAP, STRETCH, down, scrolling_at_one_width
 from mvlr_gui.widgets.table_view import MOST_ROWS_UNSCROLLED
 
 GROWTH = 1000
@@ -17,7 +17,7 @@ class CardStack(QWidget):
         super().__init__()
         self._parts = parts
         self._column = down(*parts, STRETCH)
-        down(scrolling(self._column), on=self)
+        down(scrolling_at_one_width(self._column), on=self)
         for part in parts:
             if isinstance(part, Card):
                 part.shown.connect(self._share_height)
