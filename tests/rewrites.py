@@ -28,6 +28,7 @@ def some_work(random):
         edits.RenameLevels("g", (("p", "plain"),)),
         edits.SetCell("g", int(random.integers(60)), "q"),
         edits.Derive("z", "standardise", "b"),
+        edits.Pin(),
         edits.ExcludeRows(picked, "spill"),
         edits.IncludeRows(picked[:1]),
         edits.SetKind("y3", Kind.CATEGORY),

@@ -267,7 +267,7 @@ def test_every_control_has_a_name(fitted):
 def test_cards_keep_their_width_whether_or_not_the_page_scrolls(fitted):
     """Otherwise a table that is within a bar's width of fitting resizes the page without end."""
     fitted.go("Coefficients")
-    card, seen = fitted.card("coefficients"), []
+    card, seen = fitted.card("coefficient_grid"), []
     (area,) = (each for each in fitted.page.findChildren(QScrollArea) if each.isAncestorOf(card))
     for height in (500, 3000):
         fitted.window.resize(1280, height)
