@@ -169,7 +169,15 @@ def naming_columns(y, x, g, w, t, lot):
 
 def test_every_key_that_names_a_column_follows_a_rename(tmp_path):
     old, new = ["y1", "a", "g", "w", "b", "lot"], ["yield", "dose", "site", "count", "hour", "batch"]
-    naming_none = {"intercept", "autoregressive", "missing", "sum_of_squares", "confidence", "standard_errors"}
+    naming_none = {
+        "intercept",
+        "autoregressive",
+        "missing",
+        "sum_of_squares",
+        "confidence",
+        "standard_errors",
+        "test_at",
+    }
     model = naming_columns(*old)
     assert {key for key, value in vars(model).items() if value == getattr(Model(), key)} == naming_none
     before = replace(study_of(synthetic().assign(lot=np.arange(90) % 30), tmp_path / "a.csv"), model=model)
@@ -211,7 +219,9 @@ def test_next_months_sheet_keeps_rules_but_no_row_edits(tmp_path):
 
 def test_the_record_of_an_analysis_lists_the_edits():
     data = prepare(from_frame(synthetic()), [edits.SetCell("g", 0, "z"), edits.RenameLevels("h", (("u", "U"),))])
-    listed = [text for heading, text in mvlr.analyze(data, mvlr.Model(["y1"], ["a"])).record() if heading == "Edit"]
+    listed = [
+        text for heading, text in mvlr.analyze(data, mvlr.Model(["y1"], ["g", "h"])).record() if heading == "Edit"
+    ]
     assert listed == [
         f"Correct a cell of g to “z”, in row 1, from “{synthetic().g[0]}”",
         "Rename 1 level of h: “u” to “U”",

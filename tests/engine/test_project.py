@@ -19,7 +19,7 @@ from mvlr_engine.preparation import edits
 from mvlr_engine.project import is_project, open_project, save_project
 from mvlr_engine.reading import ImportSettings
 from mvlr_engine.study import Origin, Study
-from tests.samples import synthetic
+from tests.samples import rows_of, synthetic
 
 FORMAT_1 = Path(__file__).parent / "format-1.mvlr"
 
@@ -122,7 +122,8 @@ def test_a_format_1_project_opens_whole(tmp_path):
     a, z, w, y = (data[name].values[used] for name in ("a", "z", "w", "y2"))
     p, r = (np.array(data["g"].levels)[data["g"].values[used]] == level for level in ("=P", "r"))
     x = np.column_stack([np.ones(len(a)), a, z, p, r, a * p, a * r]) * np.sqrt(w)[:, None]
-    assert_allclose(mvlr.analyze(data, saved.model).fit.coefficients[:, 1], np.linalg.lstsq(x, y * np.sqrt(w))[0])
+    estimates = rows_of(mvlr.analyze(data, saved.model), "coefficients", response="y2").estimate
+    assert_allclose(estimates, np.linalg.lstsq(x, y * np.sqrt(w))[0])
 
 
 def test_a_format_1_project_is_saved_again_as_format_2_and_loses_nothing(tmp_path):
