@@ -1,6 +1,6 @@
 """Typed columns, and the row of the user's own file that each row came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -46,10 +46,29 @@ class Column:
     values: NDArray[Any]
     """Numbers and dates (days since 1970) are finite float64 or NaN; a category is int32 codes or NO_LEVEL."""
     levels: tuple[str, ...] = ()
-    """A category's labels in their natural order: text by code point, numbers by value."""
+    """A category's labels: in `level_order` if there is one, or else text by code point and numbers by value."""
     unreadable: Mapping[int, str] = field(default_factory=dict)
     """The text of each cell that is missing because it does not fit the column's kind, by position."""
     derivation: Derivation | None = None
+    description: str = ""
+    """What the file says of the column: its label or its unit."""
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+    """The level that each number stands for. The column keeps them whichever kind it is taken as."""
+    order: tuple[str, ...] = ()
+    """The order of levels that the user or the file has stated."""
+
+    @property
+    def level_order(self) -> tuple[str, ...]:
+        return self.order or tuple(label for _, label in sorted(self.value_labels.items()))
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether it can be a response: it holds numbers, or labels that stand for them."""
+        return self.kind is Kind.NUMBER or (self.kind is Kind.CATEGORY and bool(self.value_labels))
+
+    def described(self, *texts: str | None) -> "Column":
+        """With these texts before its description."""
+        return replace(self, description=" · ".join(filter(None, dict.fromkeys([*texts, self.description]))))
 
     @cached
     def missing(self) -> Mask | None:
@@ -90,7 +109,36 @@ class Column:
         distinct = distinct[~np.isnan(distinct)]
         codes = np.where(np.isnan(self.values), NO_LEVEL, distinct.searchsorted(self.values)).astype(np.int32)
         label = date_text if self.kind is Kind.DATE else number_text
-        return replace(self, kind=Kind.CATEGORY, values=codes, levels=tuple(map(label, distinct.tolist())))
+        levels = {value: self.value_labels.get(value) or label(value) for value in distinct.tolist()}
+        labels = {**self.value_labels, **levels} if self.value_labels else {}
+        column = replace(self, kind=Kind.CATEGORY, values=codes, levels=tuple(levels.values()), value_labels=labels)
+        return column.in_level_order()
+
+    def ordered(self, first: Sequence[str]) -> "Column":
+        """With these levels first, whenever it is taken as a category."""
+        return replace(self, order=(*first, *self.level_order)).in_level_order() if first else self
+
+    def in_level_order(self) -> "Column":
+        """The same category with equal levels merged, and any that `level_order` lacks at the end."""
+        if not self.level_order or self.kind is not Kind.CATEGORY:
+            return self
+        present = set(self.levels)
+        levels = dict.fromkeys(level for level in (*self.level_order, *self.levels) if level in present)
+        place = {level: code for code, level in enumerate(levels)}
+        recode = np.array([*map(place.__getitem__, self.levels), NO_LEVEL], np.int32)
+        return replace(self, values=recode[self.values], levels=tuple(levels))
+
+    def as_number(self) -> "Column":
+        """A labelled category as the numbers that its levels stand for. Any other column is left as it is."""
+        return self._levels_as_values() if self.kind is Kind.CATEGORY and self.value_labels else self
+
+    @cached
+    def _levels_as_values(self) -> "Column":
+        numbers = {label: number for number, label in sorted(self.value_labels.items(), reverse=True)}
+        values = np.array([*(numbers.get(level, np.nan) for level in self.levels), np.nan])[self.values]
+        uncoded = np.flatnonzero(np.isnan(values) & (self.values != NO_LEVEL)).tolist()
+        unreadable = {position: self.text(position) for position in uncoded}
+        return replace(self, kind=Kind.NUMBER, values=values, levels=(), unreadable=unreadable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +192,11 @@ class Dataset:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    def with_numbers(self, names: Collection[str | None]) -> "Dataset":
+        """With these columns as numbers, where they are labelled codes."""
+        columns = tuple(column.as_number() if column.name in names else column for column in self)
+        return self if columns == self.columns else replace(self, columns=columns)
 
     @cached
     def excluded(self) -> Mask | None:

@@ -7,14 +7,23 @@ from pathlib import Path
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.model import Model
 from mvlr_engine.preparation.carry import Ledger
-from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind, SetLabel, prepare, with_names_as
+from mvlr_engine.preparation.edits import (
+    Edit,
+    Rename,
+    RenameLevels,
+    SetKind,
+    SetLabel,
+    prepare,
+    with_names_as,
+    with_order_as,
+)
 from mvlr_engine.preparation.follow import after, fitted_to
 from mvlr_engine.preparation.lineage import source_of, sources_of, subject_of
 from mvlr_engine.preparation.matching import Revision, is_same_table
 from mvlr_engine.preparation.roles import Roles
 from mvlr_engine.preparation.trimming import trimmed
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
-from mvlr_engine.reading.settings import codes_key
+from mvlr_engine.reading.settings import CATEGORY
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.stamp import Stamp, stamp_of
 
@@ -127,12 +136,12 @@ class Study:
         return study, study.waiting() + slopes
 
     def _named_alike(self, data: Dataset) -> Dataset:
-        """With the letter case of each name as the work has it, even where that work is waiting."""
+        """With names cased and levels ordered as the work has them, even where that work is waiting."""
         subjects = (subject_of(entry.edit) for entry in self.ledger.entries if not entry.applies)
         sighted = (name for sighting in self.ledger.trail.sightings for name in sighting.columns)
         awaited = (name for name in self.roles.wanted.used_columns if name not in self.roles.allowed.used_columns)
         names = [*self.reading.data.names, *filter(None, subjects), *sighted, *awaited]
-        return with_names_as(data, dict.fromkeys(names))
+        return with_order_as(with_names_as(data, dict.fromkeys(names)), self.reading.data)
 
     def _read_again(self, origin: Origin) -> Reading:
         """The sheet in use stays in use. One that has only been given a new name is still that sheet."""
@@ -156,7 +165,7 @@ class Study:
     def _read_alike(self, path: Path, settings: ImportSettings) -> tuple[Origin, Reading]:
         """What another file leaves open, these data settle: the decimal mark, the date order and which are codes."""
         reading = self._read_same_sheet(Origin(path, None, settings))
-        codes = tuple(map(codes_key, self._codes_now_numbers(reading.data)))
+        codes = tuple(CATEGORY + name for name in self._codes_now_numbers(reading.data))
         settled = {name: getattr(self.reading.found, name) for name in reading.guessed}
         changes = {name: value for name, value in settled.items() if value not in (None, getattr(reading.found, name))}
         if codes or changes:

@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -12,13 +13,15 @@ from typing import Any
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.dataset import Dataset
 from mvlr_engine.export.bundle import notes_of
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
 from mvlr_engine.export.writers.plain import paragraph, plain
 from mvlr_engine.model import Model
+from mvlr_engine.preparation.edits import OrderLevels
 from mvlr_engine.project import SUFFIX, is_project, open_project, save_project
 from mvlr_engine.reading import ImportSettings
-from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, codes_key
+from mvlr_engine.reading.settings import CODES, DATE_ORDERS, DECIMAL_MARKS, codes_key
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.data.describe import describe
 from mvlr_engine.results.table import Table
@@ -79,6 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-y", dest="responses", action="append", type=_text, metavar="NAME", help="a dependent column; repeat for more")
     add("-x", dest="terms", action="append", type=_text, metavar="NAME", help="an independent column; repeat for more")
     add("--model", type=Path, metavar="JSON", help="a file with the model; -y and -x replace its responses and terms")
+    add("--levels", action="append", nargs="+", type=_text, metavar=("NAME", "LEVEL"), help="order a category's levels")
     add("--data", type=Path, metavar="FILE", help="run the project on this file instead of its own data")
     add = parser.add_argument_group("the output").add_mutually_exclusive_group().add_argument
     add("--tables", type=_ids, metavar="ID,ID", help="only these tables")
@@ -98,13 +102,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--date-order", choices=DATE_ORDERS, type=str.upper)
     add("--encoding", metavar="NAME")
     add("--missing", dest="missing_codes", action="append", type=_text, metavar="CODE", help="repeat for more")
-    add("--codes", dest="keep", action="append", type=codes_key, metavar="NAME", help="read as a category: 007, not 7")
+    add("--codes", dest="keep", action="append", type=_codes, metavar="NAME", help="a category, exactly as spelt")
+    add("--keep", action="append", type=_text, metavar="KEY", help="reverse a choice; its note gives the key")
     return parser
 
 
 def _text(argument: str) -> str:
     """Under an ASCII locale, Python leaves the bytes of other letters undecoded."""
     return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _codes(name: str) -> str:
+    return codes_key(_text(name))
 
 
 def _ids(argument: str) -> list[str]:
@@ -122,8 +131,30 @@ def _run(options: argparse.Namespace) -> list[str]:
     study, lost = opened.on_new_file(options.data) if options.data else (opened, opened.waiting())
     losses = _losses(opened.model, study.model, lost)
     study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
+    study = _with_columns_as_asked(study, options)
     data = study.prepared()
     data = replace(data, notes=(*data.notes, *losses))
+    keys = {text: note.put_back for note in data.notes for text in (note.text, note.anonymous) if note.put_back}
+    notes = _deliver(options, saving, study, data, lost, protected)
+    return [f"{note} To reverse: --keep {shlex.quote(keys[note])}" if note in keys else note for note in notes]
+
+
+def _with_columns_as_asked(study: Study, options: argparse.Namespace) -> Study:
+    for key in options.keep or ():
+        if key.startswith(CODES):
+            study.reading.data[key.removeprefix(CODES)]  # refuses a misspelt name
+    for name, *levels in options.levels or ():
+        present = study.prepared()[name].as_category().levels
+        for level in set(levels).difference(present):
+            raise Refusal(f"{name} has no level “{level}”. Its levels are {listed(present)}.")
+        study = study.edited(OrderLevels(name, tuple(levels)))
+    return study
+
+
+def _deliver(
+    options: argparse.Namespace, saving: str | None, study: Study, data: Dataset, lost: list[str], protected: list[Any]
+) -> list[str]:
+    out = Path(options.out or "")
     how: dict[str, Any] = {"decimal_comma": options.decimal_comma, "protected": protected}
 
     def deliver(table: Table, analysis: Analysis | None, notes: list[str]) -> list[str]:

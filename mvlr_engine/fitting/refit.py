@@ -17,6 +17,7 @@ MOST_RESPONSES = 500
 
 def fit_model(data: Dataset, model: Model, also_needing: Iterable[str] = ()) -> Fit:
     """On the rows that the model can use, and that have values in any further columns."""
+    data = data.with_numbers({*model.responses, model.weights})
     _check_roles(data, model)
     sample = choose_sample(data, model, also_needing)
     return estimate(sample, build_design(sample, model.terms))

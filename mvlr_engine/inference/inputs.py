@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -193,4 +193,7 @@ def _find(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:
             return rebuild(wanted.name, derivation, source.values)
     if not given:
         return None
-    return data[wanted.name] if wanted.kind is Kind.CATEGORY else convert(data[wanted.name], wanted.kind)
+    column = data[wanted.name]
+    if wanted.value_labels and not column.value_labels:  # the other data may have the labels, or the codes
+        column = replace(column, value_labels=wanted.value_labels)
+    return column if wanted.kind is Kind.CATEGORY else convert(column, wanted.kind)

@@ -13,7 +13,7 @@ from mvlr_engine.preparation.derive import FUNCTIONS, derive
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.reading.typing.level_order import in_natural_order
 from mvlr_engine.support.arrays import Indices
-from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted
+from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.progress import checkpoint
 
 OnColumn = TypeVar("OnColumn", Note, Exclusion)
@@ -77,7 +77,26 @@ class RenameLevels:
             raise Refusal(f"{self.column} is a {column.kind}, so it has no levels to rename.")
         if not all(changes.values()):
             raise Refusal("A level's name cannot be blank.")
+        labels = {number: changes.get(label, label) for number, label in column.value_labels.items()}
+        column = replace(column, value_labels=labels, order=tuple(changes.get(level, level) for level in column.order))
         return _with_column(data, _relabelled(column, [changes.get(level, level) for level in column.levels]))
+
+
+@dataclass(frozen=True)
+class OrderLevels:
+    """Levels that are not listed come after those that are."""
+
+    column: str
+    levels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Order the levels of {self.column}"
+
+    def apply(self, data: Dataset) -> Dataset:
+        present = data[self.column].as_category().levels
+        if set(present).isdisjoint(self.levels):
+            raise Refusal(f"{self.column} has none of those levels. Its levels are {listed(present)}.")
+        return _with_column(data, data[self.column].ordered(self.levels))
 
 
 @dataclass(frozen=True)
@@ -96,6 +115,11 @@ class SetCell:
         if column.kind is not Kind.CATEGORY:
             column.values[self.position] = parse_cell(self.text, column.kind)
         elif level := self.text.strip():
+            if column.value_labels and level not in column.value_labels.values():
+                with suppress(Refusal):  # a code stands for its label
+                    if not np.isnan(number := parse_cell(level, Kind.NUMBER)):
+                        level = column.value_labels.get(number, level)
+                        column = replace(column, value_labels={**column.value_labels, number: level})
             column.values[self.position] = len(column.levels)
             column = _relabelled(column, [*column.levels, level])
         else:
@@ -190,7 +214,7 @@ class Pin:
         return replace(data, pinned=replace(data, pinned=None))
 
 
-ColumnEdit = SetKind | Rename | RenameLevels | Derive
+ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Derive
 Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Pin
 
 
@@ -217,6 +241,20 @@ def with_names_as(data: Dataset, wanted: Iterable[str]) -> Dataset:
     return data
 
 
+def with_order_as(data: Dataset, earlier: Dataset) -> Dataset:
+    """Where a file states another order of levels than the work has had, the work keeps its own, and its reference."""
+
+    def kept(column: Column) -> Column:
+        if not column.level_order or column.name not in earlier:
+            return column
+        had, has = earlier[column.name].levels, column.levels
+        shared = set(had) & set(has)
+        is_alike = [level for level in had if level in shared] == [level for level in has if level in shared]
+        return column if is_alike else column.ordered(had)
+
+    return replace(data, columns=tuple(map(kept, data)))
+
+
 def _recorded(edit: Edit, data: Dataset) -> Note:
     if isinstance(edit, ExcludeRows | IncludeRows | Pin):
         return anonymous_note(str(edit))
@@ -229,6 +267,8 @@ def _described(edit: Edit, data: Dataset) -> str:
         return f"{edit}, in row {data.row_numbers[edit.position]}, from “{data[edit.column].text(edit.position)}”"
     if isinstance(edit, RenameLevels):
         return f"{edit}: {', '.join(f'“{old}” to “{new}”' for old, new in edit.changes)}"
+    if isinstance(edit, OrderLevels):
+        return f"{edit}: {listed([f'“{level}”' for level in edit.levels], 30)}"
     if isinstance(edit, Derive):
         return f"{edit}: {', of '.join(filter(None, [FUNCTIONS[edit.function].label.lower(), edit.source]))}"
     return str(edit)
@@ -248,7 +288,7 @@ def _with_column(data: Dataset, column: Column) -> Dataset:
         if each.derivation and each.derivation.source == column.name:
             remade, note = derive(data, each.name, each.derivation.function, column.name)
             notes = (*(old for old in data.notes if old.column != each.name), *([note] if note else []))
-            data = _with_column(replace(data, notes=notes), convert(remade, each.kind))
+            data = _with_column(replace(data, notes=notes), convert(remade, each.kind).ordered(each.order))
     return data
 
 
@@ -273,4 +313,4 @@ def _relabelled(column: Column, labels: Sequence[str]) -> Column:
     levels, places = in_natural_order([labels[code] for code in used.tolist()])
     recode = np.full(len(in_use), NO_LEVEL, np.int32)
     recode[used] = places
-    return replace(column, values=recode[column.values], levels=tuple(levels))
+    return replace(column, values=recode[column.values], levels=tuple(levels)).in_level_order()

@@ -93,7 +93,7 @@ def fitted_to(model: Model, data: Dataset) -> Model:
     """The model less whatever `data` cannot supply."""
     absent = dict.fromkeys(name for name in (*model.used_columns, *model.categorical) if name not in data)
     numeric = (name for name in (*model.responses, model.weights) if name is not None and name in data)
-    lost = [*absent, *(name for name in numeric if data[name].kind is not Kind.NUMBER)]
+    lost = [*absent, *(name for name in numeric if not data[name].has_numbers)]
     references = {
         name: level
         for name, level in model.reference_levels.items()

@@ -25,10 +25,14 @@ def reading_json(reading: Reading) -> dict[str, Any]:
         "sheets": reading.sheets,
         "found": reading.found.to_json(),
         "notes": [asdict(note) for note in reading.data.notes],
-        "columns": [
-            {"name": column.name, "kind": column.kind, "unreadable": dict(column.unreadable)} for column in reading.data
-        ],
+        "columns": list(map(_column_json, reading.data)),
     }
+
+
+def _column_json(column: Column) -> dict[str, Any]:
+    stated = {"description": column.description, "value_labels": [*column.value_labels.items()], "order": column.order}
+    plain = {"name": column.name, "kind": column.kind, "unreadable": dict(column.unreadable)}
+    return plain | {key: value for key, value in stated.items() if value}
 
 
 def write_cells(data: Dataset, stream: IO[bytes]) -> None:
@@ -94,4 +98,6 @@ def _column(saved: dict[str, Any], values: Any, levels: list[str]) -> Column:
     if kind is Kind.CATEGORY and not NO_LEVEL <= values.min() <= values.max() < len(levels):
         raise ValueError("a category has an unknown level")
     unreadable = {int(row): text for row, text in saved["unreadable"].items()}
-    return Column(saved["name"], kind, values, tuple(levels), unreadable)
+    labels = {float(number): str(label) for number, label in saved.get("value_labels", ())}
+    description, order = str(saved.get("description", "")), tuple(saved.get("order", ()))
+    return Column(saved["name"], kind, values, tuple(levels), unreadable, None, description, labels, order)

@@ -40,7 +40,7 @@ __all__ = [
 FILE_PATTERNS = (
     *("*.csv", "*.tsv", "*.tab", "*.txt", "*.dat", "*.prn"),
     *("*.xlsx", "*.xlsm", "*.xls", "*.xlsb", "*.ods"),
-    *("*.sav", "*.zsav", "*.dta", "*.parquet"),
+    *("*.sav", "*.zsav", "*.por", "*.dta", "*.sas7bdat", "*.xpt", "*.parquet"),
 )
 
 

@@ -23,3 +23,9 @@ def text_cells(array: Any, text: Callable[[Any], str]) -> Cells:
     """Cells from a dictionary array."""
     codes = np.nan_to_num(doubles(array.indices) + 1).astype(np.int32)
     return Cells(coded(codes), ["", *map(text, array.dictionary.to_pylist())])
+
+
+def widened(singles: Any) -> Floats:
+    """Single-precision numbers as the shortest decimals that give them: 0.1, not 0.10000000149."""
+    array = singles if isinstance(singles, pa.Array) else pa.array(singles)
+    return doubles(array.cast(pa.float32()).cast(pa.string()).cast(pa.float64()))

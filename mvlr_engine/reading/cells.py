@@ -7,7 +7,7 @@ So a column of numbers with a few typing errors takes no more room than a clean 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import compress, count, repeat
 from typing import Any, NamedTuple
 
@@ -103,6 +103,12 @@ def as_text(cell: Any) -> str:
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, float):
         return number_text(cell)
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    if isinstance(cell, timedelta):  # its sign tells it from a time of day
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 6), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").removesuffix(".")
+        return f"{'-' if cell.days < 0 else '+'}{clock}"
     if isinstance(cell, date):
         return (cell.replace(tzinfo=None) if isinstance(cell, datetime) else cell).isoformat()
     return str(getattr(cell, "value", cell) if type(cell).__name__ == "CellError" else cell)

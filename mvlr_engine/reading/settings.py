@@ -3,14 +3,14 @@
 import codecs
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.support.notes import Refusal
 
 ALIGNED = " "
-CODES = "codes:"
+CODES, CATEGORY, NOT = "codes:", "category:", "not "
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 DECIMAL_MARKS = (".", ",")
 
@@ -37,7 +37,7 @@ class ImportSettings:
     encoding: str | None = None
     missing_codes: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
-    """The `put_back` keys of the notes that the user has reversed."""
+    """The `put_back` keys of the notes that the user has reversed. One such as “decimal:,” stands for a setting."""
 
     def __post_init__(self) -> None:
         for name in ("missing_codes", "keep"):
@@ -45,6 +45,10 @@ class ImportSettings:
             if not isinstance(items, list | tuple) or not all(type(item) in (str, int, float) for item in items):
                 raise Refusal(f"The import setting “{name}” must be a list of texts.")
             object.__setattr__(self, name, tuple(map(str, items)))
+        for key in self.keep:
+            if setting := re.fullmatch(r"(decimal|date_order):(.+)|(header_row):([0-9]+)", key):
+                object.__setattr__(self, setting[1] or setting[3], setting[2] or int(setting[4]))
+                object.__setattr__(self, "keep", tuple(other for other in self.keep if other != key))
         for name in ("sheet", "cell_range", "delimiter", "encoding"):
             if not isinstance(getattr(self, name), str | None):
                 raise Refusal(f"The import setting “{name}” must be text.")
@@ -63,6 +67,12 @@ class ImportSettings:
             except (LookupError, ValueError):
                 raise Refusal(f"“{self.encoding}” is not a known encoding.") from None
         self.area()
+
+    def choosing(self, key: str) -> "ImportSettings":
+        return replace(self, keep=(*(other for other in self.keep if other not in (key, opposite(key))), key))
+
+    def decides(self, key: str, default: bool) -> bool:
+        return key in self.keep or (default and opposite(key) not in self.keep)
 
     def area(self) -> Area | None:
         """The cells that `cell_range` names."""
@@ -106,9 +116,14 @@ class Reading:
     """The names of the settings that nothing in the file settled."""
 
 
+def opposite(key: str) -> str:
+    """The key of the other answer to a question."""
+    return key.removeprefix(NOT) if key.startswith(NOT) else NOT + key
+
+
 def codes_key(column: str) -> str:
-    """In `keep`, this has a column of numbers read as a category, spelt as in the file."""
-    return f"{CODES}{column}"
+    """In `keep`, this has a column read as a category, exactly as spelt. With CATEGORY, the usual rules apply."""
+    return CODES + column
 
 
 def column_position(letters: str) -> int:

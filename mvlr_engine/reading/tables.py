@@ -9,7 +9,7 @@ from mvlr_engine.reading.background import CHECKING
 from mvlr_engine.reading.cells import CellGrid, Cells
 from mvlr_engine.reading.layout.body import Layout
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings, Reading, column_letters
+from mvlr_engine.reading.settings import ImportSettings, Reading, column_letters
 from mvlr_engine.reading.typing.kinds import type_columns
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
@@ -42,17 +42,14 @@ def reading_from_layout(layout: Layout, settings: ImportSettings, name: str, des
 
     first_row = min(layout.header_row or row_numbers[0], row_numbers[0])
     extent = f"{column_letters(positions[0])}{first_row}:{column_letters(positions[-1])}{row_numbers[-1]}"
-    found = replace(
-        settings,
-        header_row=layout.header_row,
-        cell_range=settings.cell_range or extent,
-        decimal=settings.decimal or typed.commonest(DECIMAL_MARKS) or grid.parsed_with,
-        date_order=settings.date_order or typed.commonest(DATE_ORDERS),
-    )
+    found = replace(typed.settings, header_row=layout.header_row, cell_range=settings.cell_range or extent)
     summary = [*description, f"header in row {layout.header_row}" if layout.header_row else "no header"]
     if found.decimal == ",":
         summary.insert(2, "decimal comma")
-    data = Dataset(tuple(typed.columns), row_numbers, name, (*grid.notes, *layout.notes, *notes, *typed.notes))
+    described = (
+        column.described(*layout.about.get(at, ())) for at, column in zip(positions, typed.columns, strict=True)
+    )
+    data = Dataset(tuple(described), row_numbers, name, (*grid.notes, *layout.notes, *notes, *typed.notes))
     return Reading(data, found, (), " · ".join(summary), typed.guessed)
 
 

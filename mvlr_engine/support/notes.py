@@ -22,6 +22,8 @@ class Note:
     """The key which, listed in the import settings' `keep`, reverses what the note reports."""
     anonymous: str = ""
     """The same in words that quote no column or cell. Without them, it is exported only with a model of `column`."""
+    answers: tuple[str, ...] = ()
+    """If another reading is as plausible, a few words for the one taken and for the one that `put_back` gives."""
 
 
 def anonymous_note(text: str) -> Note:

@@ -8,6 +8,7 @@ from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
 from mvlr_engine.preparation.edits import Derive, SetKind, SetLabel
 from mvlr_gui.dialogs.condition import ConditionDialog
+from mvlr_gui.dialogs.level_order import LevelOrderDialog
 from mvlr_gui.dialogs.levels import LevelsDialog
 from mvlr_gui.dialogs.rename import RenameDialog
 from mvlr_gui.state.document import Document
@@ -24,6 +25,8 @@ def fill_column_menu(menu: QMenu, document: Document, column: Column) -> None:
     menu.addAction("Rename…", lambda: RenameDialog(parent, document, name).open())
     levels = menu.addAction("Rename or merge levels…", lambda: LevelsDialog(parent, document, column).open())
     levels.setEnabled(column.kind is Kind.CATEGORY and column.derivation is None)
+    order = menu.addAction("Order levels…", lambda: LevelOrderDialog(parent, document, column).open())
+    order.setEnabled(column.kind is Kind.CATEGORY or name in document.model.categorical)
     is_label = data.label_column == name
     menu.addAction(
         "Stop naming rows by it" if is_label else "Name rows by this column",

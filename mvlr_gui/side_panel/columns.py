@@ -72,7 +72,7 @@ class _ColumnDelegate(QStyledItemDelegate):
         painter.setFont(font)
         for mark in ROLES:
             pill = QRectF(part_rect(row, mark)).adjusted(1.5, 2.5, -1.5, -2.5)
-            painter.setOpacity(0.35 if mark == "Y" and column.kind is not Kind.NUMBER else 1)
+            painter.setOpacity(0.35 if mark == "Y" and not column.has_numbers else 1)
             painter.setPen(QColor(theme.accent if mark == role else theme.border))
             painter.setBrush(QColor(theme.accent if mark == role else theme.surface))
             painter.drawRoundedRect(pill, 5, 5)
@@ -112,7 +112,7 @@ class ColumnList(QListView):
             document.set_model(f"Unmark {listed(names, 3)}", without(document.model, names))
         elif role == "X":
             document.set_model(f"Mark {listed(names, 3)} as X", with_predictors(document.model, names))
-        elif numbers := [column.name for column in columns if column.kind is Kind.NUMBER]:
+        elif numbers := [column.name for column in columns if column.has_numbers]:
             document.set_model(f"Mark {listed(numbers, 3)} as Y", with_responses(document.model, numbers))
         else:
             document.complain(f"{names[0]} is a {columns[0].kind}, and a dependent column (Y) must hold numbers.")
@@ -191,4 +191,5 @@ def _explanation(column: Column, part: str | None) -> str:
     if part:
         return {"Y": "Dependent: a response to be explained.", "X": "Independent: a predictor."}[part]
     levels = f" with {counted(len(column.levels), 'level')}" if column.levels else ""
-    return f"{column.name}\nA {column.kind}{levels}. Right-click to change it, or to derive a column from it."
+    about = "\n".join(filter(None, [column.name, column.description]))
+    return f"{about}\nA {column.kind}{levels}. Right-click to change it, or to derive a column from it."

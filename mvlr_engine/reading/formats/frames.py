@@ -31,7 +31,9 @@ def frame_to_dataset(frame: DataFrame, settings: ImportSettings = AUTOMATIC) -> 
         raise Refusal(f"The data must be a file name or a pandas DataFrame, not a {type(frame).__name__}.")
     labels = [_label_text(label) for label in frame.columns.tolist()]
     names, notes = distinct_names(labels, range(len(labels)))
-    numeric = [at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, np.dtype) and dtype.kind in "fiu"]
+    numeric = [
+        at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, np.dtype) and dtype.char in "dbBhHiIlLqQ"
+    ]
     numbers = zip(numeric, _numbers(frame, numeric), strict=True)
     ready = {at: Column(names[at], Kind.NUMBER, values) for at, values in numbers}
     groups = [list(ready.values())[start::THREADS] for start in range(THREADS)] if frame.size > BLOCK_CELLS else []
@@ -40,7 +42,7 @@ def frame_to_dataset(frame: DataFrame, settings: ImportSettings = AUTOMATIC) -> 
     for at, name in enumerate(names):
         if at not in ready:
             columns.append(_other(name, frame.iloc[:, at], settings))
-        elif settings.missing_codes or (not ready[at].is_surely_finite() and np.isinf(ready[at].values).any()):
+        elif settings != AUTOMATIC or (not ready[at].is_surely_finite() and np.isinf(ready[at].values).any()):
             columns.append(Tally.of(name, Cells(plain_numbers(ready[at].values.copy()))))
         else:
             columns.append(ready[at])
@@ -84,9 +86,16 @@ def _numbers(frame: DataFrame, positions: list[int]) -> list[Floats]:
 def _other(name: str, series: Any, settings: ImportSettings) -> Column | Tally:
     if series.dtype.name == "category":
         texts = ["", *map(as_text, paced(series.cat.categories.tolist()))]
-        return declared_category(Tally(name, texts, series.array.codes.astype(np.int32) + 1), settings)
+        return declared_category(
+            Tally(name, texts, series.array.codes.astype(np.int32) + 1), settings, series.cat.ordered
+        )
     if series.dtype.kind in "fiu":
-        return Tally.of(name, Cells(plain_numbers(series.to_numpy(np.float64, copy=True, na_value=np.nan))))
+        from mvlr_engine.reading.arrow import widened
+
+        values = series.to_numpy(np.float64, copy=True, na_value=np.nan)
+        return Tally.of(
+            name, Cells(plain_numbers(widened(values) if "float32" in str(series.dtype).lower() else values))
+        )
     if series.dtype.kind == "M":
         local = series.dt.tz_localize(None) if getattr(series.dtype, "tz", None) else series
         return Column(name, Kind.DATE, days_of(local.astype("datetime64[us]").to_numpy()))

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
-from mvlr_engine.dataset import SECONDS_PER_DAY, Column, Kind
-from mvlr_engine.reading.arrow import doubles, text_cells
+from mvlr_engine.dataset import SECONDS_PER_DAY, Column
+from mvlr_engine.reading.arrow import doubles, text_cells, widened
 from mvlr_engine.reading.background import READING
 from mvlr_engine.reading.cells import CellGridBuilder, Cells, as_text, plain_numbers
 from mvlr_engine.reading.limits import check_size, check_text, no_data, refusing_damage
-from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
+from mvlr_engine.reading.named_columns import declared_category, declared_dates, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
@@ -20,7 +20,6 @@ from mvlr_engine.support.notes import Note, listed
 from mvlr_engine.support.progress import checkpoint
 
 BATCH_CELLS = 500_000
-DAYS_OF_YEARS = (-354_285, 376_200)  # the years 1000 to 2999
 
 
 def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading:
@@ -47,12 +46,11 @@ def read_parquet(file: BinaryIO, settings: ImportSettings, name: str) -> Reading
     columns: list[Column | Tally] = []
     for column, (at, cells) in zip(names, builder.grid().columns.items(), strict=True):
         checkpoint(READING, 1)
-        if _is_date(fields[at].type):
-            cells.values[(cells.values < DAYS_OF_YEARS[0]) | (cells.values >= DAYS_OF_YEARS[1])] = np.nan
-            columns.append(Column(column, Kind.DATE, cells.values))
+        kind, tally = fields[at].type, Tally.of(column, cells)
+        if _is_date(kind):
+            columns.append(declared_dates(column, cells.values, notes))
         else:
-            tally = Tally.of(column, cells)
-            columns.append(declared_category(tally, settings) if pa.types.is_dictionary(fields[at].type) else tally)
+            columns.append(declared_category(tally, settings, kind.ordered) if pa.types.is_dictionary(kind) else tally)
     return reading_from_columns(columns, done, notes, settings, name, "Parquet file")
 
 
@@ -88,6 +86,8 @@ def _cells(array: Any) -> Cells:
     if pa.types.is_dictionary(kind) and len(array.dictionary) > len(array) and not kind.ordered:
         used = array.indices.dictionary_encode()  # the dictionary has the texts of earlier batches too
         array = pa.DictionaryArray.from_arrays(used.indices, array.dictionary.take(used.dictionary))
+    if pa.types.is_float32(kind):
+        return Cells(plain_numbers(widened(array)))
     if pa.types.is_decimal(kind):
         array = array.cast(pa.string())  # which is then parsed to the nearest double
     elif not (pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind)):

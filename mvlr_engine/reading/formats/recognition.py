@@ -11,6 +11,9 @@ from mvlr_engine.support.notes import Refusal
 _STATISTICAL = {
     "sav": rb"\$FL[23]",
     "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "por": rb".{0,200}SPSS PORT FILE|.{440,480}SPSSPORT",
+    "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
 }
 _PACKED = re.compile(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh.1AY|RD[XAB][23]\n|X\n\0")
 _LOCKED_XLS = re.compile(rb"\x09\x08\x10\x00\x00\x06.{14}(\x86\x00\x00\x00)?\x2f\x00", re.DOTALL)  # a FILEPASS record

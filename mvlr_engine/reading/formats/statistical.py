@@ -1,23 +1,27 @@
-"""SPSS and Stata files."""
+"""SPSS, Stata and SAS files. What they say of their columns is believed."""
 
 import io
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyreadstat
 
-from mvlr_engine.dataset import Column
+from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.reading.background import in_background, steps
-from mvlr_engine.reading.cells import CellGridBuilder, as_text, cells_from
-from mvlr_engine.reading.limits import MOST_STATISTICAL_CELLS, check_size, check_text, damaged, no_data, refusing_damage
-from mvlr_engine.reading.named_columns import declared_category, reading_from_columns
-from mvlr_engine.reading.settings import ImportSettings, Reading
+from mvlr_engine.reading.cells import CellGridBuilder, Cells, cells_from, plain_numbers
+from mvlr_engine.reading.limits import MOST_STATISTICAL_CELLS, check_size, check_text, damaged, refusing_damage
+from mvlr_engine.reading.named_columns import declared_category, declared_dates, reading_from_columns
+from mvlr_engine.reading.settings import CATEGORY, ImportSettings, Reading, codes_key
+from mvlr_engine.reading.typing.conventions import Attempt
+from mvlr_engine.reading.typing.date_formats import as_days, as_seconds
+from mvlr_engine.reading.typing.kinds import value_column
+from mvlr_engine.reading.typing.labels import labelled
 from mvlr_engine.reading.typing.names import distinct_names
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.notes import Note
 
+PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 TRIAL_ROWS = 50
 
 
@@ -39,51 +43,73 @@ class _Yielding(io.RawIOBase):
 
 
 def read_statistical(file: BinaryIO, settings: ImportSettings, name: str, form: str) -> Reading:
-    program = "SPSS" if form == "sav" else "Stata"
-    reader = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    reader, what = getattr(pyreadstat, f"read_{form}"), f"{PROGRAMS[form]} file"
+    # It converts only some date formats, and wraps durations at 24 hours.
+    options: dict[str, Any] = {"output_format": "dict", "disable_datetime_conversion": True}
+    options |= {} if form == "por" else {"encoding": settings.encoding}
 
-    def read(**options: Any) -> Any:
-        return in_background(
-            lambda: reader(_Yielding(file), output_format="dict", encoding=settings.encoding, **options)
-        )
+    def read(**more: Any) -> Any:
+        return in_background(lambda: reader(_Yielding(file), **options, **more))
 
-    with refusing_damage(f"{program} file"):
-        about = read(metadataonly=True)[1]
-        trial = read(row_limit=TRIAL_ROWS)[0]
+    with refusing_damage(what):
+        about, trial = read(metadataonly=True)[1], read(row_limit=TRIAL_ROWS)[0]
         check_size(about.number_rows or 0, about.number_columns, MOST_STATISTICAL_CELLS)
         text = sum(len(cell) for cells in trial.values() for cell in cells if isinstance(cell, str))
         check_text(text * (about.number_rows or 0) / TRIAL_ROWS, file.seek(0, io.SEEK_END))
         values, about = read()
     if any(len(cells) != about.number_rows for cells in values.values()):
-        raise damaged(f"{program} file")
-    if not about.number_rows:
-        raise no_data("The file")
-    given = list(values)
-    names, notes = distinct_names([str(variable or "") for variable in given], range(len(given)))
-    columns: list[Column | Tally] = []
-    for column, variable in zip(names, given, strict=True):
-        builder = CellGridBuilder(about.number_rows)
-        for step in steps(values.pop(variable), 20_000):
-            builder.add(np.zeros(len(step), np.int32), {0: cells_from(step)})
-        tally = Tally.of(column, builder.grid().columns[0])
-        columns.append(_labelled(tally, about.variable_value_labels.get(variable), settings, notes))
-    reading = reading_from_columns(columns, about.number_rows, notes, settings, name, f"{program} file")
-    return replace(reading, found=replace(reading.found, encoding=settings.encoding))
+        raise damaged(what)
+    variables = list(values) if about.number_rows else []
+    names, notes = distinct_names([str(variable or "") for variable in variables], range(len(variables)))
+    columns = [
+        _column(column, values.pop(variable), about, variable, PROGRAMS[form], settings, notes)
+        for column, variable in zip(names, variables, strict=True)
+    ]
+    reading = reading_from_columns(columns, about.number_rows, notes, settings, name, what)
+    labels = map(about.column_names_to_labels.get, variables)
+    described = (each.described(label) for each, label in zip(reading.data, labels, strict=True))
+    return replace(reading, data=replace(reading.data, columns=tuple(described)))
 
 
-def _labelled(
-    tally: Tally, labels: Mapping[Any, str] | None, settings: ImportSettings, notes: list[Note]
+def _column(
+    name: str, cells: list[Any], about: Any, variable: str, program: str, settings: ImportSettings, notes: list[Note]
 ) -> Column | Tally:
-    """Codes become their labels if every one has a label of its own; a few labels on a scale leave it numbers."""
-    if not labels:
+    stored, form = about.readstat_variable_types[variable], about.original_variable_types.get(variable) or ""
+    labels = {code: label for code, label in about.variable_value_labels.get(variable, {}).items() if label}
+    if codes_key(name) in settings.keep:
+        labels = {}
+    if stored == "string":
+        return _texts(name, cells, labels, settings, notes)
+    values = plain_numbers(np.concatenate([np.array(step, np.float64) for step in steps(cells, 50_000)]))
+    if stored == "float":
+        from mvlr_engine.reading.arrow import widened
+
+        values = widened(values).copy()
+    if (seconds := as_seconds(values, program, form)) is not None:
+        notes.append(Note(f"The times in “{name}” were read as seconds.", name))
+        return Column(name, Kind.NUMBER, seconds, description="seconds")
+    if (days := as_days(values, program, form)) is not None:
+        return declared_dates(name, days, notes)
+    tally, nominal = Tally.of(name, Cells(values)), about.variable_measure.get(variable) == "nominal"
+    if not (labels or nominal) or codes_key(name) in settings.keep:
         return tally
-    by_text = {as_text(code): label for code, label in labels.items() if label}
-    codes = tally.as_texts()
-    used = [codes.texts[code] for code in np.flatnonzero(codes.counts()).tolist()]
-    used = [text for text in used if text and text not in settings.missing_codes]
-    key = f"labels:{tally.name}"
-    if not used or len({by_text.get(text) for text in used} - {None}) < len(used) or key in settings.keep:
+    column, remarks = value_column(tally, Kind.NUMBER, Attempt(np.full(len(tally.texts), np.nan)), settings)
+    numbered = {float(code): label for code, label in labels.items() if not isinstance(code, str)}
+    column, more = labelled(column, numbered, nominal or CATEGORY + name in settings.keep, settings)
+    notes += remarks + more
+    return column
+
+
+def _texts(
+    name: str, cells: list[Any], labels: dict[str, str], settings: ImportSettings, notes: list[Note]
+) -> Column | Tally:
+    builder = CellGridBuilder(len(cells))
+    for step in steps(cells, 20_000):
+        builder.add(np.zeros(len(step), np.int32), {0: cells_from(step)})
+    tally, key = Tally.of(name, builder.grid().columns[0]), f"labels:{name}"
+    if not labels or key in settings.keep:
         return tally
-    notes.append(Note(f"The codes in “{tally.name}” were replaced by their labels.", tally.name, put_back=key))
-    texts = ["" if text in settings.missing_codes else by_text.get(text, "") for text in codes.texts]
-    return declared_category(Tally(tally.name, texts, codes.codes), settings)
+    notes.append(Note(f"The codes in “{name}” were replaced by their labels.", name, put_back=key))
+    codes = declared_category(tally, settings)
+    levels = tuple(labels.get(code, code) for code in codes.levels)
+    return replace(codes, levels=levels).ordered(levels)

@@ -7,12 +7,12 @@ import numpy as np
 from mvlr_engine.reading.background import CHECKING
 from mvlr_engine.reading.cells import CellGrid
 from mvlr_engine.reading.layout.area import within
-from mvlr_engine.reading.layout.footer import footnotes, repeated_headers, second_table
+from mvlr_engine.reading.layout.footer import comments, footnotes, repeated_headers, second_table
 from mvlr_engine.reading.layout.header import Top, find_top, is_units, joined_names
-from mvlr_engine.reading.layout.shapes import Profile, Row
+from mvlr_engine.reading.layout.shapes import VALUES, Profile, Shape, shape_of
 from mvlr_engine.reading.layout.totals import find_totals
 from mvlr_engine.reading.limits import ROWS_SHOWN, no_data
-from mvlr_engine.reading.settings import ImportSettings
+from mvlr_engine.reading.settings import ImportSettings, opposite
 from mvlr_engine.reading.typing.tally import quoted
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
@@ -26,13 +26,15 @@ class Layout:
     body: Indices
     """The indices in the grid of the data rows."""
     names: dict[int, str] = field(default_factory=dict)
+    about: dict[int, list[str]] = field(default_factory=dict)
+    """By column position, what the rows under the header say."""
     header_row: int = 0
     notes: list[Note] = field(default_factory=list)
     doubts: list[tuple[Note, Indices]] = field(default_factory=list)
     """Remarks on rows that stay in the data."""
     holds_values: bool = False
 
-    def set_aside(self, rows: Indices | list[int], key: str, text: str, labels: str = "") -> None:
+    def set_aside(self, rows: Indices | list[int], key: str, text: str, labels: str = "", *answers: str) -> None:
         """Leave rows out, unless the user has put them back. In `text`, {rows} names them; it quotes no cell."""
         if not len(rows) or key in self.keep:
             return
@@ -44,7 +46,10 @@ class Layout:
         shown = tuple((int(self.grid.row_numbers[row]), self.grid.texts(row)) for row in rows[:ROWS_SHOWN])
         anonymous = text.format(rows=self.naming(rows))
         text = text.format(rows=f"{self.naming(rows)} ({labels})") if labels else anonymous
-        self.notes.append(Note(text, set_aside=shown, put_back=key, anonymous=anonymous))
+        self.notes.append(Note(text, set_aside=shown, put_back=key, anonymous=anonymous, answers=answers))
+
+    def remark(self, text: str, key: str | None = None, *answers: str) -> None:
+        self.notes.append(Note(text, put_back=key, anonymous=text, answers=answers))
 
     def naming(self, rows: Indices | list[int]) -> str:
         """'row 4', 'rows 1 to 3', 'rows 2, 9 and 30'."""
@@ -62,20 +67,22 @@ def lay_out(grid: CellGrid, settings: ImportSettings) -> Layout:
     layout = Layout(grid, settings.keep, _filled_rows(grid))
     if not len(layout.body):
         raise no_data()
-    profile = Profile(grid, layout.body)
-    top = find_top(profile, layout.body, settings.header_row)
+    top = find_top(grid, layout.body, settings.header_row)
+    profile, above = top.profile, [row.index for row in (top.header, *top.about, *top.figures) if row]
     _take_top(layout, top, settings)
     if top.header and top.header.misfits:
-        copies = np.setdiff1d(repeated_headers(profile, top.header), [row.index for row in top.below]).astype(np.intp)
+        copies = np.setdiff1d(repeated_headers(profile, top.header), above).astype(np.intp)
         layout.set_aside(copies, "repeated headers", "Repeats of the header were left out: {rows}.")
     # Title and units rows that were put back are data on the user's word, and no rule below applies to them.
-    start = layout.body.searchsorted(max(row.index + 1 for row in [top.header, *top.below] if row)) if top.header else 0
+    start = layout.body.searchsorted(max(above) + 1) if above else 0
     text = "What looks like a second table was left out: {rows}. To read it, give its range in the import settings."
     layout.set_aside(second_table(profile, layout.body[start:]), "second table", text)
     remarks = footnotes(profile, layout.body[start:])
     layout.set_aside(remarks, "footnotes", "Text below the table was left out: {rows}.")
-    stop = len(layout.body) - len(remarks) if "footnotes" in layout.keep else len(layout.body)
-    data = layout.body[start:stop]
+    after = len(remarks) * ("footnotes" in layout.keep)
+    remarks = comments(profile, layout.body[start : len(layout.body) - after])
+    layout.set_aside(remarks, "comments", "Comment lines were left out: {rows}.")
+    data = layout.body[start : len(layout.body) - after]
     if grid.lengths is not None and len(data):
         uneven = _check_lengths(layout, grid.lengths, data, top, settings)
         data = np.setdiff1d(data, uneven, assume_unique=True) if len(uneven) else data
@@ -96,46 +103,50 @@ def _filled_rows(grid: CellGrid) -> Indices:
 
 
 def _take_top(layout: Layout, top: Top, settings: ImportSettings) -> None:
-    titles = layout.body[: layout.body.searchsorted(top.start)]
+    header, groups = top.header, None if "group names" in layout.keep else top.groups
+    titles = layout.body[: layout.body.searchsorted(header.index if header and not groups else top.start)]
     layout.set_aside(titles, "titles", "Text above the table was skipped: {rows}.")
-    header = top.header
     if header is None:
         if settings.header_row is None:
-            layout.notes.append(
-                anonymous_note("No header was found, so the first row is data and the columns have letters.")
-            )
+            text = "No header was found, so the first row is data and the columns have letters."
+            layout.remark(text, f"header_row:{layout.grid.row_numbers[top.start]}", "Data", "Names")
         return
     layout.header_row = header.number
-    place = layout.body.searchsorted(header.index)
-    layout.body = np.delete(layout.body, place) if place else layout.body[1:]
-    names = list(header.texts)
-    if top.groups:
-        names = joined_names(top.groups, header)
-        layout.body = np.delete(layout.body, layout.body.searchsorted(top.groups.index))
-        layout.notes.append(anonymous_note(f"The column names join rows {top.groups.number} and {header.number}."))
-    layout.names = dict(zip(layout.grid.columns, names, strict=True))
+    places = layout.body.searchsorted([row.index for row in (groups, header) if row])
+    layout.body = np.delete(layout.body, places) if places[0] else layout.body[len(places) :]
+    layout.names = dict(zip(layout.grid.columns, joined_names(groups, header) if groups else header.texts, strict=True))
+    if groups:
+        layout.remark(f"The column names join rows {groups.number} and {header.number}.", "group names")
     if top.doubtful:
-        text = f"Row {header.number} was taken as the header, though it holds numbers. If it is data, say in the "
-        layout.notes.append(anonymous_note(text + "import settings that there is no header."))
-    what = "The units" if all(map(is_units, top.below)) else "Units or descriptions"
-    layout.set_aside([row.index for row in top.below], "units", what + " under the header were left out: {rows}.")
+        text = f"Row {header.number} was taken as the header, though it holds numbers."
+        layout.remark(text, "header_row:0", "Names", "Data")
+    what = "The units" if all(map(is_units, top.about)) else "Units or descriptions"
+    layout.set_aside([row.index for row in top.about], "units", what + " under the header were left out: {rows}.")
+    text = "What look like figures about the columns were left out: {rows}."
+    layout.set_aside([row.index for row in top.figures], "figures", text, "", "Leave out", "Data")
+    for place, position in enumerate(layout.grid.columns if "units" not in layout.keep else ()):
+        layout.about[position] = [row.texts[place] for row in top.about[:3] if row.shapes[place] is Shape.TEXT]
 
 
 def _check_lengths(layout: Layout, lengths: np.ndarray, data: Indices, top: Top, settings: ImportSettings) -> Indices:
     """In a text file, a row with too many or too few values has them in the wrong columns. Return such rows."""
-    grid = layout.grid
+    grid, profile = layout.grid, top.profile
     counts = lengths[data]
-    width = int(counts[0] if counts.min() == counts.max() else np.bincount(counts).argmax())
+    width = usual = int(counts[0] if counts.min() == counts.max() else np.bincount(counts).argmax())
     if top.header and settings.cell_range is None:
-        width = _match_header(layout, top.header, int(lengths[top.header.index]), width, data, settings)
+        width = _match_header(layout, int(lengths[top.header.index]), usual, data[:200], settings)
     elif settings.cell_range is None and grid.marks_gaps and 5 * np.count_nonzero(counts > width) > len(data):
         width = int(counts.max())
-    long = data[counts > width]
-    overflows = np.zeros(len(long), bool)
+    long = data[counts > max(width, usual)]
+    overflows = lengths[long] > max(grid.columns) + 1
     for position, cells in grid.columns.items():
         if position >= width:
             overflows |= ~cells.take(long).blank()
-    long = long[overflows | (lengths[long] > max(grid.columns) + 1)]
+    long = long[overflows]
+    if width < len(profile.expected) and profile.expected[width - 1] in VALUES:
+        # A word after values that are all in their places is a remark.
+        rows = map(profile.row, long[:ROWS_SHOWN])
+        long = long[~np.isin(long, [row.index for row in rows if row.shapes[width] is Shape.TEXT and not row.misfits])]
     text = f"Rows with more than {counted(width, 'value')} were left out, as their cells may be in the wrong columns: "
     layout.set_aside(long, "long rows", text + "{rows}.")
     short = data[counts < min(width, max((at + 1 for at, name in layout.names.items() if name), default=width))]
@@ -149,28 +160,33 @@ def _check_lengths(layout: Layout, lengths: np.ndarray, data: Indices, top: Top,
     return long
 
 
-def _match_header(layout: Layout, header: Row, named: int, usual: int, data: Indices, settings: ImportSettings) -> int:
+def _match_header(layout: Layout, named: int, usual: int, sample: Indices, settings: ImportSettings) -> int:
     """How many values a row should have, given that the header has `named` and most rows have `usual`."""
-    columns = layout.grid.columns
-    sample = data[:200]
-    beyond = [cells.take(sample).blank() for position, cells in columns.items() if named <= position < usual]
-    if named > usual and not layout.grid.marks_gaps and settings.header_row is None:
-        raise Refusal(
-            f"The header in line {header.number} has {named} words, but the rows have {usual} values. "
-            "Put names that have spaces in quotes, or save the table as CSV."
-        )
-    if all(2 * np.count_nonzero(blank) > len(sample) for blank in beyond):
+    columns, is_chosen = layout.grid.columns, settings.header_row is not None
+    mismatch = (
+        f"The header in line {layout.header_row} has {counted(named, 'name')}, but most rows have {usual} values. "
+    )
+    if named > usual and not layout.grid.marks_gaps and not is_chosen:
+        raise Refusal(mismatch + "Put names that have spaces in quotes, or save the table as CSV.")
+    if all(2 * np.count_nonzero(columns[at].take(sample).blank()) > len(sample) for at in range(named, usual)):
         return named
-    first = next(iter(columns.values()))
-    if usual == named + 1 and len({first.text(row) for row in sample}) == len(sample):
-        layout.names = {position + 1: name for position, name in layout.names.items()} | {0: "Row name"}
-        layout.notes.append(anonymous_note("The header is one name short, so the first column was taken as row names."))
-    elif settings.header_row is None:
-        raise Refusal(
-            f"The header in line {header.number} has {counted(named, 'name')}, but most rows have {usual} values. "
-            "If the numbers have decimal commas, save the table with semicolons between the values. "
-            "Otherwise choose the delimiter or the header row in the import settings."
-        )
+    rows = [layout.grid.texts(row)[:usual] for row in sample]
+    numbers = [text for row in rows for text in row if shape_of(text) is Shape.NUMBER]
+    cut = settings.delimiter == "," and usual <= 2 * named and bool(numbers) and "." not in "".join(numbers)
+    advice = "If the numbers have decimal commas, save the table with semicolons between the values. " * cut
+    if usual == named + 1:
+        firsts = {row[0] for row in rows if row[0].isdigit() or shape_of(row[0]) is Shape.TEXT}
+        text, answers = "The header is one name short, so the ", ("The last has no name", "The first is row names")
+        if settings.decides("row names", len(firsts) == len(rows)):
+            layout.names = {position + 1: name for position, name in layout.names.items()} | {0: "Row name"}
+            layout.about = {position + 1: texts for position, texts in layout.about.items()}
+            layout.remark(
+                f"{text}first column was taken as row names. {advice}".strip(), opposite("row names"), *answers[::-1]
+            )
+        else:
+            layout.remark(f"{text}last column has none. {advice}".strip(), "row names", *answers)
+    elif not is_chosen:
+        raise Refusal(f"{mismatch}{advice}Choose the header row or the delimiter in the import settings.")
     return usual
 
 

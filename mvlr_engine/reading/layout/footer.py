@@ -1,11 +1,11 @@
-"""The layout rules for the end of a table: footnotes, repeated headers and a second table."""
+"""The layout rules for the rest of a table: footnotes, comments, repeated headers and a second table."""
 
 import re
 from itertools import pairwise
 
 import numpy as np
 
-from mvlr_engine.reading.layout.shapes import ROWS_STUDIED, VALUES, Profile, Row, Shape
+from mvlr_engine.reading.layout.shapes import COMMENT, ROWS_STUDIED, VALUES, Profile, Row, Shape, shape_of
 from mvlr_engine.support.arrays import Indices
 
 MOST_GAPS = 200
@@ -49,6 +49,14 @@ def _resembles_data(profile: Profile, row: Row) -> bool:
             if any(re.sub(r"\d+", "0", other) == pattern for other in profile.texts_in(column, row.index)):
                 return True
     return False
+
+
+def comments(profile: Profile, body: Indices) -> Indices:
+    """Lines that begin with # or %, where the first column holds numbers or dates."""
+    first = next(iter(profile.grid.columns.values()))
+    marked = first.texts if profile.expected[0] in VALUES else ()
+    codes = [code for code, text in enumerate(marked) if text.startswith(COMMENT) and shape_of(text) is Shape.TEXT]
+    return body[first.holding(codes)[body]] if codes else body[:0]
 
 
 def repeated_headers(profile: Profile, header: Row) -> Indices:

@@ -8,10 +8,11 @@ from mvlr_engine.reading.background import CHECKING
 from mvlr_engine.reading.cells import CellGrid
 from mvlr_engine.reading.typing.dates import parse_date
 from mvlr_engine.reading.typing.markers import is_marker, may_be_undetected
-from mvlr_engine.reading.typing.numbers import is_currency, parse_number
+from mvlr_engine.reading.typing.numbers import is_currency, is_flag, parse_number
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.progress import checkpoint
 
+COMMENT = ("#", "%")
 ROWS_STUDIED = 100
 CELLS_STUDIED = 6_000
 
@@ -37,7 +38,7 @@ def _shape_of_text(text: str) -> Shape:
     if not text.strip():
         return Shape.BLANK
     if number := parse_number(text):
-        return Shape.MEASURE if number.unit and not is_currency(number.unit) else Shape.NUMBER
+        return Shape.NUMBER if not number.unit or is_currency(number.unit) or is_flag(number.unit) else Shape.MEASURE
     return Shape.MARKER if is_marker(text) else Shape.DATE if parse_date(text) else Shape.TEXT
 
 
@@ -59,6 +60,10 @@ class Row:
         self.fitting = sum(judged)
         """How many cells in the number and date columns are numbers and dates."""
         self.misfits = len(judged) - self.fitting
+        first = self.texts.index(self.filled[0]) if self.filled else 0
+        self.starts_with_word = self.shapes[first] is Shape.TEXT and not may_be_undetected(self.texts[first])
+        self.is_labelled = self.starts_with_word and expected[first] in VALUES
+        """Whether it begins with a word where its column has numbers or dates."""
 
     @property
     def words(self) -> int:
@@ -84,6 +89,7 @@ class Profile:
             shapes = [shape_of(cells.at(row)) for row in self.sample]
             self.expected.append(_usual(shapes))
             fills.append(len(shapes) - shapes.count(Shape.BLANK))
+        self.used = list(map(bool, fills))
         self.dense = [2 * fill >= max(fills) for fill in fills]
         """Which columns are mostly filled."""
         self.width = sum(self.dense)

@@ -1,21 +1,24 @@
 """The decimal mark and the date order: one for each column, settled by its own cells or else by the file's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
 from mvlr_engine.dataset import date_text, number_text
 from mvlr_engine.reading.background import CHECKING
-from mvlr_engine.reading.settings import DATE_ORDERS, DECIMAL_MARKS, ImportSettings
-from mvlr_engine.reading.typing.dates import FIRST_SHORT_YEAR, ORDER_WORDS
-from mvlr_engine.reading.typing.numbers import is_currency
+from mvlr_engine.reading.settings import CATEGORY, DATE_ORDERS, ImportSettings
+from mvlr_engine.reading.typing.dates import FIRST_SHORT_YEAR
+from mvlr_engine.reading.typing.numbers import CLOCK, is_currency, is_flag
 from mvlr_engine.reading.typing.tally import Tally, quoted
 from mvlr_engine.support.arrays import Floats, Mask
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Note, counted
 from mvlr_engine.support.progress import checkpoint
+
+YEAR_2000, MARCH_2000, CENTURY = 10_957, 11_017, 36_524  # in days
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Attempt:
     notes: list[Note] = field(default_factory=list)
     convention: str | None = None
     """The decimal mark or date order, if it mattered."""
+    unit: str = ""
 
 
 class Conventions:
@@ -51,8 +55,7 @@ class Conventions:
         point, comma = (tally.count(column) for column in readable.T)
         if self._parsed_with and tally.values is not None and readable.any():
             # Numbers that were parsed in bulk have their say as well.
-            sample = tally.values[:: len(tally.values) // 10_000 + 1]
-            sample = sample[np.isfinite(sample)]
+            sample = tally.sample(np.full(len(tally.texts), np.nan))
             fractions = int(np.count_nonzero(sample % 1)) * tally.parsed_count // max(len(sample), 1)
             point, comma = (point + fractions, comma) if self._parsed_with == "." else (point, comma + fractions)
         return None if point == comma else "." if point > comma else ","
@@ -61,43 +64,43 @@ class Conventions:
         both, units = tally.numbers()
         own = self.settings.decimal or self._own_mark(tally)
         mark = own or self.settled_mark or ("," if self.settings.delimiter == ";" else ".")
-        attempt = Attempt(both[:, DECIMAL_MARKS.index(mark)].copy())
-        differing = (both[:, 0] != both[:, 1]) & ~np.isnan(attempt.values)
-        if differing.any():
-            attempt.convention = mark
-            if not own and len(self._marks) != 1:
-                self.guessed.add("decimal")
-                code = int(differing.argmax())
-                text = (
-                    f"Nothing in “{tally.name}” settles its decimal mark: {quoted(tally.texts[code])} was read as "
-                    f"{number_text(attempt.values[code])}. If that is wrong, choose the mark in the import settings."
-                )
-                attempt.notes.append(tally.note(text, differing))
+        taken, other = both.T if mark == "." else both.T[::-1]
+        attempt = Attempt(taken.copy())
+        differing = (taken != other) & ~np.isnan(taken)
+        attempt.convention = mark if differing.any() else None
+        grouped, key = differing & (np.abs(taken) > np.abs(other)), f"thousands:{tally.name}"
+        if not self.settings.decimal and key not in self.settings.keep and _are_out_of_scale(tally, taken, grouped):
+            attempt.values[grouped] = other[grouped]
+            text = f"The other numbers in “{tally.name}” are small, so"
+            attempt.notes.append(_question(tally, text, grouped, key, number_text, other, taken))
+        elif attempt.convention and not own and len(self._marks) != 1:
+            self.guessed.add("decimal")
+            text, key = f"Nothing in “{tally.name}” settles its decimal mark:", f"decimal:{'.,'[mark == '.']}"
+            attempt.notes.append(_question(tally, text, differing, key, number_text, taken, other))
         if any(units):
-            _apply_units(tally, units, attempt)
+            _apply_units(tally, units, attempt, self.settings)
         return attempt
 
     def dates(self, tally: Tally) -> Attempt:
-        table = tally.dates()
-        possible = _possible_orders(tally)
+        *readings, short, ordered, offsets = tally.dates().T
+        by_order, possible = dict(zip(DATE_ORDERS, readings, strict=True)), _possible_orders(tally)
         order = self.settings.date_order or (possible[0] if len(possible) == 1 else self._likeliest(possible))
-        attempt = Attempt(table[:, DATE_ORDERS.index(order)].copy())
-        if (table[:, 4] == 1).any():
-            attempt.convention = order
-        others = table[:, [DATE_ORDERS.index(other) for other in possible]]
-        differing = (others != attempt.values[:, None]).any(1) & ~np.isnan(attempt.values)
-        if differing.any() and not self.settings.date_order:
-            self.guessed.add("date_order")
-            code = int(differing.argmax())
-            text = (
-                f"No date in “{tally.name}” settles the order of day and month, so they were read "
-                f"{ORDER_WORDS[order]}: {quoted(tally.texts[code])} as {date_text(attempt.values[code])}. "
-                "If that is wrong, choose the date order in the import settings."
-            )
-            attempt.notes.append(tally.note(text, differing))
-        if (short := table[:, 3] == 1).any():
+        attempt = Attempt(days := by_order[order].copy(), convention=order if (ordered == 1).any() else None)
+        for rival in () if self.settings.date_order else possible:
+            if (differing := (by_order[rival] != days) & ~np.isnan(days)).any() and not attempt.notes:
+                self.guessed.add("date_order")
+                text, key = f"No date in “{tally.name}” settles the order of day and month:", f"date_order:{rival}"
+                attempt.notes.append(_question(tally, text, differing, key, date_text, days, by_order[rival]))
+        if (key := f"1900s:{tally.name}") in self.settings.keep:
+            days -= ((short == 1) & (days >= YEAR_2000)) * (CENTURY + (days >= MARCH_2000))
+        elif (short == 1).any():
             text = f"Two-digit years in “{tally.name}” were taken as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}."
-            attempt.notes.append(tally.note(text, short))
+            attempt.notes.append(tally.note(text, short == 1, key))
+        key, zoned = f"clock times:{tally.name}", ~np.isnan(offsets)
+        if zoned.any() and np.ptp(offsets[zoned]) and key not in self.settings.keep:
+            days[zoned] -= offsets[zoned]
+            text = f"The times in “{tally.name}” are in several time zones, so they were taken to UTC."
+            attempt.notes.append(tally.note(text, zoned, key, "UTC", "As written"))
         return attempt
 
     def _likeliest(self, possible: list[str]) -> str:
@@ -112,24 +115,47 @@ def _possible_orders(tally: Tally) -> list[str]:
     return [order for order, count in zip(DATE_ORDERS, readable, strict=True) if count == max(readable)]
 
 
-def _apply_units(tally: Tally, units: np.ndarray, attempt: Attempt) -> None:
+def _question(tally: Tally, opening: str, cells: Mask, key: str, show: Callable[[float], str], *both: Floats) -> Note:
+    """Which of two readings of these cells is meant, with one of them as the example."""
+    code = int((cells.astype(int) + (cells & ~np.isnan(both[1]))).argmax())
+    taken, other = ("Missing" if np.isnan(values[code]) else show(values[code]) for values in both)
+    return tally.note(f"{opening} {quoted(tally.texts[code])} was read as {taken}.", cells, key, taken, other)
+
+
+def _are_out_of_scale(tally: Tally, values: Floats, grouped: Mask) -> bool:
+    """Whether a few cells such as 1,875 stand among fractions that are nowhere near a thousand."""
+    if not grouped.any() or 2 * tally.count(grouped) >= tally.count(~np.isnan(values)) + tally.parsed_count:
+        return False
+    others = tally.sample(np.where(grouped, np.nan, values))
+    return bool(2 * np.count_nonzero(others % 1) > len(others) and 20 * abs(others).max() < abs(values[grouped]).min())
+
+
+def _apply_units(tally: Tally, units: np.ndarray, attempt: Attempt, settings: ImportSettings) -> None:
     """Accept the unit that most cells have. A number in any other unit is not on the same scale."""
-    readable = ~np.isnan(attempt.values)
-    counts: Counter[str] = Counter({"": tally.parsed_count})
+    name, readable = tally.name, ~np.isnan(attempt.values)
+    flagged = readable & np.isin(units, list(filter(is_flag, set(units))))
+    has_bare = tally.parsed_count or (readable & (units == "")).any()
+    if flagged.any() and has_bare and (key := f"flags:{name}") not in settings.keep:
+        units = np.where(flagged, "", units)
+        text = f"In “{name}”, the flag was left off {tally.examples(flagged, 2)}."
+        attempt.notes.append(tally.note(text, flagged, key, "Use the numbers", "Count as missing"))
+    counts: Counter[str] = Counter()
     for unit, count in zip(units[readable], tally.counts()[readable].tolist(), strict=True):
         counts[unit] += count
-    total = counts.total()
+    total = counts.total() + tally.parsed_count
     del counts[""]
-    if not counts:
-        return
-    [(usual, count)] = counts.most_common(1)
+    usual, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
     accepted = usual if 2 * count > total or (is_currency(usual) and len(counts) == 1) else ""
     attempt.values[(units != accepted) & (units != "")] = np.nan
     having: Mask = readable & (units == accepted)
-    if accepted == "%":
-        # Among percentages, a bare 12 could be 12% or 1200%.
+    attempt.unit, text = accepted, f"In “{name}”, the unit {quoted(accepted)} was left off {counted(count, 'number')}."
+    if accepted in ("%", CLOCK):
+        # Among percentages, a bare 12 could be 12% or 1200%; among times, hours or minutes.
         attempt.values[(units == "") & (attempt.values != 0)] = np.nan
-        attempt.notes.append(tally.note(f"Percentages in “{tally.name}” were read as fractions: 50% is 0.5.", having))
-    elif accepted and not is_currency(accepted):
-        text = f"In “{tally.name}”, the unit {quoted(accepted)} was left off {counted(count, 'number')}."
-        attempt.notes.append(tally.note(text, having))
+        attempt.unit, text = "", f"Percentages in “{name}” were read as fractions: 50% is 0.5."
+    if accepted == CLOCK:
+        has_hours = any(text.count(CLOCK) > 1 for text in compress(tally.texts, having))
+        attempt.unit = "seconds" if has_hours else "seconds (minutes, if they are hours and minutes)"
+        text = f"The times in “{name}” were read as {attempt.unit}."
+    if accepted and not is_currency(accepted):
+        attempt.notes.append(tally.note(text, having, CATEGORY + name))

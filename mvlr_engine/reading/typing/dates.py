@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from mvlr_engine.dataset import SECONDS_PER_DAY, to_days
 from mvlr_engine.support.arrays import Floats
 
-ORDER_WORDS = {"DMY": "day first", "MDY": "month first", "YMD": "year first"}
 FIRST_SHORT_YEAR = 1950
 
 _MONTH_NAMES = (
@@ -38,7 +37,7 @@ _MONTHS = {
 }
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?", re.ASCII)
 _TIME = re.compile(
-    r"(?:t|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt|([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:t|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|([-+]\d\d):?(\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?,? +")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?")
@@ -50,8 +49,8 @@ _UNAMBIGUOUS = [
         rf"{_NAME}[-/ ]{_DAY},?[-/ ]{_YEAR}",
         rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
         rf"{_NAME},?[-/ ](?P<year>\d{{4}})",
-        r"(?P<year>(?:19|20)\d\d)[-/m](?P<month>\d\d)",
-        r"(?P<month>\d{1,2})[-/](?P<year>(?:19|20)\d\d)",
+        r"(?P<year>(?:1[5-9]|20)\d\d)[-/m](?P<month>\d\d)",
+        r"(?P<month>\d{1,2})[-/](?P<year>(?:1[5-9]|20)\d\d)",
         r"(?P<year>\d{4})[年년] ?(?P<month>\d{1,2})[月월] ?(?P<day>\d{1,2})[日일]",
     )
 ]
@@ -66,6 +65,8 @@ class Date(NamedTuple):
     short_year: bool = False
     ordered: bool = False
     """Whether the order matters to its form."""
+    offset: float = math.nan
+    """How far its clock is ahead of UTC, in days, if it says."""
 
 
 def iso_days(texts: Sequence[str]) -> Floats | None:
@@ -91,13 +92,13 @@ def parse_date(text: str) -> Date | None:
     if not 6 <= len(text) <= 60:
         return None
     text = _WEEKDAY.sub("", " ".join(text.lower().split()))
-    time = 0.0
+    time, offset = 0.0, math.nan
     if clock := _TIME.search(text):
-        text, time = text[: clock.start()], _part_of_day(clock)
+        text, (time, offset) = text[: clock.start()], _time_and_offset(clock)
     date = _calendar_date(text)
     if date is None or math.isnan(time) or all(map(math.isnan, date[:3])):
         return None
-    return Date(date.day_first + time, date.month_first + time, date.year_first + time, *date[3:])
+    return Date(date.day_first + time, date.month_first + time, date.year_first + time, *date[3:5], offset)
 
 
 def _calendar_date(text: str) -> Date | None:
@@ -126,14 +127,13 @@ def _days(year: str, month: str | int, day: str) -> float:
         return math.nan
 
 
-def _part_of_day(clock: re.Match[str]) -> float:
-    """The time, in days. One that names its offset is taken to UTC."""
+def _time_and_offset(clock: re.Match[str]) -> tuple[float, float]:
     hours, minutes, seconds, zone_hours, zone_minutes = (
         float((part or "0").replace(",", ".")) for part in clock.group(1, 2, 3, 6, 7)
     )
     if hours > (12 if clock[4] else 24) or minutes > 59 or seconds >= 61:
-        return math.nan
+        return math.nan, math.nan
     if clock[4]:
         hours = hours % 12 + (12 if clock[4] == "p" else 0)
-    offset = (zone_hours * 60 + zone_minutes) * (-1 if clock[5] == "-" else 1)
-    return ((hours * 60 + minutes - offset) * 60 + seconds) / SECONDS_PER_DAY
+    offset = (zone_hours + math.copysign(zone_minutes / 60, zone_hours)) / 24 if clock[5] else math.nan
+    return ((hours * 60 + minutes) * 60 + seconds) / SECONDS_PER_DAY, offset

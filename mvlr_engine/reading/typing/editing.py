@@ -13,7 +13,7 @@ from mvlr_engine.reading.typing.dates import parse_date
 from mvlr_engine.reading.typing.kinds import value_column
 from mvlr_engine.reading.typing.levels import category
 from mvlr_engine.reading.typing.markers import is_marker
-from mvlr_engine.reading.typing.numbers import is_currency, parse_number
+from mvlr_engine.reading.typing.numbers import CLOCK, is_currency, parse_number
 from mvlr_engine.reading.typing.tally import Tally, quoted
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal
@@ -26,25 +26,26 @@ def change_kind(column: Column, kind: Kind) -> Column:
 
     A date becomes its days since 1970. A number becomes a date as 20240131, as a year, or as a spreadsheet's serial.
     """
+    column = column if kind is Kind.CATEGORY else column.as_number()
     if kind is column.kind:
         return column
     if kind is Kind.CATEGORY:
         if not column.unreadable:
             return column.as_category()
         tally = _tally(column)
-        converted = category(tally, np.zeros(len(tally.texts), bool), (), merge=False)[0]
-    elif column.kind is Kind.DATE:
+        made = category(tally, np.zeros(len(tally.texts), bool), (), merge=False)[0]
+        return replace(column.as_category(), values=made.values, levels=made.levels, unreadable={}).in_level_order()
+    if column.kind is Kind.DATE:
         return replace(column, kind=kind)
-    else:
-        tally = _tally(column)
-        conventions = Conventions([tally], AUTOMATIC)
-        attempt = conventions.numbers(tally) if kind is Kind.NUMBER else conventions.dates(tally)
-        if kind is Kind.DATE:
-            attempt.values = np.where(np.isnan(attempt.values), _dates_from(tally.numbers()[0][:, 0]), attempt.values)
-        converted = value_column(tally, kind, attempt, AUTOMATIC)[0]
-        if np.isnan(converted.values).all():
-            raise Refusal(f"No cell of “{column.name}” can be read as a {kind}.")
-    return replace(converted, derivation=column.derivation)
+    tally = _tally(column := replace(column, value_labels={}))
+    conventions = Conventions([tally], AUTOMATIC)
+    attempt = conventions.numbers(tally) if kind is Kind.NUMBER else conventions.dates(tally)
+    if kind is Kind.DATE:
+        attempt.values = np.where(np.isnan(attempt.values), _dates_from(tally.numbers()[0][:, 0]), attempt.values)
+    made = value_column(tally, kind, attempt, AUTOMATIC)[0]
+    if np.isnan(made.values).all():
+        raise Refusal(f"No cell of “{column.name}” can be read as a {kind}.")
+    return replace(column, kind=kind, values=made.values, levels=(), unreadable=made.unreadable)
 
 
 def _tally(column: Column) -> Tally:
@@ -84,7 +85,7 @@ def typed_value(text: str, kind: Kind) -> float:
         readings = {days: date_text(days) for days in date[:3] if not math.isnan(days)}
     else:
         number = parse_number(text)
-        if not number or not (number.unit in ("", "%") or is_currency(number.unit)):
+        if not number or not (number.unit in ("", "%", CLOCK) or is_currency(number.unit)):
             raise Refusal(f"{quoted(text)} is not a number.")
         values = number[:1] if "," not in text and not math.isnan(number.with_point) else number[:2]
         readings = {value: number_text(value) for value in values if not math.isnan(value)}

@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from mvlr_engine.dataset import Column, Kind, number_text
+from mvlr_engine.dataset import SECONDS_PER_DAY, Column, Kind, number_text
 from mvlr_engine.reading.background import CHECKING, paced, steps
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.settings import DECIMAL_MARKS, ImportSettings, codes_key
+from mvlr_engine.reading.settings import CATEGORY, DATE_ORDERS, DECIMAL_MARKS, ImportSettings, codes_key, opposite
 from mvlr_engine.reading.typing.conventions import Attempt, Conventions
-from mvlr_engine.reading.typing.levels import category
+from mvlr_engine.reading.typing.levels import RARE, category
 from mvlr_engine.reading.typing.markers import is_detection_limit
 from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.reading.typing.tally import Tally
@@ -21,54 +22,51 @@ from mvlr_engine.support.notes import Note, counted
 from mvlr_engine.support.progress import checkpoint
 
 MOST_UNREADABLE = 0.2
-FEW_VALUES = 8
-MOST_CODES = 40
+FEW_VALUES = 24
 CODES_STUDIED = 300
 LIKELY_CODES = (-99, -999, -9999, -99999, 999, 9999, 99999)
 SERIAL_DATES = (20_000, 60_000)  # 1954 to 2064, as a spreadsheet counts days
 
+_PADDED = re.compile(r"0[0-9]+")
 _TENTH_SECTION = re.compile(r"[0-9]+\.[1-9]0")
+_EXPONENT = re.compile(r"[1-9][0-9]?[Ee][1-9][0-9]?")
 _INFINITY = re.compile(r"-?inf")
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
 
 
-@dataclass
-class TypedColumns:
-    columns: list[Column] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    conventions: Counter[str] = field(default_factory=Counter)
-    guessed: frozenset[str] = frozenset()
-
-    def commonest(self, choices: Sequence[str]) -> str | None:
-        """Which of these decimal marks or date orders most columns were read with."""
-        return max(filter(self.conventions.get, choices), key=self.conventions.__getitem__, default=None)
+class TypedColumns(NamedTuple):
+    columns: list[Column]
+    notes: list[Note]
+    settings: ImportSettings
+    """With the decimal mark and the date order that most columns were read with."""
+    guessed: frozenset[str]
 
 
 def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> TypedColumns:
     conventions = Conventions(tallies, settings, parsed_with)
     chosen = [_choose_kind(tally, conventions) for [tally] in steps(tallies, 1)]
     markers_in_use = {
-        tally.texts[code].strip().lower()
+        tally.texts[code].strip()
         for tally, (kind, _) in zip(tallies, chosen, strict=True)
         if kind is not Kind.CATEGORY
         for code in np.flatnonzero(tally.markers() & (tally.counts() > 0)).tolist()
     }
-    typed = TypedColumns(guessed=frozenset(conventions.guessed))
+    columns, remarks = [], []
     for done, (tally, (kind, attempt)) in enumerate(zip(tallies, chosen, strict=True)):
         checkpoint(CHECKING, done / len(tallies))
         if kind is Kind.CATEGORY:
             column, notes = _text_column(tally.as_texts(), settings, markers_in_use)
         else:
             column, notes = value_column(tally, kind, attempt, settings)
-            notes += _code_notes(tally) if kind is Kind.NUMBER else []
-        typed.columns.append(column)
-        typed.notes += attempt.notes + notes
-        typed.conventions.update(filter(None, [attempt.convention]))
-    return typed
-
-
-def _absent(tally: Tally, settings: ImportSettings) -> Mask:
-    return tally.markers() | _coded_missing(tally, settings)
+            notes += _doubts(tally.name, column.values) + _code_notes(tally) if kind is Kind.NUMBER else []
+        columns.append(column)
+        remarks += attempt.notes + notes
+    used = Counter(attempt.convention for _, attempt in chosen)
+    mark, order = (
+        max(filter(used.get, each), key=used.__getitem__, default=None) for each in (DECIMAL_MARKS, DATE_ORDERS)
+    )
+    found = replace(settings, decimal=settings.decimal or mark or parsed_with, date_order=settings.date_order or order)
+    return TypedColumns(columns, remarks, found, frozenset(conventions.guessed))
 
 
 def _coded_missing(tally: Tally, settings: ImportSettings) -> Mask:
@@ -79,40 +77,50 @@ def _coded_missing(tally: Tally, settings: ImportSettings) -> Mask:
 
 
 def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]:
-    if codes_key(tally.name) in conventions.settings.keep:
+    settings, key = conventions.settings, CATEGORY + tally.name
+    if key in settings.keep or codes_key(tally.name) in settings.keep:
         return Kind.CATEGORY, Attempt(np.empty(0))
-    present = ~_absent(tally, conventions.settings)
+    present = ~(tally.markers() | _coded_missing(tally, settings))
     total = tally.count(present) + tally.parsed_count
     notes = []
     for kind, read in ((Kind.NUMBER, conventions.numbers), (Kind.DATE, conventions.dates)):
         attempt = read(tally)
         unreadable = present & np.isnan(attempt.values)
         bad = tally.count(unreadable) + (tally.parsed_count if kind is Kind.DATE else 0)
-        if not bad or _are_slips(tally, attempt, unreadable, bad / total):
+        if 3 * (total - bad) < total:
+            continue
+        why = _why_category(tally, attempt, kind, unreadable, bad, total)
+        if not why or opposite(key) in settings.keep:
             return kind, attempt
-        if 3 * (total - bad) >= total:
-            text = f"“{tally.name}” was read as a category, because {bad:,} of its {total:,} cells are not {kind}s" + (
-                f", such as {tally.examples(unreadable, 2)}." if tally.count(unreadable) else "."
-            )
-            notes.append(tally.note(text, unreadable))
+        text = f"“{tally.name}” was read as a category, because {why}."
+        notes.append(tally.note(text, unreadable, opposite(key), "Category", f"{kind.title()}s"))
     return Kind.CATEGORY, Attempt(np.empty(0), notes[:1])
 
 
-def _are_slips(tally: Tally, attempt: Attempt, unreadable: Mask, share: float) -> bool:
-    """Whether the unreadable cells are faults among values, and not levels in their own right."""
-    if tally.count(unreadable) == 1 and share <= 1 / 3:
-        return True
-    faults = np.flatnonzero(unreadable & (tally.counts() > 0)).tolist()
-    if len(faults) and all(_INFINITY.fullmatch(tally.texts[code]) for code in faults):
-        return True
-    if share > 0.5 or not len(faults):
-        return share <= MOST_UNREADABLE
-    if all(is_detection_limit(tally.texts[code]) for code in paced(faults)):
-        return True
-    sample = attempt.values if tally.values is None else np.append(attempt.values, tally.values[:10_000])
-    # In a column such as 0, 1, 2, 3+ the odd one out is a level.
-    few = len(np.unique(sample[np.isfinite(sample)][:10_000])) <= FEW_VALUES
-    return share <= (MOST_UNREADABLE / 4 if few and len(faults) < tally.count(unreadable) else MOST_UNREADABLE)
+def _why_category(tally: Tally, attempt: Attempt, kind: Kind, unreadable: Mask, bad: int, total: int) -> str:
+    """Nothing if the unreadable cells are faults among values, and not levels in their own right."""
+    faults = [tally.texts[code] for code in np.flatnonzero(unreadable & (tally.counts() > 0)).tolist()]
+    if attempt.unit.startswith("seconds") and _few_repeated(tally, attempt):
+        is_elapsed = np.nanmax(attempt.values) >= SECONDS_PER_DAY or any(text[:1] == "+" for text in tally.texts)
+        if not is_elapsed:
+            return "its few times of day repeat"
+    if not bad or (bad == 1 and total >= 3) or (faults and all(map(_INFINITY.fullmatch, faults))):
+        return ""
+    if faults and 2 * bad <= total and all(map(is_detection_limit, paced(faults))):
+        return ""
+    if bad > MOST_UNREADABLE * total:
+        examples = f", such as {tally.examples(unreadable, 2)}" if faults else ""
+        return f"{bad:,} of its {total:,} cells are not {kind}s{examples}"
+    # As “Control” does among doses, or “3+” among 0, 1 and 2.
+    share = _few_repeated(tally, attempt)
+    groups = unreadable & (tally.counts() >= max(2, RARE * share * (total - bad)))
+    return f"{tally.examples(groups, 2)} repeats as its values do" if share and groups.any() else ""
+
+
+def _few_repeated(tally: Tally, attempt: Attempt) -> float:
+    """If the values are few and repeat, the share of them that a typical one has; otherwise 0."""
+    repeats = np.unique(tally.sample(attempt.values), return_counts=True)[1]
+    return float(np.median(repeats) / repeats.sum()) if 0 < len(repeats) <= min(FEW_VALUES, repeats.sum() / 2) else 0
 
 
 def value_column(tally: Tally, kind: Kind, attempt: Attempt, settings: ImportSettings) -> tuple[Column, list[Note]]:
@@ -129,7 +137,9 @@ def value_column(tally: Tally, kind: Kind, attempt: Attempt, settings: ImportSet
         cells = {row: tally.texts[code].strip() for row, code in zip(paced(rows.tolist()), codes.tolist(), strict=True)}
         verb = f"is not a {kind} and counts" if count == 1 else f"are not {kind}s and count"
         text = f"In “{tally.name}”, {counted(count, 'cell')} {verb} as missing: {tally.examples(unreadable)}."
-        notes.append(tally.note(text, unreadable))
+        may_be_group = any(map(str.isalpha, cells.values())) and len(np.unique(values[:CELLS_SHOWN])) <= FEW_VALUES
+        question = (CATEGORY + tally.name, f"{kind.title()}s", "Category") if may_be_group else ()
+        notes.append(tally.note(text, unreadable, *question))
     if settings.missing_codes:
         rows = tally.rows(coded)[0]
         if kind is Kind.NUMBER:
@@ -139,9 +149,7 @@ def value_column(tally: Tally, kind: Kind, attempt: Attempt, settings: ImportSet
             values = np.where(matching, np.nan, values) if matching.any() else values
             rows = np.union1d(rows, np.flatnonzero(matching))
         notes += _missing_code_notes(tally.name, rows)
-    if kind is Kind.NUMBER:
-        notes += _doubts(tally.name, values)
-    return Column(tally.name, kind, values, unreadable=cells), notes
+    return Column(tally.name, kind, values, unreadable=cells, description=attempt.unit), notes
 
 
 def _missing_code_notes(name: str, rows: np.ndarray) -> list[Note]:
@@ -149,25 +157,21 @@ def _missing_code_notes(name: str, rows: np.ndarray) -> list[Note]:
     return [Note(text, name, tuple(rows[:CELLS_SHOWN].tolist()))] if len(rows) else []
 
 
-def spelt_as_codes(tally: Tally) -> Mask:
-    """The texts whose zeros may matter: 007, or 1.10 beside 1.1 among a few values."""
+def _code_notes(tally: Tally) -> list[Note]:
+    """Ask about numbers whose spelling may matter: 007; or among a few values 2E1, or 1.10 beside 1.1."""
     used = np.flatnonzero(tally.counts())[:CODES_STUDIED].tolist()
     texts = [tally.texts[code] for code in used]
-    few = set(texts) if len(used) <= MOST_CODES else set()
+    few = set(texts) if len(used) <= 2 * FEW_VALUES else set()
     spelt = np.zeros(len(tally.texts), bool)
-    spelt[used] = [text.isdigit() and text != "0" and text[0] == "0" for text in texts]
-    spelt[used] |= np.array([text[:-1] in few and bool(_TENTH_SECTION.fullmatch(text)) for text in texts], bool)
-    return spelt
-
-
-def _code_notes(tally: Tally) -> list[Note]:
-    if not (spelt := spelt_as_codes(tally)).any():
+    spelt[used] = [
+        bool(_PADDED.fullmatch(text) or (few and _EXPONENT.fullmatch(text)))
+        or (text[:-1] in few and bool(_TENTH_SECTION.fullmatch(text)))
+        for text in texts
+    ]
+    if not spelt.any():
         return []
-    text = (
-        f"In “{tally.name}”, {tally.examples(spelt, 2)} lost a zero in being read as a number. "
-        "If the column holds codes, put it back as a category."
-    )
-    return [tally.note(text, spelt, codes_key(tally.name))]
+    text = f"In “{tally.name}”, cells such as {tally.examples(spelt, 2)} were read as numbers, but may be codes."
+    return [tally.note(text, spelt, CATEGORY + tally.name, "Numbers", "Category")]
 
 
 def _doubts(name: str, values: Floats) -> list[Note]:
@@ -192,24 +196,23 @@ def _doubts(name: str, values: Floats) -> list[Note]:
 
 def _text_column(tally: Tally, settings: ImportSettings, markers_in_use: set[str]) -> tuple[Column, list[Note]]:
     coded = _coded_missing(tally, settings)
+    if codes_key(tally.name) in settings.keep:
+        return category(tally, coded, (), merge=False)
     markers = tally.markers() & (tally.counts() > 0) & ~coded
-    key = f"markers:{tally.name}"
-    kept_as_levels = np.zeros_like(markers)
+    key, absent, doubted = f"markers:{tally.name}", np.zeros_like(markers), False
     for code in np.flatnonzero(markers).tolist():
         text = tally.texts[code].strip()
         # NA may be North America, and - may be the opposite of +, unless the number columns use them too.
-        doubtful = text.lower() in ("na", "nan", "nat", "null", "-", "--") and text != "NaN"
-        markers[code] = bool(text) and key not in settings.keep and (not doubtful or text.lower() in markers_in_use)
-        kept_as_levels[code] = doubtful and not markers[code] and key not in settings.keep
-    column, notes = category(tally, markers | coded, settings.keep)
-    if markers.any():
-        cells = counted(tally.count(markers), "cell")
-        text = f"In “{tally.name}”, {tally.examples(markers)} was taken to mean “missing” ({cells})."
-        notes.append(tally.note(text, markers, key))
-    if kept_as_levels.any():
-        text = (
-            f"In “{tally.name}”, {tally.examples(kept_as_levels)} was kept as a level. If it means "
-            "“missing”, add it to the missing-value codes in the import settings."
-        )
-        notes.append(tally.note(text, kept_as_levels))
+        doubtful = text.lower() in ("na", "nan", "nat", "null", "-", "--", ":") and text != "NaN"
+        is_level = doubtful and (text not in markers_in_use or (text == "-" and "+" in tally.texts))
+        markers[code], absent[code] = bool(text), bool(text) and not settings.decides(key, is_level)
+        doubted |= doubtful
+    column, notes = category(tally, absent | coded, settings.keep)
+    if absent.any():
+        cells = counted(tally.count(absent), "cell")
+        text = f"In “{tally.name}”, {tally.examples(absent)} was taken to mean “missing” ({cells})."
+        notes.append(tally.note(text, absent, key, *(("Missing", "A level") if doubted else ())))
+    if (kept := markers & ~absent).any() and key not in settings.keep:
+        text = f"In “{tally.name}”, {tally.examples(kept)} was kept as a level, but may mean “missing”."
+        notes.append(tally.note(text, kept, opposite(key), "A level", "Missing"))
     return column, notes + (_missing_code_notes(tally.name, tally.rows(coded)[0]) if coded.any() else [])

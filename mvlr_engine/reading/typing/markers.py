@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 _MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
-_MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
+_MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|:(?: [a-z]{1,2})?|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
 
 _BEYOND = r"[<>≤≥]=? ?"
 _UNDETECTED = re.compile(rf"{_BEYOND}[0-9.,]+|n\.?d\.?|bdl|<? ?lo[dq]", re.IGNORECASE)

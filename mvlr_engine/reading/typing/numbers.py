@@ -11,11 +11,14 @@ _MEASURE = (
     r"|m?bar|psi|mmHg|lbs?|oz|ft|in|mi|ha|mph|ppm|ppb|rpm|bpm|dB|°[CF]?"
 )
 MEASURES = rf"(?:{_MEASURE})[23²³]?(?:/\w{{1,4}})*"
+CLOCK = ":"
 
+_CLOCK = re.compile(r"([-+]?)(?:([0-9]{1,9}):(?=[0-5][0-9]:))?([0-9]{1,4}):([0-5][0-9])([.,][0-9]+)?")
+_FLAG = "[bcdefnpruz]{1,2}"
 _NUMBER = re.compile(
     rf"""'?(?P<sign>[-+])?\ ?(?P<before>{CURRENCIES})?\ ?(?P<late_sign>[-+])?(?P<bracket>\()?
     \ ?(?P<inside>{CURRENCIES})?\ ?(?P<digits>[0-9][0-9.,'\ ]*(?<=[0-9.])|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?
-    (?P<trailing>-)?(?P<unit>\ ?(?:%|{CURRENCIES}|{MEASURES})|\ [^\W\d_]{{2,12}})?(?(bracket)\))
+    (?P<trailing>-)?(?P<unit>\ ?(?:%|{CURRENCIES}|{MEASURES})|\ [^\W\d_]{{2,12}}|\ {_FLAG})?(?(bracket)\))
     (?P<after>\ ?(?:%|{CURRENCIES}))?""",
     re.VERBOSE,
 )
@@ -44,12 +47,21 @@ def is_currency(unit: str) -> bool:
     return _CURRENCY.fullmatch(unit) is not None
 
 
+def is_flag(unit: str) -> bool:
+    """A statistics office's remark on a number, such as p for provisional."""
+    return re.fullmatch(_FLAG, unit) is not None
+
+
 def parse_number(text: str) -> Number | None:
     if len(text) < 300 and (plain := _PLAIN.fullmatch(text)):
         value, mark = float(text.replace(",", ".")), plain[1] or plain[2]
         if not mark and len(text) > 15 and not text.endswith("00") and int(value) != int(text):
             return None  # a long serial number, whose last digits a double would lose
         return Number(math.nan if mark == "," else value, math.nan if mark == "." else value)
+    if CLOCK in text and (clock := _CLOCK.fullmatch(text.strip())):
+        sign, hours, minutes, seconds, fraction = clock.groups("0")
+        value = float(f"{sign}{(int(hours) * 60 + int(minutes)) * 60 + int(seconds)}.{fraction[1:]}")
+        return Number(value, value, CLOCK)
     if not text.isascii():
         if re.search(r"[0-9][²³¹⁰-⁹½¼¾]", text):  # normalising would turn 10² into 102
             return None

@@ -12,7 +12,7 @@ from mvlr_engine.dataset import number_text
 from mvlr_engine.reading.background import paced, steps
 from mvlr_engine.reading.cells import Cells, codes_of
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.typing.dates import iso_days, parse_date
+from mvlr_engine.reading.typing.dates import Date, iso_days, parse_date
 from mvlr_engine.reading.typing.markers import has_marker, is_marker
 from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
@@ -77,7 +77,7 @@ class Tally:
     @cached
     def dates(self) -> Floats:
         """For each text, the fields of its Date."""
-        table = np.full((len(self.texts), 5), np.nan)
+        table = np.full((len(self.texts), len(Date._fields)), np.nan)
         for codes in steps(self._worth_parsing(parse_date)):
             texts = [self.texts[code] for code in codes]
             if (days := iso_days(texts)) is not None:
@@ -102,6 +102,12 @@ class Tally:
             self.values[self.where] = by_text[self.codes]
         return self.values
 
+    def sample(self, by_text: Floats) -> Floats:
+        """Some thousands of the column's numbers, evenly spread, given a value for each text."""
+        step = (len(self.codes) + self.parsed_count) // CELLS_SHOWN + 1
+        sample: Floats = np.append(by_text[self.codes[::step]], [] if self.values is None else self.values[::step])
+        return sample[np.isfinite(sample)]
+
     def as_texts(self) -> "Tally":
         """The same cells, with the numbers among them as texts too."""
         if self.values is None:
@@ -124,9 +130,9 @@ class Tally:
         shown = [quoted(self.texts[code]) for code in codes[:most]]
         return listed([*shown, "others"] if len(codes) > most else shown, most + 1)
 
-    def note(self, text: str, chosen: Mask | None = None, put_back: str | None = None) -> Note:
+    def note(self, text: str, chosen: Mask | None = None, put_back: str | None = None, *answers: str) -> Note:
         rows = [] if chosen is None else self.rows(chosen)[0][:CELLS_SHOWN].tolist()
-        return Note(text, self.name, tuple(rows), put_back=put_back)
+        return Note(text, self.name, tuple(rows), put_back=put_back, answers=answers)
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -1,10 +1,10 @@
 """What an export says about where its numbers came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from mvlr_engine.dataset import Dataset
+from mvlr_engine.dataset import Dataset, number_text
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import term_label
@@ -12,7 +12,7 @@ from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.formatting import level_text
 from mvlr_engine.support.arrays import Indices
-from mvlr_engine.support.notes import counted
+from mvlr_engine.support.notes import counted, listed
 from mvlr_engine.version import VERSION
 
 Record = list[tuple[str, str]]
@@ -20,6 +20,7 @@ Record = list[tuple[str, str]]
 
 PROGRAM = f"MvLR {VERSION}"
 MOST_RUNS = 300
+MOST_CODES = 12
 
 
 def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
@@ -29,6 +30,7 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Data", fit.data.name),
         ("Responses", ", ".join(model.responses)),
         ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
+        *(("Column", text) for text in _column_descriptions(fit)),
         ("Intercept", "Yes" if model.intercept else "No"),
         ("Categories", "; ".join(f"{name} ({len(f.levels)} levels)" for name, f in fit.design.factors.items())),
         ("Reference levels", " ".join(remarks.reference_levels(fit))),
@@ -53,6 +55,15 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Program", PROGRAM),
     ]
     return [(heading, text) for heading, text in record if text]
+
+
+def _column_descriptions(fit: Fit) -> Iterator[str]:
+    """What the file says of the model's columns, and what the numbers of a labelled one stand for."""
+    for column in map(fit.data.__getitem__, fit.model.used_columns):
+        labels = sorted(column.value_labels.items()) if column.name not in fit.design.factors else []
+        codes = [f"{number_text(code)} = {label}" for code, label in labels if label != number_text(code)]
+        if said := "; ".join(filter(None, [column.description, listed(codes, MOST_CODES)])):
+            yield f"{column.name}: {said}"
 
 
 def excluded_rows(data: Dataset) -> list[str]:

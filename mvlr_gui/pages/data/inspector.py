@@ -29,6 +29,7 @@ class Inspector(QFrame):
         self.column: Column | None = None
         self._summarised: Column | None = None
         self.name, self.labels, self.values = Name(bold=True), Text(role="muted", wrap=False), Text(wrap=False)
+        self.description = Text(role="muted")
         self.values.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.plot = FigureView(document.jobs)
         self.plot.setFixedHeight(9 * self.fontMetrics().height())
@@ -41,12 +42,14 @@ class Inspector(QFrame):
         self.plot.addAction("Copy picture", partial(self._share, partial(pictures.copy_figure, document)))
         self.plot.addAction("Save picture as…", partial(self._share, partial(pictures.save_figure, self, document)))
         facts = across(self.labels, STRETCH, self.values)
-        parts = (self.name, across(self.change, self.derive), self.exclude, facts, self.plot, STRETCH)
+        parts = (self.name, self.description, across(self.change, self.derive), self.exclude, facts, self.plot, STRETCH)
         down(Sidebar(down(*parts, margin=(10, 8, 10, 4), gap=6), letters=34), on=self)
 
     def show_column(self, column: Column) -> None:
         self.column = column
         self.name.setText(column.name)
+        self.description.setText(column.description)
+        self.description.setVisible(bool(column.description))
         if self.isVisible() and column is not self._summarised:
             self._summarised = column
             self._document.jobs.start(self, lambda: column_summary(column), self._take, None, Lane.DRAWING)

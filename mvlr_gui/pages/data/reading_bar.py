@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from mvlr_engine.reading import ImportSettings
-from mvlr_engine.reading.settings import column_letters
+from mvlr_engine.reading.settings import column_letters, opposite
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.study import Study
@@ -37,12 +37,12 @@ class ReadingBar(QFrame):
         self._document = document
         self._previewed: tuple[Study, Study] | None = None
         """The study before a run of changes to the settings, and after the last of them."""
-        self._notes: tuple[Note, ...] | None = None
+        self._listed: tuple[tuple[Note, ...], tuple[str, ...]] | None = None
         self.summary, self.form, self.problem = Name(role="muted"), ImportForm(), Text(role="problem")
         self.toggle = button("Import settings", role="link")
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self.form.setVisible)
-        self.restore = button("Set aside again", lambda: self._reread(replace(self._settings(), keep=())), "link")
+        self.restore = button("Undo my choices", lambda: self._reread(replace(self._settings(), keep=())), "link")
         self._rows = down(gap=0)
         self._area = scrolling(down(self._rows, STRETCH, gap=0))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -72,10 +72,10 @@ class ReadingBar(QFrame):
         self.summary.setText(f"Read as: {reading.summary}")
         self.form.show_settings(self._settings(), reading)
         self.restore.setVisible(bool(self._settings().keep))
-        if data.notes != self._notes:
-            self._notes = data.notes
+        if (data.notes, self._settings().keep) != self._listed:
+            self._listed = data.notes, self._settings().keep
             empty(self._rows)
-            for note in sorted(data.notes, key=lambda note: not note.rows)[:MOST_NOTES]:  # doubtful cells first
+            for note in sorted(data.notes, key=lambda note: (not self._asks(note), not note.rows))[:MOST_NOTES]:
                 self._rows.addLayout(self._row(note))
             if len(data.notes) > MOST_NOTES:
                 self._rows.addWidget(
@@ -92,6 +92,9 @@ class ReadingBar(QFrame):
         if event.size().width() != event.oldSize().width():
             self._fit_notes()
 
+    def _asks(self, note: Note) -> bool:
+        return bool(note.answers) and opposite(note.put_back or "") not in self._settings().keep
+
     def _row(self, note: Note) -> QBoxLayout:
         row = across(Text(note.text), gap=2)
         row.setStretch(0, 1)
@@ -99,8 +102,13 @@ class ReadingBar(QFrame):
             row.addWidget(button("Show", partial(self._show_set_aside, note), "link"))
         elif note.rows or note.column:
             row.addWidget(button("Show", partial(self.cells_wanted.emit, note), "link"))
-        if note.put_back:
-            row.addWidget(button("Put back", partial(self._put_back, note.put_back), "link"))
+        if note.put_back and self._asks(note):
+            for answer, key in zip(note.answers, (opposite(note.put_back), note.put_back), strict=True):
+                row.addWidget(button(answer, partial(self._choose, key)))
+        elif note.put_back:
+            row.addWidget(
+                button("Put back" if note.set_aside else "Reverse", partial(self._choose, note.put_back), "link")
+            )
         for link in (row.itemAt(i) for i in range(1, row.count())):
             if link and (widget := link.widget()):
                 widget.setAccessibleName(f"{widget.accessibleName()}: {note.text}")
@@ -114,8 +122,8 @@ class ReadingBar(QFrame):
         view.show_table(Table((numbers("row", "Row", [row for row, _ in note.set_aside], Style.COUNT), *columns)))
         RowsDialog(self, "Set aside", Text(note.text), view).show()
 
-    def _put_back(self, key: str) -> None:
-        self._reread(replace(self._settings(), keep=(*self._settings().keep, key)))
+    def _choose(self, key: str) -> None:
+        self._reread(self._settings().choosing(key))
 
     def _preview(self) -> None:
         try:

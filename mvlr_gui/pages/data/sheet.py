@@ -96,7 +96,8 @@ class SheetModel(LongTableModel):
     def explanation(self, row: int | None, column: int) -> str:
         variable = self.dataset.columns[column]
         if row is None:
-            return f"{variable.name}\nClick to sort; right-click to change the column."
+            lines = [variable.name, variable.description, "Click to sort; right-click to change the column."]
+            return "\n".join(filter(None, lines))
         lines = [variable.text(row) or "Missing"]
         if row in variable.unreadable:
             lines.append(f"This is not a {variable.kind}, so it counts as missing. Double-click to correct it.")

@@ -174,3 +174,23 @@ def test_an_unknown_label_after_summaries_does_not_hide_them(read):
 )
 def test_ratings_and_readings_below_a_limit_are_data(read, text):
     assert len(read(text)) == len(text.split()) - 1
+
+
+def test_rows_about_the_columns_describe_them(read):
+    data = read(HEADER + "Where,How heavy,How fast\n,kg,m/s\n" + ROWS)
+    assert [column.description for column in data] == ["Where", "How heavy · kg", "How fast · m/s"]
+
+
+def test_figures_under_the_descriptions_are_asked_about(read):
+    text = "day,x,y\nUnit,kg,cm\nValues,2,2\n2024-01-01,1,5\n2024-01-02,3,4\n2024-01-03,3,4\n"
+    [question] = [note for note in read(text).notes if note.answers]
+    assert (len(read(text)), len(read(text, keep=[question.put_back]))) == (3, 4)
+
+
+def test_a_control_group_under_the_units_is_data(read):
+    rows = "".join(f"{dose},{at}\n" for at, dose in enumerate(["Control"] * 3 + ["1", "2", "5"] * 3))
+    assert cells(read("dose,y\n(mg),(cm)\n" + rows)["y"]) == list(range(12))
+
+
+def test_a_title_of_two_cells_is_not_a_row_of_group_names(read):
+    assert read("Refreshed,March,\nsite,x,x\n" + ROWS).names == ["site", "x", "x (2)"]

@@ -71,6 +71,49 @@ def test_text_in_any_dialect(opened, small_blocks, seed):
     assert table(opened(content).data) == as_read(columns)
 
 
+def random_top(names, rng):
+    """A preamble, the names, and rows about the columns, as instruments, surveys and statistics offices write them."""
+    details = [
+        lambda at: [f"Synthetic run {at}"],
+        lambda at: [f"Setting {at}", round(rng.uniform(0, 99), 1)],
+        lambda at: [f"Option {at}:", rng.choice(["on", "slow scan"])],
+        lambda at: [f"Checked {at}", "2024-03-01"],
+        lambda at: [f"# remark {at}, of sorts"],
+        lambda at: [],
+    ]
+    preamble = [rng.choice(details)(at) for at in range(rng.choice([0, 1, 3, 8, 60, 250]))]
+    logger = ["LOG5", "Plot 7", 1234, "v3.2", "met.prg", 555, "Hourly", "a", "b", "c"]
+    preamble += rng.choice([[], [[]], [logger]])
+    rest = range(1, len(names))
+    about = [
+        [rng.choice(["kg", "(cm)", "%", "m/s"]) for _ in names],
+        [f"What is your {name}?" for name in names],
+        [f'{{"id":"Q{at}"}}' for at in range(len(names))],
+        ["", *("Response" for _ in rest)],
+    ]
+    figures = [["Collection month", *(3 for _ in rest)], ["Series ID", *(f"A{at}X" for at in rest)]]
+    return [*preamble, names, *rng.sample(about, rng.randint(0, 3)), *rng.choice([[], figures])]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_rows_above_the_body(opened, workbook, seed):
+    rng = random.Random(seed)
+    rows = rng.choice([12, 40, 300])
+    makers = {
+        "mass": lambda row: round(rng.gauss(50, 9), 2),
+        "count": lambda row: rng.randint(0, 900),
+        "site": lambda row: rng.choice(["North", "South"]),
+        "name": lambda row: f"P{row}",
+        "day": lambda row: str(date(2020, 1, 1) + timedelta(row)),
+    }
+    kinds = [*rng.choices(list(makers), k=rng.randint(1, 5)), "mass", "count"]
+    columns = {f"{kind} {at}": list(map(makers[kind], range(rows))) for at, kind in enumerate(kinds)}
+    sheet = [*random_top(list(columns), rng), *zip(*columns.values(), strict=True)]
+    file = io.StringIO(newline="")
+    csv.writer(file, delimiter=rng.choice(",;\t")).writerows(sheet)
+    assert table(opened(file.getvalue()).data if seed % 4 else read(workbook(sheet))) == columns
+
+
 @pytest.mark.parametrize("seed", range(15))
 def test_aligned_numbers(small_blocks, seed):
     rng = random.Random(seed)

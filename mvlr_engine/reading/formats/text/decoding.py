@@ -93,12 +93,12 @@ def _detected(sample: bytes) -> str:
     import chardet
 
     local = codecs.lookup(locale.getencoding()).name
-    page = local if re.fullmatch(r"cp(125\d|874|932|949)", local) else "cp1252"
+    page = local if re.fullmatch(r"cp(125\d|874|932|949|950)|gbk", local) else "cp1252"
     encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", page]
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=encodings, no_match_encoding=page)
     if not found["encoding"]:
         raise Refusal("The file is not a spreadsheet or plain text. If it is text, choose its encoding and try again.")
-    return found["encoding"]
+    return found["encoding"] if found["encoding"].lower().startswith("utf") else page
 
 
 def _with_line_feeds(block: bytes) -> bytes:

@@ -10,16 +10,17 @@ import numpy as np
 
 from mvlr_engine.reading.background import paced, steps, streamed
 from mvlr_engine.reading.cells import CellGrid, CellGridBuilder, Cells, cells_from
-from mvlr_engine.reading.formats.text.aligned import SpaceSplitter, is_rule
+from mvlr_engine.reading.formats.text.aligned import is_rule
 from mvlr_engine.reading.formats.text.decoding import TextSource
-from mvlr_engine.reading.formats.text.dialect import DELIMITER_NAMES, choose_splitter, declared_delimiter
+from mvlr_engine.reading.formats.text.dialect import DELIMITER_NAMES, Splitter, choose_splitter, declared_delimiter
 from mvlr_engine.reading.formats.text.splitting import DelimiterSplitter, Record, lines_of
+from mvlr_engine.reading.formats.text.wrapping import is_wrapped, split_head, unwrapped
 from mvlr_engine.reading.layout.body import lay_out
 from mvlr_engine.reading.limits import check_size, no_data
-from mvlr_engine.reading.settings import ALIGNED, CODES, DECIMAL_MARKS, ImportSettings, Reading
+from mvlr_engine.reading.settings import ALIGNED, CATEGORY, CODES, DECIMAL_MARKS, ImportSettings, Reading
 from mvlr_engine.reading.tables import reading_from_layout
 from mvlr_engine.reading.typing.conventions import Conventions
-from mvlr_engine.reading.typing.kinds import spelt_as_codes
+from mvlr_engine.reading.typing.levels import tidy
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.notes import Refusal, anonymous_note, listed
 
@@ -33,7 +34,11 @@ def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool 
         raise Refusal("The file is a web page (HTML or XML). Open it in a spreadsheet program and save it as xlsx.")
     if head.startswith(b"%PDF") or 20 * len(re.findall(rb"[\x01-\x08\x0e-\x1a]", head)) > len(head):
         raise Refusal("The file is not a spreadsheet or plain text.")
-    lines = lines_of(head)
+    if wrapped := "quotes" not in settings.keep and is_wrapped(head):
+        source.notes.append(
+            replace(anonymous_note("Each line was in quotes, and was split inside them."), put_back="quotes")
+        )
+    lines = lines_of(unwrapped(head) if wrapped else head)
     if not any(line.strip() for line in lines):
         raise no_data("The pasted text" if pasted else "The file")
     declared = declared_delimiter(lines[0])
@@ -43,7 +48,7 @@ def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool 
     encoding = None if pasted else source.encoding.removesuffix("-sig")
     settings = replace(settings, sheet=None, delimiter=splitter.delimiter, encoding=encoding)
 
-    grid = _Gathering(source, splitter, splitter.split(lines), settings).grid()
+    grid = _Gathering(source, splitter, split_head(lines, splitter), settings, wrapped).grid()
     separated = (
         DELIMITER_NAMES.get(splitter.delimiter, f"“{splitter.delimiter}”") if splitter.width > 1 else "one column"
     )
@@ -56,13 +61,9 @@ class _Gathering:
     """The first rows are kept as text. They show which columns of the rest can be parsed as plain numbers."""
 
     def __init__(
-        self,
-        source: TextSource,
-        splitter: DelimiterSplitter | SpaceSplitter,
-        head: list[Record],
-        settings: ImportSettings,
+        self, source: TextSource, splitter: Splitter, head: list[Record], settings: ImportSettings, wrapped: bool
     ) -> None:
-        self._source, self._splitter, self._head = source, splitter, head
+        self._source, self._splitter, self._head, self._wrapped = source, splitter, head, wrapped
         self._width = max((len(record.cells) for record in head), default=0)
         check_size(source.lines - 2, splitter.width)
         check_size(len(head), self._width)
@@ -119,6 +120,7 @@ class _Gathering:
         uneven = even if self._width == splitter.width else ArrowParser(self._width, self._numeric, self._mark)
 
         def parse(block: bytes) -> dict[int, Cells] | bytes:
+            block = unwrapped(block) if self._wrapped else block
             if isinstance(splitter, DelimiterSplitter):
                 return even.parse(block, splitter.delimiter) or block
             return (splitter.splits_words and b'"' not in block and even.parse(_single_spaced(block), " ")) or block
@@ -135,18 +137,20 @@ class _Gathering:
         conventions = Conventions(list(tallies.values()), self._settings)
         self._mark = conventions.settled_mark or ("." if self._splitter.delimiter == "," else None)
         mark = DECIMAL_MARKS.index(self._mark or ".")
-        keeps_codes = any(key.startswith(CODES) for key in self._settings.keep)
+        # Codes need their exact text. If their name is in no cell, they could be in any column.
+        spelt: set[int] = set()
+        for name in (key.partition(":")[2] for key in self._settings.keep if key.startswith((CODES, CATEGORY))):
+            named = {at for at, cells in self._first.items() if name in map(tidy, cells.texts)}
+            spelt |= named | {at + 1 for at in named} or set(tallies)  # row names move the others along
         numeric = set()
         for at, tally in tallies.items():
-            if keeps_codes and spelt_as_codes(Tally.of("", self._first[at])).any():
-                continue
             values, units = tally.numbers()
             readable = ~np.isnan(values)
             plain = tally.count(readable[:, mark] & (units == ""))
             other_mark = tally.count(readable[:, 1 - mark] & ~readable[:, mark])
             if plain >= 0.8 * tally.count(~tally.markers()) - 2 and other_mark <= 0.05 * plain:
                 numeric.add(at)
-        return numeric
+        return numeric - spelt
 
 
 def _is_largely_text(cells: Cells) -> bool:

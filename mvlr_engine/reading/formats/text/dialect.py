@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from mvlr_engine.reading.formats.text.aligned import SpaceSplitter, words
 from mvlr_engine.reading.formats.text.splitting import DelimiterSplitter, Record, usual_length
-from mvlr_engine.reading.layout.shapes import VALUES, shape_of
+from mvlr_engine.reading.layout.shapes import COMMENT, VALUES, shape_of
 from mvlr_engine.reading.settings import ALIGNED
 
+Splitter = DelimiterSplitter | SpaceSplitter
+
 DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", ALIGNED: "spaces"}
-LINES_STUDIED = 300
+LINES_STUDIED = 100
 CELLS_TRIED = 600
 
 
@@ -19,8 +21,11 @@ def declared_delimiter(first_line: str) -> str | None:
     return match[1] if match else None
 
 
-def choose_splitter(lines: Sequence[str], delimiter: str | None) -> DelimiterSplitter | SpaceSplitter:
-    sample = [line for line in lines[:LINES_STUDIED] if line.strip()]
+def choose_splitter(lines: Sequence[str], delimiter: str | None) -> Splitter:
+    filled = [line for line in lines if line.strip()]
+    filled = [line for line in filled if not line.startswith(COMMENT)] or filled
+    # From both ends, since a preamble can be long.
+    sample = filled[:LINES_STUDIED] + filled[LINES_STUDIED:][-2 * LINES_STUDIED :]
     delimiter = delimiter or _likeliest(sample)
     if delimiter == ALIGNED:
         return SpaceSplitter(sample)
