@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, NoReturn, TypeVar
 
+from mvlr_engine.arrangement import blocks_after, checked_blocks, why_not_within, within_after
 from mvlr_engine.dataset import number_text
 from mvlr_engine.support.notes import Refusal, listed
 
@@ -33,6 +34,8 @@ NO_REFIT = (
     "marginal_means",
     "compare_with",
     "limits",
+    "blocks",
+    "within",
 )
 """The keys that only question a fit. Whatever is cached from one of them says so, by `cached_per`."""
 ROW_KEYS = ("weights", "order_by", "cluster_by")
@@ -108,6 +111,8 @@ class Model:
     marginal_means: tuple[str, ...]
     compare_with: tuple[Term, ...] | None
     limits: Frozen[Limits]
+    blocks: tuple[int, ...]
+    within: Frozen[tuple[str, ...]]
 
     def __init__(
         self,
@@ -131,6 +136,8 @@ class Model:
         marginal_means: Sequence[str] | None = None,
         compare_with: Iterable[str | Sequence[str]] | None = None,
         limits: Mapping[str, Sequence[float | None]] | None = None,
+        blocks: Iterable[int] | None = None,
+        within: Mapping[str, Sequence[str | float]] | None = None,
     ) -> None:
         if not 0 < _number(confidence) < 1:
             raise Refusal(f"The confidence level must lie between 0 and 1, such as 0.95, not {confidence}.")
@@ -154,8 +161,10 @@ class Model:
             marginal_means=_distinct_names(marginal_means or ()),
             compare_with=None if compare_with is None else _terms(compare_with),
             limits=Frozen({name: _limits(name, pair) for name, pair in (limits or {}).items()}),
+            within=Frozen({_name(name): _levels(levels) for name, levels in (within or {}).items()}),
         )
-        if reason := _why_unsupported(self):
+        vars(self).update(blocks=checked_blocks(blocks or (), len(self.terms)))
+        if reason := _why_unsupported(self) or why_not_within(self.within, len(self.responses)):
             raise Refusal(reason)
 
     @classmethod
@@ -172,7 +181,17 @@ class Model:
         return {**vars(self), "hypotheses": [dict(vars(hypothesis)) for hypothesis in self.hypotheses]}
 
     def changed(self, **changes: Any) -> "Model":
-        """A copy with the given keys replaced."""
+        """A copy with the given keys replaced. Blocks follow the terms, and repeated measures the responses."""
+        return self._changed(changes, {})
+
+    def _changed(self, changes: dict[str, Any], renamed: Renaming) -> "Model":
+        if self.blocks and "terms" in changes and "blocks" not in changes:
+            terms = changes["terms"] = _terms(changes["terms"])
+            old = [tuple(sorted(_in_name(name, renamed) or "" for name in term)) for term in self.terms]
+            changes["blocks"] = blocks_after(self.blocks, old, [tuple(sorted(term)) for term in terms])
+        if self.within and "responses" in changes and "within" not in changes:
+            names = changes["responses"] = _distinct_names(changes["responses"])
+            changes["within"] = within_after(self.within, [_in_name(name, renamed) for name in self.responses], names)
         return replace(self, **changes)
 
     def supports(self, **changes: Any) -> bool:
@@ -186,7 +205,7 @@ class Model:
     def with_columns(self, renamed: Renaming, keys: Iterable[str] | None = None) -> "Model":
         """With some columns renamed, or taken out, under the given keys or else under all that name columns."""
         values = ((key, getattr(self, key)) for key in keys or _COLUMN_KEYS)
-        return self.changed(**{key: _COLUMN_KEYS[key](value, renamed) for key, value in values if value})
+        return self._changed({key: _COLUMN_KEYS[key](value, renamed) for key, value in values if value}, renamed)
 
     def has_same_fit(self, other: "Model") -> bool:
         return self._compared(NO_REFIT) == other._compared(NO_REFIT)
@@ -321,6 +340,10 @@ def _distinct_names(names: Sequence[str]) -> tuple[str, ...]:
 
 def _references(levels: Mapping[str, str | float] | None) -> Frozen[str]:
     return Frozen({name: level_label(level) for name, level in (levels or {}).items()})
+
+
+def _levels(levels: Sequence[str | float]) -> tuple[str, ...]:
+    return (levels,) if isinstance(levels, str) else tuple(map(level_label, levels))
 
 
 def _name(name: object) -> str:

@@ -21,7 +21,7 @@ LAYERS = {
     "": ["mvlr_engine", "mvlr_gui"],
     "mvlr_engine": [
         "support version",
-        "dataset",
+        "arrangement dataset",
         "model",
         "reading view",
         "preparation",
@@ -57,7 +57,7 @@ LAYERS = {
         "collinearity inputs linear_test natural standardised studentized_range",
         "errors",
         "canonical coefficients comparison hypotheses point_variances terms",
-        "forecast means",
+        "blocks forecast means",
         "prediction",
         "limits",
     ],

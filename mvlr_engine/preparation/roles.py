@@ -8,6 +8,8 @@ from mvlr_engine.model import Model, term_label
 from mvlr_engine.preparation.edits import Edit
 from mvlr_engine.preparation.follow import after, without
 
+_BY_POSITION = {"blocks": "terms", "within": "responses"}
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -28,10 +30,16 @@ class Roles:
         unmarked = [name for name in self.allowed.predictors if name not in model.predictors]
         recast = [name for name in self.wanted.responses if name in model.predictors]
         recast += [name for name in self.wanted.predictors if name in model.responses]
-        for key, wanted in vars(without(self.wanted, unmarked + recast)).items():
+        given, whole = model, without(self.wanted, unmarked + recast)
+        for key, wanted in vars(whole).items():
+            if key in _BY_POSITION:
+                continue
             change = {key: _merged(wanted, getattr(self.allowed, key), getattr(model, key))}
             if getattr(self.wanted, key) != getattr(self.allowed, key) and model.supports(**change):
                 model = model.changed(**change)
+        for key, of in _BY_POSITION.items():
+            if getattr(given, key) == getattr(self.allowed, key):
+                model = model.changed(**{key: getattr(whole.changed(**{of: getattr(model, of)}), key)})
         return model
 
     def waiting(self, model: Model, exists: Callable[[str], bool]) -> list[str]:

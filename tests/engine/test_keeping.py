@@ -34,6 +34,8 @@ SETTINGS = {
     "marginal_means": [["g"], ["h"], []],
     "compare_with": [["a"], ["a", "b", "g"], None],
     "limits": [{"y1": [11, 15]}, {"y1": [None, 13], "y2": [200, None]}, {}],
+    "blocks": [[2, 3], [4, 1], []],
+    "within": [{}, {"time": ["pre", "post"]}, {"side": ["left", "right"]}],
 }
 """For each key that only questions a fit, the value to start with and then some others."""
 

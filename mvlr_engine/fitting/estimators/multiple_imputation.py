@@ -1,6 +1,6 @@
 """Least squares on each of several completed copies of the data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -90,12 +90,25 @@ def multiple_imputation(sample: Sample, design: Design) -> Imputed:
         fits.append(_fit_filled(sample, design, rough | cells))
     if any((each.unaliased != fits[0].unaliased).any() for each in fits):
         raise Refusal("Some coefficients rest on imputed values alone. Remove a term, or merge rare levels.")
+    return _pooled(given, design, fits, {name: int(blank.sum()) for name, blank in blanks.items()})
+
+
+def with_same_imputations(fit: Imputed, sample: Sample, design: Design) -> Imputed:
+    """A model of fewer terms. Imputing afresh would ignore what the other terms say of the blanks."""
+
+    def refitted(each: LeastSquares) -> LeastSquares:
+        factors = {name: each.design.factors[name] for name in design.factors}
+        return least_squares(replace(each.sample, model=sample.model), replace(design, factors=factors))
+
+    return _pooled(sample, design, list(map(refitted, fit.completed)), fit.blanks)
+
+
+def _pooled(sample: Sample, design: Design, fits: Sequence[LeastSquares], counts: Mapping[str, int]) -> Imputed:
     first, coefficients = fits[0], np.mean([each.coefficients for each in fits], axis=0)
     factor = np.linalg.qr(np.vstack([each.sscp_factor for each in fits]), mode="r") / np.sqrt(IMPUTATIONS)
     effects = first.effects + first.r_factor @ (coefficients - first.coefficients)
-    counts = {name: int(blank.sum()) for name, blank in blanks.items()}
     factor = first.sscp_factor if first.whitener() is None else factor
-    return Imputed(given, design, *first.geometry()[1:], coefficients, effects, factor, tuple(fits), counts)
+    return Imputed(sample, design, *first.geometry()[1:], coefficients, effects, factor, tuple(fits), counts)
 
 
 def _check_size(sample: Sample, design: Design, blanks: Mapping[str, Mask]) -> None:
