@@ -85,3 +85,10 @@ def wilks_by_refitting(full, larger, smaller, y):
     """From three design matrices: the full model's, and the two whose difference is tested."""
     error = error_sscp(full, y)
     return np.linalg.det(error) / np.linalg.det(error + error_sscp(smaller, y) - error_sscp(larger, y))
+
+
+def read_equation(text):
+    """The response, and each coefficient by name, as a reader would take them from the page."""
+    response, _, right = text.replace("−", "-").partition(" = ")
+    terms = (term.partition(" · ") for term in right.replace(" - ", " + -").split(" + "))
+    return response, {name or "(Intercept)": float(number) for number, _, name in terms}

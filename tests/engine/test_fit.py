@@ -52,7 +52,9 @@ def test_an_ill_conditioned_polynomial_keeps_its_digits(degree):
     found = analyse(pd.DataFrame({"x": x, "y": y}), [["x"] * k for k in range(1, degree + 1)], ["y"]).table(
         "coefficients"
     )
-    estimates, errors = exact_least_squares(np.column_stack([x**k for k in range(degree + 1)]), y)
+    with mpmath.workdps(80):  # to round the powers to doubles would itself cost digits
+        powers = np.array([[mpmath.mpf(each) ** k for k in range(degree + 1)] for each in x])
+    estimates, errors = exact_least_squares(powers, y)
     assert_allclose(found["estimate"], estimates, rtol=1e-11)
     assert_allclose(found["std_error"], errors, rtol=1e-10)
 

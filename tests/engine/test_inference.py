@@ -63,13 +63,14 @@ def test_types_one_and_two_agree_with_refitting(kind, term, larger, smaller, emp
     assert found.df1 == 3 * (np.linalg.matrix_rank(matrices[1]) - np.linalg.matrix_rank(matrices[2]))
 
 
+@pytest.mark.parametrize(("test_at", "number"), [("means", "center(a)"), ("zero", "a")])
 @pytest.mark.parametrize("reference", ["p", "r"])
-def test_type_three_agrees_with_sum_coding_in_a_three_way_model(reference):
+def test_type_three_agrees_with_sum_coding_in_a_three_way_model(reference, test_at, number):
     terms = [*TERMS, ["a", "h"], ["h", "a", "g"]]
-    analysis = analyse(FRAME, terms, sum_of_squares="III", reference_levels={"g": reference})
-    full = design("C(g, Sum) * C(h, Sum) * a")
+    analysis = analyse(FRAME, terms, sum_of_squares="III", reference_levels={"g": reference}, test_at=test_at)
+    full = design(f"C(g, Sum) * C(h, Sum) * {number}")
     for name, columns in list(full.design_info.term_name_slices.items())[1:]:
-        parts = sorted(name.replace("C(", "").replace(", Sum)", "").split(":"))
+        parts = sorted(name.replace(number, "a").replace("C(", "").replace(", Sum)", "").split(":"))
         label = next(" × ".join(term) for term in analysis.model.terms if sorted(term) == parts)
         expected = wilks_by_refitting(full, full, np.delete(full, columns, axis=1), Y)
         assert wilks(analysis, label).value == pytest.approx(expected)
@@ -137,7 +138,7 @@ def test_canonical_correlations_and_loadings():
 
 
 def test_inflation_factors_agree_with_statsmodels():
-    x = np.asarray(design("a + b + a:b"))
+    x = np.asarray(design("center(a) * center(b)"))
     expected = [variance_inflation_factor(x, j) for j in (1, 2, 3)]
     assert_allclose(analyse(FRAME, ["a", "b", ["a", "b"]]).table("collinearity")["gvif"], expected)
 

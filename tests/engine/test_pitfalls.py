@@ -101,15 +101,14 @@ def test_blanks_in_one_response_drop_the_row_for_all_and_are_counted():
     )
 
 
-def test_an_uncentred_covariate_in_an_interaction_gets_a_footnote_and_a_remedy():
-    analysis = analyse(FRAME, ["g", "a", ["g", "a"]], sum_of_squares="III", predict=[{"a": 4, "g": "q"}])
-    for id in ("coefficients", "multivariate_tests"):
-        assert any("where a is 0" in footnote for footnote in analysis.table(id).footnotes)
-    (remedy,) = analysis.table("coefficients").remedies
-    centred = mvlr.analyze(prepare(analysis.data, remedy.edits), remedy.change(analysis.model))
-    assert_allclose(centred.fit.covariance(), analysis.fit.covariance())
-    assert_allclose(centred.table("predictions")["fit"], analysis.table("predictions")["fit"], equal_nan=False)
-    assert centred.table("coefficients").remedies == ()
+def test_main_effects_are_tested_and_shown_at_the_mean_of_an_uncentred_covariate():
+    terms, centred = ["g", "a", ["g", "a"]], FRAME.assign(a=FRAME.a - FRAME.a.mean())
+    analysis = analyse(FRAME, terms, sum_of_squares="III")
+    by_hand, at_zero = (analyse(each, terms, sum_of_squares="III", test_at="zero") for each in (centred, FRAME))
+    for id, key in (("coefficient_grid", "y1"), ("multivariate_tests", "p")):
+        assert_allclose(analysis.table(id)[key], by_hand.table(id)[key])
+        assert any("at the means: a = " in footnote for footnote in analysis.table(id).footnotes)
+        assert any("where a is 0" in footnote for footnote in at_zero.table(id).footnotes)
 
 
 def test_the_headline_never_rests_on_roy():

@@ -23,7 +23,7 @@ def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
     fit = whole if whole.model.autoregressive else whole.checked()
     if not (products := missing_products(fit)):
         return None, 0.0
-    found = slope_tests(fit, products, None if fit.model.autoregressive else SCREENED)
+    found = slope_tests(fit, None if fit.model.autoregressive else SCREENED)
     enlarged, hypotheses = found.enlarged, found.hypotheses
     df = np.array([[each.df] for each in hypotheses], float)
     explained, variances = np.array([sum_of_squares(each.effects) for each in hypotheses]), enlarged.sigma() ** 2

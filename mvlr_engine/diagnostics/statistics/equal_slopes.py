@@ -1,6 +1,5 @@
 """Whether a number has the same slope at every level of a factor, as a model without their product assumes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,11 +38,18 @@ def missing_products(fit: Fit) -> list[Term]:
     return products
 
 
-def slope_tests(fit: Fit, products: Sequence[Term], most_rows: int | None = None) -> SlopeTests:
-    sample = replace(fit.sample, model=fit.model.changed(terms=[*fit.model.terms, *products]))
+def slope_tests(fit: Fit, most_rows: int | None = None) -> SlopeTests:
+    """For the `missing_products`, under the fit's errors as they are now."""
+    found = _fitted(fit, min(most_rows or fit.n, fit.n))
+    return replace(found, enlarged=found.enlarged.with_model(fit.model.changed(terms=found.enlarged.model.terms)))
+
+
+@cached
+def _fitted(fit: Fit, rows: int) -> SlopeTests:
+    sample = replace(fit.sample, model=fit.model.changed(terms=[*fit.model.terms, *missing_products(fit)]))
     design = build_design(sample, sample.model.terms)
-    if most_rows and fit.n > most_rows:
-        sample = replace(sample, size=most_rows, subset=sample.positions()[spread_out(fit.n, most_rows)])
+    if rows < fit.n:
+        sample = replace(sample, size=rows, subset=sample.positions()[spread_out(fit.n, rows)])
     enlarged, added = estimate(sample, design), design.blocks[len(fit.design.blocks) :]
     return SlopeTests(
         enlarged,

@@ -43,7 +43,8 @@ def test_sound_data_pass_without_qualification():
 
 
 def test_few_rows_never_give_a_confident_pass():
-    assert {each.verdict for each in report_card(analysed(FRAME.head(15)).fit)[:5]} == {Verdict.NOT_CHECKED}
+    assert {each.verdict for each in report_card(analysed(FRAME.head(9)).fit)[:5]} == {Verdict.NOT_CHECKED}
+    assert "only a gross case" in check(analysed(FRAME.head(15)), "equal_covariance").message
     assert "only a strong case" in check(analysed(FRAME.head(30)), "equal_covariance").message
     verdicts = [check(analysed(FRAME.head(n)), "sample_size").verdict for n in (6, 15, 30)]
     assert verdicts == [Verdict.PROBLEM, Verdict.CAUTION, Verdict.OK]

@@ -156,6 +156,7 @@ def those(condition):
 
 SEVERAL_RESPONSES = those(lambda case: len(case.responses) > 1)
 WITH_FACTORS = those(lambda case: case.book.levels)
+CENTRED = those(lambda case: case.book.means)
 WITH_CROSSING = those(lambda case: ["g", "h"] in case.terms)
 WITH_PINNED_MODEL = those(lambda case: "compare_with" in case.options)
 TRUSTED = [name for name in CASES if name != "no intercept"]  # whose residuals bend, so that it asserts no finding

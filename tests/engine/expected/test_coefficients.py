@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from tests.engine.expected.cases import TRUSTED, Case, untidy
+from tests.engine.expected.cases import CENTRED, TRUSTED, Case, untidy
 from tests.engine.expected.compare import (
     Drawn,
     assert_close,
@@ -20,8 +20,8 @@ from tests.engine.expected.compare import (
     guide,
     words,
 )
-from tests.engine.expected.textbook import correlation_of, evidence, f_test
-from tests.samples import analyse, synthetic
+from tests.engine.expected.textbook import correlation_of, evidence, f_test, parts
+from tests.samples import analyse, read_equation, synthetic
 
 
 def peers(book):
@@ -30,18 +30,30 @@ def peers(book):
 
 
 def to_standard(book):
-    """sd(column)/sd(response), undefined for the intercept and in a model without one."""
-    ratios = np.outer(np.linalg.norm(book.centred(book.x), axis=0), 1 / np.linalg.norm(book.centred_y, axis=0))
+    """sd(column)/sd(response), undefined for the intercept and in a model without one.
+
+    In a product with a number, each number counts with its own deviation, as if it had been standardised first.
+    """
+
+    def deviation(values):
+        return np.linalg.norm(book.centred(values), axis=0) / np.sqrt(book.n - 1)
+
+    def of_term(term):
+        numbers = [
+            deviation(book.rows[[name]].to_numpy())[0] for name in parts(term).elements() if name in book.numbers
+        ]
+        factors = [name for name in parts(term) if name in book.levels]
+        return np.prod(numbers) * (deviation(book.design(book.rows, [factors]))[book.intercept :] if factors else 1)
+
+    ratios = np.outer(np.hstack([[1] * book.intercept, *map(of_term, book.terms)]), 1 / deviation(book.y))
     ratios[: 1 if book.intercept else book.k] = np.nan
     return ratios
 
 
-@covers("coefficients")
-def test_coefficients_are_those_of_statsmodels(case):
-    book, table = case.book, case.table("coefficients")
+def statsmodels_table(book):
     each = peers(book)
     low, high = np.vstack([peer.conf_int(book.alpha) for peer in each]).T
-    expected = {
+    return {
         "response": np.repeat(book.responses, book.k),
         "coefficient": book.names * book.m,
         "estimate": np.hstack([peer.params for peer in each]),
@@ -51,11 +63,28 @@ def test_coefficients_are_those_of_statsmodels(case):
         "p": np.hstack([peer.pvalues for peer in each]),
         "ci_low": low,
         "ci_high": high,
-        "standardized": (book.b * to_standard(book)).T.ravel(),
+        "standardized": (book.at_means.b * to_standard(book)).T.ravel(),
     }
+
+
+@covers("coefficients")
+def test_coefficients_are_those_of_statsmodels(case):
+    book, table, expected = case.book, case.table("coefficients"), statsmodels_table(case.book)
     assert_table(table, expected)
-    assert list(field(table, "p").bold) == list(expected["p"] < book.alpha)
     assert f"t on {book.df} degrees of freedom" in words(table)
+    assert ("effects_at_means" in case.analysis.table_ids()) == bool(book.means)
+    if book.means:
+        assert not field(table, "p").shown
+    else:
+        assert list(field(table, "p").bold) == list(expected["p"] < book.alpha)
+
+
+@covers("effects_at_means", cases=CENTRED)
+def test_effects_at_the_means_are_the_coefficients_of_centred_columns(case):
+    table, expected = case.table("effects_at_means"), statsmodels_table(case.book.at_means)
+    assert_table(table, expected)
+    assert list(field(table, "p").bold) == list(expected["p"] < case.book.alpha)
+    assert all(f"{name} = {four_digits(mean)}" in words(table) for name, mean in case.book.means.items())
 
 
 def test_standardised_coefficients_are_those_of_standardised_columns():
@@ -89,7 +118,7 @@ def test_robust_standard_errors_are_those_of_statsmodels(kind, options):
 
 @covers("coefficient_grid")
 def test_each_view_of_the_grid(case):
-    book = case.book
+    book = case.book.at_means
     for show, values in {"Standard error": book.std_error, "t": book.t, "p": book.p}.items():
         assert_matrix(case.table("coefficient_grid", show=show), book.names, book.responses, values)
     for show, values in {"Estimate": book.b, "Standardised": book.b * to_standard(book)}.items():
@@ -99,7 +128,7 @@ def test_each_view_of_the_grid(case):
 
 @covers(cases=TRUSTED)
 def test_the_grid_is_bold_and_coloured_by_the_evidence(case):
-    book, grid = case.book, case.table("coefficient_grid")
+    book, grid = case.book.at_means, case.table("coefficient_grid")
     shade = evidence(book.t, book.p)
     shade[: book.intercept] = 0
     for j, response in enumerate(book.responses):
@@ -108,14 +137,14 @@ def test_the_grid_is_bold_and_coloured_by_the_evidence(case):
 
 
 @covers("equations")
-def test_equations_have_each_coefficient_to_four_digits(case):
-    book = case.book
-
-    def equation(response, b):
-        terms = " + ".join(f"{four_digits(value)} · {name}" for name, value in zip(book.names, b, strict=True))
-        return f"{response} = {terms}".replace(" · (Intercept)", "").replace("+ −", "− ")
-
-    assert_table(case.table("equations"), {"equation": list(map(equation, book.responses, book.b.T)), "r2": book.r2})
+def test_equations_give_the_fitted_values_to_a_thousandth_of_sigma(case):
+    book, table = case.book, case.table("equations")
+    for j, equation in enumerate(table["equation"]):
+        response, written = read_equation(equation)
+        assert (response, list(written)) == (book.responses[j], book.names)
+        assert_allclose(list(written.values()), book.b[:, j], rtol=5e-4)
+        assert_allclose(book.x @ list(written.values()), book.fitted[:, j], atol=1e-3 * book.sigma[j])
+    assert_table(table, {"r2": book.r2})
 
 
 @covers("fit")
@@ -124,15 +153,17 @@ def test_each_responses_fit_is_that_of_statsmodels(case):
     expected = [
         {"response": response, "r2": peer.rsquared, "adj_r2": peer.rsquared_adj, "sigma": np.sqrt(peer.scale)}
         | f_test(peer.fvalue, peer.df_model, peer.df_resid)
-        | {"press": press}
-        for response, peer, press in zip(book.responses, peers(book), book.press, strict=True)
+        | {"press": press, "predicted_r2": 1 - press / total}
+        for response, peer, press, total in zip(
+            book.responses, peers(book), book.press, np.diag(book.total), strict=True
+        )
     ]
     assert_table(case.table("fit"), expected)
 
 
 @covers("interval_plot")
 def test_the_interval_plot_draws_each_slopes_interval_on_either_scale(case):
-    book, slopes = case.book, slice(case.book.intercept, None)
+    book, slopes = case.book.at_means, slice(case.book.intercept, None)
     for scale, factor in ({"Estimate": 1} | ({"Standardised": to_standard(book)} if book.intercept else {})).items():
         centres, margins = (book.b * factor)[slopes].T, (book.t_star * book.std_error * factor)[slopes].T
         expected = [
@@ -147,7 +178,7 @@ def test_the_interval_plot_draws_each_slopes_interval_on_either_scale(case):
 
 @covers("collinearity")
 def test_gvif_is_fox_and_monettes_ratio_of_determinants(case):
-    book = case.book
+    book = case.book.at_means
     names, c = book.names[book.intercept :], correlation_of(book.v[book.intercept :, book.intercept :])
 
     def row(term, label):

@@ -119,7 +119,7 @@ def test_the_card_asks_for_five_spare_rows_and_would_like_twenty(rows, verdict, 
     found, sentence = finding(Case(synthetic(rows), ["a", "b"]), "sample_size")
     assert found == verdict
     assert sentence.startswith(f"{rows} rows")
-    assert sentence.endswith(advice)
+    assert advice in sentence
 
 
 @pytest.mark.parametrize(("lag", "habit"), [(1, "follow on from the row before"), (6, "echo those 6 rows before")])

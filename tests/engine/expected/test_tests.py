@@ -112,7 +112,7 @@ def test_the_he_plot_has_68_percent_ellipses_of_e_and_of_each_h_largest_first(ca
 
 @covers("canonical")
 def test_each_canonical_correlation_is_tested_with_all_after_it(case):
-    book = case.book
+    book = case.book.at_means
     x, y = book.centred(book.x[:, book.intercept :]), book.centred_y
     correlations, q = np.sort(np.cos(linalg.subspace_angles(x, y)))[::-1], x.shape[1]
     roots = roots_of(book.hypothesis()[0], book.sscp)
@@ -249,7 +249,7 @@ def test_aic_and_bic_are_from_the_multivariate_normal_likelihood(case):
         density = stats.multivariate_normal(cov=book.sscp / book.n).logpdf(book.r) + book.m * np.log(book.w) / 2
         deviance, count = -2 * density.sum(), book.k * book.m + book.m * (book.m + 1) / 2
         criteria = {"aic": deviance + 2 * count, "bic": deviance + np.log(book.n) * count}
-        return {"model": side.title(), "rank": book.k} | criteria
+        return {"model": side.title(), "rows": book.n, "rank": book.k} | criteria
 
     table, expected = case.table("model_choice"), pd.DataFrame(itertools.starmap(row, both_models(case).items()))
     assert_table(table, expected)

@@ -20,7 +20,7 @@ from tests.engine.expected.textbook import correlation_of, evidence, roots_of
 
 @covers("path_diagram")
 def test_the_path_diagram_has_the_slopes_and_the_errors(case):
-    book, slopes = case.book, slice(case.book.intercept, None)
+    book, slopes = case.book.at_means, slice(case.book.intercept, None)
     arrows = {"coefficients": book.b[slopes], "strength": evidence(book.t, book.p)[slopes]}
     errors = {"error_sd": book.sigma, "correlations": correlation_of(book.s)}
     expected = Drawn("PathDiagram", predictors=tuple(book.names[slopes]), **arrows, **errors)

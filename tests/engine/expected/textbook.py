@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -143,6 +144,21 @@ class Textbook:
         rows, terms = self.rows if rows is None else rows, self.terms if terms is None else terms
         return type(self)(rows, self.responses, terms, **self.options)
 
+    @cached_property
+    def means(self):
+        """Of each number, if some number is in a power or a product. Every lower term must be in the model."""
+        products = (term for term in self.terms if parts(term).total() > 1)
+        moved = self.options.get("test_at") != "zero" and any(set(term) & set(self.numbers) for term in products)
+        return dict(self.rows[self.numbers].mean()) if moved else {}
+
+    def about_means(self):
+        return self.rows.assign(**{name: self.rows[name] - mean for name, mean in self.means.items()})
+
+    @cached_property
+    def at_means(self):
+        """The fit to columns that were centred first."""
+        return self.refit(self.about_means()) if self.means else self
+
     def centred(self, values):
         """Weighted, and about the weighted mean if the model has an intercept."""
         return self.root_w * (values - self.intercept * np.average(values, axis=0, weights=self.w))
@@ -187,7 +203,7 @@ class Textbook:
             "II": [other for other in others if not parts(term).items() <= parts(other).items()],
             "III": others,
         }[kind]
-        return [self.design(self.rows, terms, kind == "III") for terms in (after, [*after, term])]
+        return [self.design(self.about_means(), terms, kind == "III") for terms in (after, [*after, term])]
 
     def claim(self, term=None):
         """That X·B has no part along what a term adds."""

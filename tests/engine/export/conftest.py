@@ -58,9 +58,11 @@ def analysis(data):
 
 @pytest.fixture(scope="session")
 def analyses(analysis):
-    """One for each estimator."""
+    """One for each estimator, one with a product of a number, and one with repeated runs."""
     model = analysis.model
-    return [analysis, *map(analysis.with_model, [model.changed(autoregressive=1), model.changed(missing="impute")])]
+    others = [model.changed(autoregressive=1), model.changed(missing="impute")]
+    others += [Model(model.responses, ["x", "g", ["x", "g"]]), Model(model.responses, ["g", "h"])]
+    return [analysis, *map(analysis.with_model, others)]
 
 
 @pytest.fixture(scope="session")
