@@ -127,7 +127,7 @@ def test_each_canonical_correlation_is_tested_with_all_after_it(case):
 
 @covers("canonical_loadings")
 def test_loadings_are_correlations_with_the_variates_of_their_own_side(case):
-    book = case.book
+    book = case.book.at_means
     x, y = book.centred(book.x[:, book.intercept :]), book.centred_y
     y_variates = y @ linalg.eigh(book.hypothesis()[0], book.sscp)[1][:, ::-1][:, : x.shape[1]]
     x_variates = x @ np.linalg.lstsq(x, y_variates)[0]
