@@ -68,7 +68,7 @@ LAYERS = {
         "entry",
         "common",
         "data summary coefficients covariance residuals tests predict working",
-        "script",
+        "paper script",
         "catalogue",
         "viewing",
     ],

@@ -83,14 +83,19 @@ class Design:
         """'(Intercept)', 'g[b]', 'x × g[b]'."""
         names = [INTERCEPT] if self.intercept else []
         for block in self.blocks:
-            for cell in itertools.product(*reversed(list(block.levels.values()))):
-                level = dict(zip(reversed(list(block.levels)), cell, strict=True))
+            for level in self.cells(block):
                 parts = (
-                    f"{name}[{self.factors[name].levels[level[name]]}]" if name in level else power_label(name, power)
+                    f"{name}[{level[name]}]" if name in level else power_label(name, power)
                     for name, power in parts_of(block.term).items()
                 )
                 names.append(" × ".join(parts))
         return names
+
+    def cells(self, block: TermBlock) -> list[dict[str, str]]:
+        """For each of a term's columns, the level of each of its factors."""
+        names = list(reversed(list(block.levels)))
+        levels = ([self.factors[name].levels[i] for i in block.levels[name]] for name in names)
+        return [dict(zip(names, cell, strict=True)) for cell in itertools.product(*levels)]
 
     @cached
     def by_term(self) -> dict[Term, TermBlock]:

@@ -49,6 +49,10 @@ class Option:
         return choices[min(self.default, len(choices) - 1)] if wanted is None else wanted
 
 
+def always(fit: Fit) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Entry(Generic[Result]):
     id: str
@@ -72,6 +76,8 @@ class Entry(Generic[Result]):
     """Builds what can be shown before the checks are done, for a result that their verdict changes."""
     in_report: bool = True
     """False for one that only gathers what others give."""
+    main: Callable[[Fit], object] = lambda fit: False
+    """Whether it belongs in the report's main part, and among a workbook's first sheets. Often `always`."""
     in_every_bundle: Callable[[Fit], object] = lambda fit: False
     """Whether no workbook or folder of this fit's tables would be honest without it."""
 

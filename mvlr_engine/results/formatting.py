@@ -7,6 +7,7 @@ from mvlr_engine.dataset import date_text, number_text
 
 MINUS = "−"
 SIGNIFICANT_DIGITS = 4
+MOST_FRACTION_PLACES = 5
 SMALLEST_P = 0.001
 PLAIN_RANGE = (1e-4, 1e10)  # outside it a number is written with an exponent
 
@@ -36,15 +37,32 @@ def decimals(value: float, style: Style) -> int | None:
     if style is Style.NUMBER:
         if size == 0:
             return 0
-        exponent = int(f"{size:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")[2])
+        exponent = _exponent(size, SIGNIFICANT_DIGITS)
         return max(0, SIGNIFICANT_DIGITS - 1 - exponent) if size >= PLAIN_RANGE[0] else None
     if style is Style.COUNT:
         return 0 if abs(value - round(value)) < 1e-9 else 1
     return {Style.STATISTIC: 2, Style.PERCENT: 1}.get(style, 3)
 
 
-def format_number(value: float, style: Style = Style.NUMBER) -> str:
-    """A number as people read it; an undefined one is blank."""
+def _uniform_decimals(value: float, style: Style, places: int) -> int | None:
+    """`places`, or more where so few would hide a small estimate, or round a correlation to 0 or 1."""
+    size = abs(value)
+    if style not in (Style.NUMBER, Style.STATISTIC, Style.FRACTION) or size >= PLAIN_RANGE[1]:
+        return decimals(value, style)
+    if style is Style.NUMBER and 0 < size < 10**-places:
+        return 1 - _exponent(size, 2) if size >= PLAIN_RANGE[0] else None
+    if style is Style.FRACTION:
+        enough = (each for each in range(places, MOST_FRACTION_PLACES + 1) if round(size, each) not in (0, 1))
+        return next(enough, places)
+    return places
+
+
+def _exponent(size: float, digits: int) -> int:
+    return int(f"{size:.{digits - 1}e}".partition("e")[2])
+
+
+def format_number(value: float, style: Style = Style.NUMBER, places: int | None = None) -> str:
+    """A number as people read it; an undefined one is blank. With `places`, it has a manuscript's uniform decimals."""
     if not math.isfinite(value):
         return ""
     if style is Style.DATE:
@@ -55,7 +73,7 @@ def format_number(value: float, style: Style = Style.NUMBER) -> str:
         return "< .001"
     if style is Style.PERCENT:
         return _percent(value)
-    places = decimals(value, style)
+    places = decimals(value, style) if places is None else _uniform_decimals(value, style, places)
     if places is None:
         mantissa, _, exponent = f"{value:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")
         return f"{mantissa}e{int(exponent)}".replace("-", MINUS)

@@ -34,12 +34,16 @@ class Field:
     bold: Mask | None = None
     shown: bool = True
     """False for a column that only programs get."""
+    row_styles: Mapping[int, Style] = field(default_factory=dict)
+    """For cells that hold another kind of number, such as R² beneath the coefficients."""
+    spanner: str = ""
+    """A heading that it shares with its neighbours on a page. Its label starts with this and a colon."""
 
-    def text(self, row: int) -> str:
+    def text(self, row: int, places: int | None = None) -> str:
         """The cell as people read it."""
         value = self.values[row]
         if self.style is not Style.TEXT:
-            return format_number(float(value), self.style)
+            return format_number(float(value), self.row_styles.get(row, self.style), places)
         return "" if value is None else self.names.get(value, value)
 
 

@@ -48,9 +48,7 @@ COEFFICIENT_PAGES = Pages("rows", "Coefficients", lambda fit: fit.design.names()
 def _with_remarks(fit: Fit, table: Table) -> Table:
     more = remarks.aliasing(fit) + remarks.coded_groups(fit) + remarks.wandering(fit)
     if any(block.levels and len(block.term) > 1 for block in fit.design.blocks):
-        more += remarks.Remarks(
-            ("A predictor that interacts with a category has its own coefficient at that category's reference.",)
-        )
+        more += remarks.Remarks((remarks.AT_REFERENCE,))
     if not (fit.sigma() > 0).all():
         more += remarks.singular_error(fit)
     elif np.isnan(effects(fit).std_error[fit.unaliased]).any():

@@ -28,6 +28,7 @@ MOST_REMEDIES = 4
 MOST_CODES = 12
 MOST_MEANS = 10
 UNIT_ROOT = 0.999
+AT_REFERENCE = "A predictor that interacts with a category has its own coefficient at that category's reference."
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Results in the shape that a manuscript prints them."""

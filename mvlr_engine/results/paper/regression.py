@@ -1,0 +1,132 @@
+"""The one regression table of a paper, for one model or for several side by side."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.diagnostics.card import invalidating_problem
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.coefficients import effects, goodness_of_fit
+from mvlr_engine.inference.standardised import standardising_factors
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.fields import cycled, repeated
+from mvlr_engine.results.entry import AnyEntry, Entry, always
+from mvlr_engine.results.formatting import Style, alpha_text, level_text
+from mvlr_engine.results.section import Section
+from mvlr_engine.results.table import Field, Table, numbers, texts
+from mvlr_engine.support.arrays import Floats, Mask
+
+Named = Sequence[tuple[str, Fit]]
+ID, TITLE = "regression", "Regression coefficients"
+FIT_ROWS = ("R²", "Adjusted R²")
+
+
+def regression_table(models: Named, nested: bool = False) -> Table:
+    """A row for each response and coefficient of any model, and then its R². A cell that a model lacks is blank.
+
+    `nested` models are steps towards the last, so only its checks and notes count.
+    """
+    responses = list(dict.fromkeys(name for _, fit in models for name in fit.responses))
+    names = list(dict.fromkeys(name for _, fit in models for name in fit.design.names()))
+    judged = [("", models[-1][1])] if nested else models
+    fields = [
+        texts("response", "Response", repeated(responses, len(names) + len(FIT_ROWS))),
+        texts("coefficient", "Predictor", cycled([*names, *FIT_ROWS], len(responses))),
+    ]
+    for place, (name, fit) in enumerate(models, 1):
+        trusted = invalidating_problem(models[-1][1] if nested else fit) is None
+        spanner, suffix = (name, f"_{place}") if len(models) > 1 else ("", "")
+        fields += _model_fields(fit, responses, names, trusted, spanner, suffix)
+    filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
+    lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
+    return Table(tuple(_only(filled, each) for each in fields), _footnotes(judged), lead=lead, id=ID, title=TITLE)
+
+
+def _model_fields(
+    fit: Fit, responses: Sequence[str], names: Sequence[str], trusted: bool, spanner: str, suffix: str
+) -> list[Field]:
+    found, goodness, level = effects(fit), goodness_of_fit(fit), level_text(fit.model.confidence)
+    row_of = {name: row for row, name in enumerate(names)}
+    own, rows = [responses.index(name) for name in fit.responses], [row_of[name] for name in fit.design.names()]
+
+    def placed(values: Floats) -> Floats:
+        grid = np.full((len(responses), len(names) + len(FIT_ROWS)), np.nan)
+        grid[np.ix_(own, rows)] = values.T
+        return grid
+
+    estimate, p = placed(found.estimate), placed(found.p)
+    estimate[own, len(names) :] = np.transpose([goodness.r2, goodness.adjusted_r2])
+    is_fit_row = np.arange(estimate.size) % estimate.shape[1] >= len(names)
+    bold = (p < fit.model.alpha) & trusted
+    bold[:, rows[: fit.design.intercept]] = False  # that the intercept is not 0 is seldom a finding
+    columns = (
+        ("estimate", "B", estimate, Style.NUMBER),
+        ("std_error", "SE", placed(found.std_error), Style.NUMBER),
+        ("standardized", "β", placed(found.estimate * standardising_factors(fit)), Style.FRACTION),
+        ("ci_low", f"{level} confidence low", placed(found.estimate - found.margin), Style.NUMBER),
+        ("ci_high", f"{level} confidence high", placed(found.estimate + found.margin), Style.NUMBER),
+        ("p", "p", p, Style.P),
+    )
+    fractions = dict.fromkeys(np.flatnonzero(is_fit_row).tolist(), Style.FRACTION)
+    return [
+        numbers(
+            key + suffix,
+            f"{spanner}: {label}" if spanner else label,
+            values,
+            style,
+            spanner=spanner,
+            row_styles=fractions if key == "estimate" else {},
+            bold=bold.ravel() if key == "p" else None,
+        )
+        for key, label, values, style in columns
+    ]
+
+
+def _only(rows: Mask, field: Field) -> Field:
+    kept = np.flatnonzero(rows).tolist()
+    styles = {new: field.row_styles[old] for new, old in enumerate(kept) if old in field.row_styles}
+    bold = None if field.bold is None else field.bold[rows]
+    return replace(field, values=field.values[rows], bold=bold, row_styles=styles)
+
+
+def _footnotes(models: Named) -> tuple[str, ...]:
+    def bold(fit: Fit) -> list[str]:
+        sentence = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
+        return [] if invalidating_problem(fit) else [sentence]
+
+    return (
+        "B is in the response's units, and β in standard deviations.",
+        *_said_of(models, lambda fit: [f"n = {fit.n:,}."]),
+        *_said_of(models, _method),
+        *dict.fromkeys(sentence for _, fit in models for sentence in bold(fit)),
+    )
+
+
+def _method(fit: Fit) -> list[str]:
+    sentences = [remarks.error_method(fit), *remarks.reference_levels(fit), *remarks.at_means(fit)]
+    if any(block.levels and len(block.term) > 1 for block in fit.design.blocks):
+        sentences.append(remarks.AT_REFERENCE)
+    if fit.model.autoregressive:
+        sentences.append("R² is that of the filtered rows: of what is new in each.")
+    if not fit.design.intercept:
+        sentences.append("With no intercept, R² is uncentred.")
+    return [*sentences, *(remarks.aliasing(fit) + remarks.wandering(fit) + remarks.singular_error(fit)).sentences]
+
+
+def _said_of(models: Named, say: Callable[[Fit], Iterable[str]]) -> list[str]:
+    """Each sentence once, and with the models that it holds for unless that is all of them."""
+    holders: dict[str, list[str]] = {}
+    for name, fit in models:
+        for sentence in say(fit):
+            holders.setdefault(sentence, []).append(name)
+    return [text if len(names) == len(models) else f"{', '.join(names)}: {text}" for text, names in holders.items()]
+
+
+def own_regression_table(fit: Fit) -> Table:
+    return regression_table([("", fit)])
+
+
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry(ID, TITLE, Section.SUMMARY, "Paper", Table, own_regression_table, slow=True, main=always),
+)

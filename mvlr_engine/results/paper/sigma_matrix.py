@@ -1,0 +1,32 @@
+"""Σ̂ as a paper prints it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.results.common.fields import matrix_fields
+from mvlr_engine.results.covariance.sigma import covariance_heatmap
+from mvlr_engine.results.entry import AnyEntry, Entry, always
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.section import Section
+from mvlr_engine.results.table import Table
+
+
+def sigma_matrix(fit: Fit) -> Table:
+    lead = covariance_heatmap(fit, "Covariance").lead
+    values = np.where(np.tri(fit.m, dtype=bool), fit.covariance(), fit.correlation())
+    corner, *columns = matrix_fields("Response", fit.responses, fit.responses, values)
+    columns = [replace(each, row_styles=dict.fromkeys(range(j), Style.FRACTION)) for j, each in enumerate(columns)]
+    footnotes = (
+        *(["Variances are on the diagonal, covariances below it, and correlations above."] if fit.m > 1 else []),
+        *(["These are the filtered residuals."] if fit.model.autoregressive else []),
+    )
+    return Table((corner, *columns), footnotes, lead=lead, title="" if fit.m > 1 else "Residual variance")
+
+
+ENTRIES: tuple[AnyEntry, ...] = (
+    Entry(
+        "sigma_matrix", "Residual covariance Σ̂", Section.SUMMARY, "Paper", Table, sigma_matrix, slow=True, main=always
+    ),
+)
