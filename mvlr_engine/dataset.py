@@ -1,6 +1,6 @@
 """Typed columns, and the row of the user's own file that each row came from."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -29,12 +29,30 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Derivation:
-    """How a column was made from another, with the constants that rebuild it for new rows."""
+    """How a column was made from others, with the constants that rebuild it for new rows."""
 
     function: str
     source: str | None
     centre: float = 0.0
     scale: float = 1.0
+    others: tuple[str, ...] = ()
+    """Its sources after the first."""
+    reversed: tuple[int, ...] = ()
+    """A scale's reversed items, by their places among the sources."""
+    ends: tuple[float, float] = (0.0, 0.0)
+    least: int = 0
+    """A scale's lowest and highest answers, and how many of its items must be answered."""
+    cuts: tuple[float, ...] = ()
+    groups: tuple[str, ...] = ()
+    """The values at which a new group starts, and the groups' names."""
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return () if self.source is None else (self.source, *self.others)
+
+    def with_source_renamed(self, old: str, new: str) -> "Derivation":
+        others = tuple(new if name == old else name for name in self.others)
+        return replace(self, source=new if self.source == old else self.source, others=others)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +173,7 @@ class Exclusion:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A table. Rows are never removed or reordered, so a position identifies a row everywhere."""
+    """A table. Only reshaping removes or reorders rows, so within a shape a position identifies a row everywhere."""
 
     columns: tuple[Column, ...]
     row_numbers: NDArray[np.integer[Any]]
@@ -170,6 +188,8 @@ class Dataset:
     """The file that it was read from, which no export may replace."""
     pinned: "Dataset | None" = None
     """The same table with its rows and cells as they were when the model was pinned."""
+    forebears: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each column of a reshaped table, the columns of earlier shapes that its cells came from."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -197,6 +217,15 @@ class Dataset:
         """With these columns as numbers, where they are labelled codes."""
         columns = tuple(column.as_number() if column.name in names else column for column in self)
         return self if columns == self.columns else replace(self, columns=columns)
+
+    def behind(self, names: Iterable[str]) -> tuple[str, ...]:
+        """These columns, and all that they were computed or reshaped from."""
+        found = list(dict.fromkeys(names))
+        for name in found:  # which grows, so a source's own source is found too
+            made = self[name].derivation if name in self else None
+            sources = (*(made.sources if made else ()), *self.forebears.get(name, ()))
+            found += [source for source in dict.fromkeys(sources) if source not in found]
+        return tuple(found)
 
     @cached
     def excluded(self) -> Mask | None:

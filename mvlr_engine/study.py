@@ -18,7 +18,7 @@ from mvlr_engine.preparation.edits import (
     with_order_as,
 )
 from mvlr_engine.preparation.follow import after, fitted_to
-from mvlr_engine.preparation.lineage import source_of, sources_of, subject_of
+from mvlr_engine.preparation.lineage import columns_read, sources_of
 from mvlr_engine.preparation.matching import Revision, is_same_table
 from mvlr_engine.preparation.roles import Roles
 from mvlr_engine.preparation.trimming import trimmed
@@ -73,7 +73,8 @@ class Study:
 
     def waiting(self) -> list[str]:
         """A sentence for each edit or role that these data cannot take, and that is kept until they can."""
-        roles = self.roles.waiting(self.model, lambda name: source_of(name, self.edits) in self.reading.data)
+        present = set(self.reading.data.names)
+        roles = self.roles.waiting(self.model, lambda name: present.issuperset(sources_of([name], self.edits)))
         return roles + self.ledger.waiting()
 
     def without_waiting(self) -> "Study":
@@ -137,10 +138,10 @@ class Study:
 
     def _named_alike(self, data: Dataset) -> Dataset:
         """With names cased and levels ordered as the work has them, even where that work is waiting."""
-        subjects = (subject_of(entry.edit) for entry in self.ledger.entries if not entry.applies)
-        sighted = (name for sighting in self.ledger.trail.sightings for name in sighting.columns)
+        subjects = (name for entry in self.ledger.entries if not entry.applies for name in columns_read(entry.edit))
+        sighted = (name for sighting in self.ledger.trail().sightings for name in sighting.columns)
         awaited = (name for name in self.roles.wanted.used_columns if name not in self.roles.allowed.used_columns)
-        names = [*self.reading.data.names, *filter(None, subjects), *sighted, *awaited]
+        names = [*self.reading.data.names, *subjects, *sighted, *awaited]
         return with_order_as(with_names_as(data, dict.fromkeys(names)), self.reading.data)
 
     def _read_again(self, origin: Origin) -> Reading:

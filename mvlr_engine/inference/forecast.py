@@ -71,7 +71,7 @@ def next_rows(fit: Autoregressive, point: Point, count: int) -> Dataset:
         made = fit.data[each].derivation
         if made and made.source is None:
             columns[each] = Column(each, Kind.NUMBER, fit.data[each].values[last] + ahead)
-        elif made and made.source == name and fit.timeline.interval > 0:
+        elif made and made.sources == (name,) and fit.timeline.interval > 0:
             del columns[each]
     if name is not None and fit.timeline.interval > 0:
         columns[name] = Column(

@@ -9,7 +9,7 @@ import numpy as np
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import Point, level_label
-from mvlr_engine.preparation.derive import FUNCTIONS, rebuild, undo
+from mvlr_engine.preparation.derive import inverse_of, rebuild, undo
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
@@ -142,7 +142,7 @@ def _central(fit: Fit, name: str, step: float) -> float:
 
 def _rising_source(column: Column) -> str | None:
     derivation = column.derivation
-    return derivation.source if derivation and FUNCTIONS[derivation.function].inverse else None
+    return derivation.source if derivation and inverse_of(derivation) else None
 
 
 def as_dataset(columns: Sequence[Column], rows: int) -> Dataset:
@@ -173,24 +173,26 @@ def predictor_columns(fit: Fit, data: Dataset) -> dict[str, Column]:
     """The model's predictors in other data, matched by name, or rebuilt with the fitted data's constants."""
     found = {name: _find(fit.data[name], fit.data, data) for name in fit.design.predictors}
     if absent := [name for name, column in found.items() if column is None]:
-        sources = [_source_name(fit.data[name]) for name in absent]
+        sources = [source for name in absent for source in _lacking(fit.data[name], data)]
         raise Refusal(
             f"A prediction needs {listed(list(dict.fromkeys(sources)))}, and there is no column or value of that name."
         )
     return {name: column for name, column in found.items() if column is not None}
 
 
-def _source_name(column: Column) -> str:
-    return column.derivation.source or column.name if column.derivation else column.name
+def _lacking(column: Column, data: Dataset) -> Sequence[str]:
+    sources = column.derivation.sources if column.derivation else ()
+    return [name for name in sources if name not in data] or sources or [column.name]
 
 
 def _find(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:
     derivation, given = wanted.derivation, wanted.name in data
     # A column of the same name may have been centred on another mean, so the source is preferred.
     if derivation and derivation.source and (_rising_source(wanted) or not given):
-        source = _find(fitted[derivation.source], fitted, data)
-        if source is not None and source.kind is not Kind.CATEGORY:
-            return rebuild(wanted.name, derivation, source.values)
+        found = (_find(fitted[name].as_number(), fitted, data) for name in derivation.sources)
+        sources = [each.values for each in found if each is not None and each.kind is not Kind.CATEGORY]
+        if len(sources) == len(derivation.sources):
+            return rebuild(wanted.name, derivation, *sources)
     if not given:
         return None
     column = data[wanted.name]

@@ -1,18 +1,22 @@
 """Carrying edits over to new data. One that cannot apply there waits in its place, and applies again when it can."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.preparation.edits import Edit, ExcludeRows, IncludeRows, SetCell
-from mvlr_engine.preparation.lineage import subject_of
+from mvlr_engine.preparation.edits import Edit, ExcludeRows, IncludeRows, SetCell, rows_of
+from mvlr_engine.preparation.lineage import columns_read, sources_of
 from mvlr_engine.preparation.matching import GONE, Revision
+from mvlr_engine.preparation.reshape import Reshape
 from mvlr_engine.preparation.trail import Trail
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal, counted
 from mvlr_engine.support.progress import checkpoint
+
+SHEET = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class Entry:
     applies: bool = True
     obstacle: str = ""
     """Why it does not apply, or does so to only some of its rows."""
+    shape: int = SHEET
+    """The table whose rows it names: the place of the entry that reshaped it, or SHEET."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,57 +37,76 @@ class Ledger:
     """Every edit that was made before the data were last read, whether it applies or not."""
 
     entries: tuple[Entry, ...] = ()
-    trail: Trail = field(default_factory=Trail)
+    trails: Mapping[int, Trail] = field(default_factory=dict)
+    """For each shape of the table."""
+
+    def trail(self, shape: int = SHEET) -> Trail:
+        return self.trails.get(shape, Trail())
 
     def in_force(self) -> tuple[Edit, ...]:
-        return tuple(_moved(entry.edit, self.trail.positions) for entry in self.entries if entry.applies)
+        return tuple(_moved(entry.edit, self.trail(entry.shape).positions) for entry in self.entries if entry.applies)
 
     def waiting(self) -> list[str]:
         return [f"“{entry.edit}” is waiting: {entry.obstacle}" for entry in self.entries if entry.obstacle]
 
     def including(self, edits: Sequence[Edit], data: Dataset) -> "Ledger":
         """`edits` are all that apply to `data`: those in force here, and then any made since."""
-        known = sum(entry.applies for entry in self.entries)
-        trail = self.trail.including(np.concatenate([NO_ROWS, *map(rows_of, edits[known:])]), data)
-        numbers, texts = trail.numbers(len(data)), _corrected_texts(edits, data)
-        fresh = (Entry(_moved(edit, numbers), texts.get(i)) for i, edit in enumerate(edits) if i >= known)
-        return Ledger((*self.entries, *fresh), trail)
+        known = sorted(self._applying())
+        fresh = range(len(self.entries), len(self.entries) + len(edits) - len(known))
+        placed = dict(zip([*known, *fresh], edits, strict=True))
+        tables, texts = _replayed(placed, data)
+        shapes = {place: max(shape for shape in tables if shape < place) for place in fresh}
+        trails, numbers = dict(self.trails), {}
+        for shape, table in tables.items():
+            rows = (rows_of(placed[place]) for place in fresh if shapes[place] == shape)
+            trails[shape] = self.trail(shape).including(np.concatenate([NO_ROWS, *rows]), table)
+            numbers[shape] = trails[shape].numbers(len(table))
+        entries = (Entry(_moved(placed[i], numbers[shapes[i]]), texts.get(i), shape=shapes[i]) for i in fresh)
+        return Ledger((*self.entries, *entries), trails)
 
     def after(self, revision: Revision) -> tuple["Ledger", Dataset]:
         """Also the new data, edited. An edit goes on waiting if it would undo one that the user has made since."""
-        moved = replace(self, trail=self.trail.after(revision))
-        ledger, data = moved._tried(revision.new)
+        tables, _ = _replayed(dict(zip(sorted(self._applying()), self.in_force(), strict=True)), revision.old)
+        moved = replace(self, trails={**self.trails, SHEET: self.trail().after(revision)})
+        tried = partial(moved._tried, revision, tables)
+        ledger, data = tried()
         in_force, held = self._applying(), ledger._applying() - self._applying()
         if held and not in_force <= ledger._applying():
-            due = in_force & moved._tried(revision.new, held)[0]._applying()
+            due = in_force & tried(held)[0]._applying()
             if not due <= ledger._applying():
                 for place in sorted(held):
-                    if due <= moved._tried(revision.new, held - {place})[0]._applying():
+                    if due <= tried(held - {place})[0]._applying():
                         held.remove(place)
-                return moved._tried(revision.new, held)
+                return tried(held)
         return ledger, data
 
     def _applying(self) -> set[int]:
         return {place for place, entry in enumerate(self.entries) if entry.applies}
 
-    def _tried(self, data: Dataset, held: Collection[int] = ()) -> tuple["Ledger", Dataset]:
-        entries = []
+    def _tried(
+        self, revision: Revision, old_tables: Mapping[int, Dataset], held: Collection[int] = ()
+    ) -> tuple["Ledger", Dataset]:
+        entries: list[Entry] = []
+        data, shape, trails = revision.new, SHEET, dict(self.trails)
         for place, entry in enumerate(self.entries):
             checkpoint("Applying edits", place / len(self.entries))
             try:
                 if place in held:
                     raise Refusal("it clashes with a later edit.")
-                data, obstacle = _applied(entry, self.trail.positions, data)
+                if entry.shape != shape and len(rows_of(entry.edit)):
+                    raise Refusal("it names rows of the table in another shape.")
+                data, obstacle = _applied(entry, trails.get(shape, Trail()).positions, data)
                 entries.append(replace(entry, applies=True, obstacle=obstacle))
             except Refusal as refusal:
                 entries.append(replace(entry, applies=False, obstacle=str(refusal)))
-        return replace(self, entries=tuple(entries)), data
-
-
-def rows_of(edit: Edit) -> Indices:
-    if isinstance(edit, SetCell):
-        return np.array([edit.position])
-    return edit.positions if isinstance(edit, ExcludeRows | IncludeRows) else NO_ROWS
+                if place in old_tables:
+                    trails[place] = self.trail(place).lost(old_tables[place])
+                continue
+            if isinstance(entry.edit, Reshape):
+                shape, table, done = place, _uncomputed(data), [each.edit for each in entries if each.applies]
+                used = {name for name in table.names if set(sources_of([name], done)) & set(revision.used)}
+                trails[place] = self.trail(place).after(Revision(old_tables.get(place, table), table, used))
+        return Ledger(tuple(entries), trails), data
 
 
 def _applied(entry: Entry, positions: Indices, data: Dataset) -> tuple[Dataset, str]:
@@ -89,8 +114,8 @@ def _applied(entry: Entry, positions: Indices, data: Dataset) -> tuple[Dataset, 
     rows = positions[rows_of(entry.edit)]
     gone = int(np.count_nonzero(rows == GONE))
     absence = f"the sheet has changed or lost {counted(gone, 'row')} that it names." if gone else ""
-    if (column := subject_of(entry.edit)) is not None and column not in data:
-        raise Refusal(f"the data have no column {column}.")
+    if absent := [name for name in columns_read(entry.edit) if name not in data]:
+        raise Refusal(f"the data have no column {absent[0]}.")
     if gone and gone == len(rows):
         raise Refusal(absence)
     edit = _moved(entry.edit, positions)
@@ -107,12 +132,22 @@ def _moved(edit: Edit, moves: Indices) -> Edit:
     return edit
 
 
-def _corrected_texts(edits: Sequence[Edit], data: Dataset) -> dict[int, str]:
-    texts = {}
-    last = max((place for place, edit in enumerate(edits) if isinstance(edit, SetCell)), default=-1)
-    for place, edit in enumerate(edits[: last + 1]):
-        checkpoint("Applying edits", place / len(edits))
+def _replayed(edits: Mapping[int, Edit], data: Dataset) -> tuple[dict[int, Dataset], dict[int, str]]:
+    """By the edits' places: the table as each shape began, and the text that each correction replaced."""
+    tables, texts = {SHEET: data}, {}
+    last = max((place for place, edit in edits.items() if isinstance(edit, SetCell | Reshape)), default=-1)
+    for place, edit in edits.items():
+        if place > last:
+            break
+        checkpoint("Applying edits", place / (last + 1))
         if isinstance(edit, SetCell):
             texts[place] = data[edit.column].text(edit.position)
         data = edit.apply(data)
-    return texts
+        if isinstance(edit, Reshape):
+            tables[place] = _uncomputed(data)
+    return tables, texts
+
+
+def _uncomputed(data: Dataset) -> Dataset:
+    """A centred column changes in every row when one row does, so it would only hinder telling which row is which."""
+    return replace(data, columns=tuple(column for column in data if column.derivation is None))

@@ -8,11 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
+from mvlr_engine.preparation.additions import Addition, Combine, Cut, Score, check_new_name
+from mvlr_engine.preparation.additions import Derive as Derive
 from mvlr_engine.preparation.conditions import rows_where
-from mvlr_engine.preparation.derive import FUNCTIONS, derive
+from mvlr_engine.preparation.derive import derive, in_words
+from mvlr_engine.preparation.reshape import Reshape
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.reading.typing.level_order import in_natural_order
-from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.progress import checkpoint
 
@@ -41,11 +44,11 @@ class Rename:
 
     def apply(self, data: Dataset) -> Dataset:
         old = data[self.column].name
-        _check_new_name(data, self.name)
+        check_new_name(data, self.name)
 
         def renamed(column: Column) -> Column:
-            if column.derivation and column.derivation.source == old:
-                return replace(column, derivation=replace(column.derivation, source=self.name))
+            if column.derivation and old in column.derivation.sources:
+                return replace(column, derivation=column.derivation.with_source_renamed(old, self.name))
             return replace(column, name=self.name) if column.name == old else column
 
         def following(records: tuple[OnColumn, ...]) -> tuple[OnColumn, ...]:
@@ -58,6 +61,7 @@ class Rename:
             edits=following(data.edits),
             exclusions=following(data.exclusions),
             label_column=self.name if data.label_column == old else data.label_column,
+            forebears={self.name if name == old else name: each for name, each in data.forebears.items()},
         )
 
 
@@ -187,23 +191,6 @@ class ExcludeWhere:
 
 
 @dataclass(frozen=True)
-class Derive:
-    """Add the column `name`, made from `source` by one of the functions on the menu."""
-
-    name: str
-    function: str
-    source: str | None
-
-    def __str__(self) -> str:
-        return f"Add the column {self.name}"
-
-    def apply(self, data: Dataset) -> Dataset:
-        _check_new_name(data, self.name)
-        column, note = derive(data, self.name, self.function, self.source)
-        return replace(data, columns=(*data.columns, column), notes=(*data.notes, note) if note else data.notes)
-
-
-@dataclass(frozen=True)
 class Pin:
     """The pinned model keeps the rows and cells as they are here, whatever is excluded or corrected later."""
 
@@ -214,14 +201,22 @@ class Pin:
         return replace(data, pinned=replace(data, pinned=None))
 
 
-ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Derive
-Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Pin
+ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Derive | Combine | Score | Cut
+Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Pin | Reshape
+
+
+def rows_of(edit: Edit) -> Indices:
+    if isinstance(edit, SetCell):
+        return np.array([edit.position])
+    return edit.positions if isinstance(edit, ExcludeRows | IncludeRows) else NO_ROWS
 
 
 def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
     """`data` with the edits applied in turn. It is not itself changed."""
     for done, edit in enumerate(edits):
         checkpoint("Applying edits", done / len(edits))
+        if (rows_of(edit) >= len(data)).any():
+            raise Refusal(f"“{edit}” names a row that the table does not have.")
         edited = edit.apply(data)
         if data.pinned is not None and isinstance(edit, ColumnEdit):
             with suppress(Refusal):  # only a later correction made it possible, and the comparison will say so
@@ -258,7 +253,9 @@ def with_order_as(data: Dataset, earlier: Dataset) -> Dataset:
 def _recorded(edit: Edit, data: Dataset) -> Note:
     if isinstance(edit, ExcludeRows | IncludeRows | Pin):
         return anonymous_note(str(edit))
-    return Note(_described(edit, data), edit.name if isinstance(edit, Rename | Derive) else edit.column)
+    if isinstance(edit, Reshape):
+        return anonymous_note(edit.record)
+    return Note(_described(edit, data), edit.name if isinstance(edit, Rename | Addition) else edit.column)
 
 
 def _described(edit: Edit, data: Dataset) -> str:
@@ -269,8 +266,8 @@ def _described(edit: Edit, data: Dataset) -> str:
         return f"{edit}: {', '.join(f'“{old}” to “{new}”' for old, new in edit.changes)}"
     if isinstance(edit, OrderLevels):
         return f"{edit}: {listed([f'“{level}”' for level in edit.levels], 30)}"
-    if isinstance(edit, Derive):
-        return f"{edit}: {', of '.join(filter(None, [FUNCTIONS[edit.function].label.lower(), edit.source]))}"
+    if isinstance(edit, Addition):
+        return f"{edit}: {in_words(edit.derivation)}"
     return str(edit)
 
 
@@ -285,8 +282,8 @@ def _with_column(data: Dataset, column: Column) -> Dataset:
     """Put `column` in place of its namesake, and remake whatever is derived from it."""
     data = replace(data, columns=tuple(column if each.name == column.name else each for each in data))
     for each in data:
-        if each.derivation and each.derivation.source == column.name:
-            remade, note = derive(data, each.name, each.derivation.function, column.name)
+        if each.derivation and column.name in each.derivation.sources:
+            remade, note = derive(data, each.name, each.derivation)
             notes = (*(old for old in data.notes if old.column != each.name), *([note] if note else []))
             data = _with_column(replace(data, notes=notes), convert(remade, each.kind).ordered(each.order))
     return data
@@ -294,15 +291,10 @@ def _with_column(data: Dataset, column: Column) -> Dataset:
 
 def _editable(data: Dataset, name: str) -> Column:
     if derivation := data[name].derivation:
-        raise Refusal(f"{name} is computed from {derivation.source or 'the row order'}, so it cannot be edited.")
+        raise Refusal(
+            f"{name} is computed from {listed(derivation.sources) or 'the row order'}, so it cannot be edited."
+        )
     return data[name]
-
-
-def _check_new_name(data: Dataset, name: str) -> None:
-    if not name.strip():
-        raise Refusal("A column's name cannot be blank.")
-    if name in data:
-        raise Refusal(f"There is already a column named “{name}”.")
 
 
 def _relabelled(column: Column, labels: Sequence[str]) -> Column:

@@ -8,6 +8,7 @@ from typing import Any
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.model import ROW_KEYS, Frozen, Model, Term
 from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind
+from mvlr_engine.preparation.reshape import Lengthen, Widen
 from mvlr_engine.support.notes import listed
 
 
@@ -77,6 +78,10 @@ def after(model: Model, edit: Edit) -> Model:
         return _renamed(model, edit.column, edit.name)
     if isinstance(edit, RenameLevels):
         return _with_levels_renamed(model, edit.column, dict(edit.changes))
+    if isinstance(edit, Widen):
+        return _reshaped(model, [edit.subject, *edit.occasions, *edit.values])
+    if isinstance(edit, Lengthen):
+        return _reshaped(model, edit.columns)
     if isinstance(edit, SetKind):
         name, numeric = edit.column, edit.kind == Kind.NUMBER
         model = model if numeric or name not in model.responses else without(model, [name])
@@ -101,6 +106,12 @@ def fitted_to(model: Model, data: Dataset) -> Model:
     }
     model = without(model, lost).with_columns(absent, ("categorical", *ROW_KEYS))
     return model.with_columns(dict.fromkeys(lost), ["weights"]).changed(reference_levels=references)
+
+
+def _reshaped(model: Model, gone: Sequence[str]) -> Model:
+    """A pinned model was of other rows, so it goes too."""
+    model = without(model.changed(compare_with=None), gone)
+    return model.with_columns(dict.fromkeys(gone), ("categorical", "reference_levels", *ROW_KEYS))
 
 
 def _with_levels_renamed(model: Model, column: str, changes: Mapping[str, str]) -> Model:

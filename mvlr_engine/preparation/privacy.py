@@ -10,11 +10,7 @@ from mvlr_engine.support.notes import Note, anonymous_note, counted
 
 def model_columns(data: Dataset, model: Model) -> set[str]:
     """Those that it names, and those that they are computed from."""
-    names = [*model.used_columns, *columns_of(model.compare_with or ())]
-    for name in names:  # which grows, so a source's own source is found too
-        if name in data and (derivation := data[name].derivation) and derivation.source:
-            names.append(derivation.source)
-    return set(names)
+    return set(data.behind([*model.used_columns, *columns_of(model.compare_with or ())]))
 
 
 def quoting_only(data: Dataset, columns: Collection[str]) -> Dataset:

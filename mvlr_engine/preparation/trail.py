@@ -73,6 +73,12 @@ class Trail:
                     sightings.append(_sighting(revision.old, names, lost, self.positions[lost], is_first=False))
         return Trail(positions, tuple(sightings))
 
+    def lost(self, data: Dataset) -> "Trail":
+        """When the whole of the table `data` is gone."""
+        rows = np.flatnonzero(self.positions != GONE)
+        last = [_sighting(data, data.names, rows, self.positions[rows], is_first=False)] if len(rows) else []
+        return Trail(np.full(len(self.positions), GONE), (*self.sightings, *last))
+
 
 def _sighting(data: Dataset, names: Sequence[str], rows: Indices, positions: Indices, is_first: bool) -> Sighting:
     signatures = Fingerprints(data, names).signatures

@@ -6,19 +6,35 @@ from dataclasses import replace
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model, columns_of
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, ExcludeWhere, SetLabel
-from mvlr_engine.preparation.lineage import source_of, sources_of, subject_of
+from mvlr_engine.preparation.lineage import columns_read, sources_of
+from mvlr_engine.preparation.reshape import Reshape, Widen
 from mvlr_engine.support.progress import checkpoint
 
 
 def trimmed(data: Dataset, edits: Sequence[Edit], model: Model) -> tuple[Dataset, tuple[Edit, ...], Model]:
     """The data as read, the edits and the model, which give the same fit without those columns."""
-    needed = set(sources_of((*model.used_columns, *columns_of(model.compare_with or ())), edits))
+    names = sources_of((*model.used_columns, *columns_of(model.compare_with or ())), edits)
+    for place, edit in enumerate(edits):
+        if isinstance(edit, Reshape):  # the rows themselves are made from these
+            names += sources_of(
+                columns_read(replace(edit, values=()) if isinstance(edit, Widen) else edit), edits[:place]
+            )
+    needed = set(names)
+
+    def is_kept(names: Sequence[str], before: int) -> bool:
+        return all(name in needed or name not in data for name in sources_of(names, edits[:before]))
+
     kept: list[Edit] = []
     edited = data
     for place, edit in enumerate(edits):
         checkpoint("Applying edits", place / len(edits))
         earlier, edited = edited, edit.apply(edited)
-        if source_of(subject_of(edit), edits[:place]) in (*needed, None):
+        if isinstance(edit, Widen):
+            values, keeping = (
+                [name for name in each if is_kept([name], place)] for each in (edit.values, edit.keeping)
+            )
+            kept.append(replace(edit, values=tuple(values), keeping=tuple(keeping)))
+        elif is_kept(columns_read(edit), place):
             kept.append(edit)
         elif isinstance(edit, ExcludeWhere):  # the same rows, without the condition
             kept += [ExcludeRows(each.positions, edit.reason) for each in edited.exclusions[len(earlier.exclusions) :]]
@@ -26,6 +42,6 @@ def trimmed(data: Dataset, edits: Sequence[Edit], model: Model) -> tuple[Dataset
             kept.append(SetLabel(None))
     columns = tuple(column for column in data if column.name in needed)
     notes = tuple(note for note in data.notes if note.column in needed and not note.set_aside)
-    unused = dict.fromkeys(name for name in edited.names if source_of(name, edits) not in (*needed, None))
+    unused = dict.fromkeys(name for name in edited.names if not is_kept([name], len(edits)))
     model = model.with_columns(unused, ("categorical", "reference_levels", "predict", "limits", "marginal_means"))
     return replace(data, columns=columns, notes=notes), tuple(kept), model

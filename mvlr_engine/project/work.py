@@ -1,6 +1,7 @@
 """The small part of a project, which changes as the user works."""
 
 from dataclasses import replace
+from math import prod
 from typing import Any, get_args
 
 import numpy as np
@@ -25,14 +26,16 @@ def work_json(study: Study) -> dict[str, Any]:
     if study.ledger.entries:
         work["ledger"] = {
             "entries": [vars(entry) | {"edit": _edit_json(entry.edit)} for entry in study.ledger.entries],
-            "positions": study.ledger.trail.positions,
-            "sightings": list(map(vars, study.ledger.trail.sightings)),
+            "trails": [
+                {"shape": shape, "positions": trail.positions, "sightings": list(map(vars, trail.sightings))}
+                for shape, trail in study.ledger.trails.items()
+            ],
         }
     return work
 
 
 def with_work(study: Study, work: dict[str, Any]) -> Study:
-    rows = len(study.reading.data)
+    rows = len(study.reading.data) * prod(len(edit["columns"]) for edit in work["edits"] if edit["edit"] == "Lengthen")
     return replace(
         study,
         edits=tuple(_edit(edit, rows) for edit in work["edits"]),
@@ -58,8 +61,16 @@ def _edit(saved: dict[str, Any], rows: int) -> Edit:
 
 
 def _ledger(saved: dict[str, Any], rows: int) -> Ledger:
+    trails = {each["shape"]: _trail(each, rows) for each in saved["trails"]}
+    entries = (
+        Entry(**entry | {"edit": _edit(entry["edit"], len(trails[entry["shape"]].positions))})
+        for entry in saved["entries"]
+    )
+    return Ledger(tuple(entries), trails)
+
+
+def _trail(saved: dict[str, Any], rows: int) -> Trail:
     positions = _positions(saved["positions"], rows, least=GONE)
-    entries = (Entry(**entry | {"edit": _edit(entry["edit"], len(positions))}) for entry in saved["entries"])
     sightings = (
         Sighting(
             tuple(each["columns"]),
@@ -70,7 +81,7 @@ def _ledger(saved: dict[str, Any], rows: int) -> Ledger:
         )
         for each in saved["sightings"]
     )
-    return Ledger(tuple(entries), Trail(positions, tuple(sightings)))
+    return Trail(positions, tuple(sightings))
 
 
 def _positions(saved: Any, rows: int, least: int = 0) -> Indices:

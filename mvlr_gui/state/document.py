@@ -270,7 +270,7 @@ class Document(QObject):
         earlier, self._prepared = self._prepared, _Outcome(outcome.study, outcome.data)
         if outcome.data is not self.data:
             self.data = outcome.data
-            if earlier is None or earlier.study.reading is not outcome.study.reading:
+            if earlier is None or earlier.data.row_numbers is not outcome.data.row_numbers:
                 self.select(NO_ROWS)
             self.data_changed.emit()
 

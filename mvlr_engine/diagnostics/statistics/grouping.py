@@ -44,7 +44,7 @@ class Grouping:
 @cached
 def groupings(fit: LeastSquares) -> list[Grouping]:
     used = {*fit.responses, *fit.design.predictors, fit.model.weights, fit.model.cluster_by}
-    used |= {made.source for name in used if name and (made := fit.data[name].derivation)}
+    used |= set(fit.data.behind(filter(None, used)))
     columns = sorted(
         (each for each in fit.data if each.name not in used and _may_label(each)), key=lambda each: not each.levels
     )

@@ -89,7 +89,7 @@ def _dropped_rows(fit: Fit) -> list[str]:
 
 def _row_list(data: Dataset, positions: Indices) -> str:
     """'rows 3, 7–12', by the numbers in the user's own sheet."""
-    numbers = data.row_numbers[positions]
+    numbers = np.unique(data.row_numbers[positions])
     ends = np.append(np.flatnonzero(np.diff(numbers) != 1), len(numbers) - 1)[:MOST_RUNS]
     firsts, lasts = numbers[np.append(0, ends[:-1] + 1)], numbers[ends]
     runs = ", ".join(f"{a}" if a == b else f"{a}–{b}" for a, b in zip(firsts, lasts, strict=True))
