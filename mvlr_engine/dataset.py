@@ -186,8 +186,6 @@ class Dataset:
     """What the user has done to the data as read, in words."""
     path: Path | None = None
     """The file that it was read from, which no export may replace."""
-    pinned: "Dataset | None" = None
-    """The same table with its rows and cells as they were when the model was pinned."""
     forebears: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each column of a reshaped table, the columns of earlier shapes that its cells came from."""
 

@@ -1,11 +1,11 @@
-"""All of a user's work on one sheet: how it was read, the edits, and the model."""
+"""All of a user's work on one sheet: how it was read, the edits, and the analyses."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.model import Model
 from mvlr_engine.preparation.carry import Ledger
 from mvlr_engine.preparation.edits import (
     Edit,
@@ -17,15 +17,16 @@ from mvlr_engine.preparation.edits import (
     with_names_as,
     with_order_as,
 )
-from mvlr_engine.preparation.follow import after, fitted_to
-from mvlr_engine.preparation.lineage import columns_read, sources_of
+from mvlr_engine.preparation.lineage import columns_read
 from mvlr_engine.preparation.matching import Revision, is_same_table
 from mvlr_engine.preparation.roles import Roles
 from mvlr_engine.preparation.trimming import trimmed
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
 from mvlr_engine.reading.settings import CATEGORY
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, listed
 from mvlr_engine.support.stamp import Stamp, stamp_of
+from mvlr_engine.view import View
+from mvlr_engine.work import OwnEdit, Work
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,14 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Study(Work):
+    """It is itself the current analysis, and holds the others."""
+
     origin: Origin
     reading: Reading
-    edits: tuple[Edit, ...] = ()
-    model: Model = field(default_factory=Model)
-    ledger: Ledger = field(default_factory=Ledger)
-    roles: Roles = field(default_factory=Roles)
-    """`edits` and `model` are what applies to these data. The ledger and the roles also keep what is waiting."""
+    others: tuple[Work, ...] = ()
+    place: int = 0
+    """Of the current analysis among all."""
     stamp: Stamp | None = None
     """The file's, when it was read. A project does not keep it."""
 
@@ -64,31 +65,58 @@ class Study:
     def prepared(self) -> Dataset:
         return prepare(self.reading.data, self.edits)
 
+    @property
+    def analyses(self) -> tuple[Work, ...]:
+        return (*self.others[: self.place], self.alone(), *self.others[self.place :])
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.analyses]
+
+    @property
+    def compared(self) -> list[str]:
+        return [each.name for each in self.analyses if each.is_compared]
+
+    def with_analyses(self, analyses: Sequence[Work], place: int) -> "Study":
+        others = (*analyses[:place], *analyses[place + 1 :])
+        return replace(self, **vars(analyses[place]), others=others, place=place)
+
+    def with_each(self, change: Callable[[Work], Work]) -> "Study":
+        return self.with_analyses(list(map(change, self.analyses)), self.place)
+
+    def switched_to(self, name: str) -> "Study":
+        if name not in self.names:
+            raise Refusal(f"There is no analysis named “{name}”. The analyses are {listed(self.names, 12)}.")
+        return self.with_analyses(self.analyses, self.names.index(name))
+
     def edited(self, *edits: Edit) -> "Study":
-        """With further edits, and the model changed to follow them."""
-        model, roles = self.model, self.roles
-        for edit in edits:
-            model, roles = after(model, edit), roles.after(edit)
-        return replace(self, edits=(*self.edits, *edits), model=model, roles=roles)
+        """With further edits, and the models changed to follow them. Exclusions are the current analysis's own."""
+        shared = [edit for edit in edits if not isinstance(edit, OwnEdit)]
+        return replace(self.following(*edits), others=tuple(each.following(*shared) for each in self.others))
 
     def waiting(self) -> list[str]:
         """A sentence for each edit or role that these data cannot take, and that is kept until they can."""
-        present = set(self.reading.data.names)
-        roles = self.roles.waiting(self.model, lambda name: present.issuperset(sources_of([name], self.edits)))
-        return roles + self.ledger.waiting()
+        found = {each.name: each.waiting_on(self.reading.data) for each in self.analyses}
+        common = [sentence for sentence in found[self.name] if all(sentence in own for own in found.values())]
+        return common + [f"{name}: {each}" for name, own in found.items() for each in own if each not in common]
 
     def without_waiting(self) -> "Study":
-        return replace(self, ledger=Ledger(), roles=Roles())
+        return self.with_each(lambda each: replace(each, ledger=Ledger(), roles=Roles()))
 
     def with_sheet_at(self, path: Path) -> "Study":
         return replace(self, origin=replace(self.origin, path=path), stamp=None)
 
     def without_unused_columns(self) -> "Study":
-        """The same fit, with no cell of any other column, nor anything that is waiting."""
-        if not self.model.used_columns:
+        """The same fits, with no cell of any column that no analysis uses, nor anything that is waiting."""
+        if not (used := [name for each in self.analyses for name in each.columns]):
             raise Refusal("The model uses no columns yet, so there would be nothing to share.")
-        data, edits, model = trimmed(self.reading.data, self.edits, self.model)
-        return Study(replace(self.origin, text=None), replace(self.reading, data=data, sheets=()), edits, model)
+        analyses = []
+        for each in self.without_waiting().analyses:
+            data, edits, model = trimmed(self.reading.data, each.edits, each.model, used)
+            point = {name: value for name, value in each.view.point.items() if name in model.predictors}
+            analyses.append(replace(each, edits=edits, model=model, view=View(point)))  # a choice can quote any column
+        study = Study(replace(self.origin, text=None), replace(self.reading, data=data, sheets=()))
+        return study.with_analyses(analyses, self.place)
 
     def sheet_has_changed(self) -> bool:
         """Whether reading the file again would bring other data than these."""
@@ -121,27 +149,25 @@ class Study:
 
     def _on(self, origin: Origin, reading: Reading, stamp: Stamp | None) -> tuple["Study", list[str]]:
         old, new = self.reading.data, self._named_alike(reading.data)
-        earlier, wanted = self.ledger.including(self.edits, old), self.roles.rejoined(self.model)
-        used = sources_of(wanted.used_columns, [entry.edit for entry in earlier.entries])
-        ledger, data = earlier.after(Revision(old, new, set(used)))
-        for was, now in zip(earlier.entries, ledger.entries, strict=True):
-            if now.applies and not was.applies and isinstance(now.edit, Rename) and now.edit.column not in data:
-                wanted = after(wanted, now.edit)  # the column may have been marked under its old name meanwhile
-        model = fitted_to(wanted, data)
-        study = Study(origin, replace(reading, data=new), ledger.in_force(), model, ledger, Roles(wanted, model), stamp)
+        leaving = [each.before_leaving(old) for each in self.analyses]
+        # One revision for all, so that a correction to the sheet waits in every analysis or in none.
+        revision = Revision(old, new, {name for each in leaving for name in each.sources()})
+        analyses = [each.carried(revision) for each in leaving]
+        study = Study(origin, replace(reading, data=new), stamp=stamp).with_analyses(analyses, self.place)
         slopes = [
             f"{name} was a category and is read as numbers now, so the model gives it a slope."
             for name in self._codes_now_numbers(new)
-            if name in model.predictors and name not in model.categorical
+            if any(name in each.model.predictors and name not in each.model.categorical for each in analyses)
         ]
         return study, study.waiting() + slopes
 
     def _named_alike(self, data: Dataset) -> Dataset:
         """With names cased and levels ordered as the work has them, even where that work is waiting."""
-        subjects = (name for entry in self.ledger.entries if not entry.applies for name in columns_read(entry.edit))
-        sighted = (name for sighting in self.ledger.trail().sightings for name in sighting.columns)
-        awaited = (name for name in self.roles.wanted.used_columns if name not in self.roles.allowed.used_columns)
-        names = [*self.reading.data.names, *subjects, *sighted, *awaited]
+        names = list(self.reading.data.names)
+        for each in self.analyses:
+            names += (name for entry in each.ledger.entries if not entry.applies for name in columns_read(entry.edit))
+            names += (name for sighting in each.ledger.trail().sightings for name in sighting.columns)
+            names += each.awaited_columns()
         return with_order_as(with_names_as(data, dict.fromkeys(names)), self.reading.data)
 
     def _read_again(self, origin: Origin) -> Reading:

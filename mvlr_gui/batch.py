@@ -13,9 +13,11 @@ from typing import Any
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.comparison import Comparison
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.export.bundle import notes_of
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.export.side_by_side import comparison_bundle
 from mvlr_engine.export.writers.plain import paragraph, plain
 from mvlr_engine.model import Model
 from mvlr_engine.preparation.edits import OrderLevels
@@ -30,6 +32,7 @@ from mvlr_engine.support.files import protect
 from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.text import one_line
 from mvlr_engine.version import VERSION
+from mvlr_engine.work import Work
 from mvlr_gui.export import REPORT_SUFFIXES, save_report
 
 MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "joint_tests", "multivariate_tests", "checks")
@@ -38,7 +41,8 @@ REFUSED, INTERRUPTED = 2, 130
 EXAMPLES = """examples:
   mvlr-batch plant.xlsx -y profit -y sales -x absenteeism -x shift
   mvlr-batch plant.xlsx --model model.json --out report.docx
-  mvlr-batch plant.mvlr --data next-month.xlsx --out results.xlsx"""
+  mvlr-batch plant.mvlr --data next-month.xlsx --out results.xlsx
+  mvlr-batch plant.mvlr --all-analyses --out compared.docx"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -83,6 +87,8 @@ def _parser() -> argparse.ArgumentParser:
     add("-x", dest="terms", action="append", type=_text, metavar="NAME", help="an independent column; repeat for more")
     add("--model", type=Path, metavar="JSON", help="a file with the model; -y and -x replace its responses and terms")
     add("--levels", action="append", nargs="+", type=_text, metavar=("NAME", "LEVEL"), help="order a category's levels")
+    add("--analysis", action="append", type=_text, metavar="NAME", help="one of a project's; repeat to compare several")
+    add("--all-analyses", action="store_true", help="all of a project's analyses, side by side")
     add("--data", type=Path, metavar="FILE", help="run the project on this file instead of its own data")
     add = parser.add_argument_group("the output").add_mutually_exclusive_group().add_argument
     add("--tables", type=_ids, metavar="ID,ID", help="only these tables")
@@ -128,6 +134,8 @@ def _run(options: argparse.Namespace) -> list[str]:
     protected = [options.file, options.data, options.model, options.predict, opened.origin.path]
     if is_project(options.file) and opened.origin.path:  # a project knows its sheet only by name
         protected.append(out.parent / opened.origin.path.name)
+    names = opened.names if options.all_analyses else list(dict.fromkeys(options.analysis or [opened.name]))
+    opened = opened.switched_to(names[0])
     study, lost = opened.on_new_file(options.data) if options.data else (opened, opened.waiting())
     losses = _losses(opened.model, study.model, lost)
     study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
@@ -170,6 +178,7 @@ def _deliver(
         advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
         raise Refusal(" ".join([*lost, advice]))
     analysis = analyze(data, study.model)
+    how_seen: dict[str, Any] = {"tables": options.tables, "view": study.view}
     if options.predict:
         rows = study.rows_to_predict(options.predict)
         notes = [f"{rows.name}: {note.text}" for note in analysis.quotable(rows).notes]
@@ -178,7 +187,8 @@ def _deliver(
         export.save_data(analysis, out, **how)
     elif saving == ".csv":
         if isinstance(
-            result := table_or_reason(analysis.for_export(), table_entries(analysis, options.tables)[0]), Absent
+            result := table_or_reason(analysis.for_export(study.view), table_entries(analysis, options.tables)[0]),
+            Absent,
         ):
             raise Refusal(result.reason)
         export.save_table(result, out, **how)
@@ -186,14 +196,32 @@ def _deliver(
         protect(out, protected)
         save_project(study.without_unused_columns() if options.only_used_columns else study, out)
     elif saving == "/":
-        export.save_folder(analysis, out, tables=options.tables, **how)
+        export.save_folder(analysis, out, **how_seen, **how)
     elif saving in REPORT_SUFFIXES:
-        return lost + notes_of(analysis) + save_report(analysis, out, tables=options.tables, protected=protected)
+        return lost + notes_of(analysis) + save_report(analysis, out, **how_seen, protected=protected)
     elif saving:
-        export.save_analysis(analysis, out, tables=options.tables, **how)
+        export.save_analysis(analysis, out, **how_seen, **how)
     else:
-        _print(analysis.for_export(), options.tables)
+        _print(analysis.for_export(study.view), options.tables)
     return lost + notes_of(analysis)
+
+
+def _is_comparing(options: argparse.Namespace) -> bool:
+    return bool(options.all_analyses or len(set(options.analysis or ())) > 1)
+
+
+def _changed(analysis: Work, changes: dict[str, Any]) -> Work:
+    return replace(analysis, model=Model.from_json(analysis.model.to_json() | changes))
+
+
+def _compare(comparison: Comparison, options: argparse.Namespace, protected: export.Protected) -> list[str]:
+    if options.out:
+        how = {"tables": options.tables, "decimal_comma": options.decimal_comma, "protected": protected}
+        export.save_comparison(comparison, Path(options.out), **how)
+        return list(comparison.notes)
+    for result in comparison_bundle(comparison, options.tables).results:
+        print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")
+    return list(comparison.notes)
 
 
 def _losses(before: Model, after: Model, lost: Sequence[str]) -> list[Note]:
@@ -206,7 +234,13 @@ def _losses(before: Model, after: Model, lost: Sequence[str]) -> list[Note]:
 def _kind_of_output(options: argparse.Namespace) -> str | None:
     """A suffix, "/" for a folder, or None for the screen. It is settled first, so that a slip costs no wait."""
     for id in options.tables or ():
-        find_entry(id)
+        if not (_is_comparing(options) and Comparison.is_own(id)):
+            find_entry(id)
+    if _is_comparing(options):
+        if options.describe or options.fitted or options.predict:
+            raise Refusal("--describe, --fitted and --predict take one analysis. Name it with --analysis.")
+        if options.out is not None:
+            export.suffix_among(Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX))
     if options.only_used_columns and not (options.out or "").lower().endswith(SUFFIX):
         raise Refusal(f"--only-used-columns needs --out, with a name that ends in {SUFFIX}.")
     if options.out is None:

@@ -28,7 +28,6 @@ def some_work(random):
         edits.RenameLevels("g", (("p", "plain"),)),
         edits.SetCell("g", int(random.integers(60)), "q"),
         edits.Derive("z", "standardise", "b"),
-        edits.Pin(),
         edits.ExcludeRows(picked, "spill"),
         edits.IncludeRows(picked[:1]),
         edits.SetKind("y3", Kind.CATEGORY),
@@ -105,5 +104,8 @@ class Rewriter:
 
 def work_of(study):
     """All that the user did, in a form that can be compared."""
-    done = [{key: np.asarray(value).tolist() for key, value in vars(edit).items()} for edit in study.edits]
-    return list(map(type, study.edits)), done, study.model, study.waiting()
+
+    def done(edits):
+        return [(type(edit), {key: np.asarray(value).tolist() for key, value in vars(edit).items()}) for edit in edits]
+
+    return [(each.name, done(each.edits), each.model) for each in study.analyses], study.name, study.waiting()

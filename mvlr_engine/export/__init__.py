@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mvlr_engine.analysis import Analysis
+from mvlr_engine.comparison import Comparison
 from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
 from mvlr_engine.export.companions import replacing_companions, tables_listed_in
 from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
+from mvlr_engine.export.side_by_side import comparison_bundle, comparison_report
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.files import making_folder, protect, replacing
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.view import View
 
-__all__ = ["Picture", "save_analysis", "save_data", "save_folder", "save_table"]
+__all__ = ["Picture", "save_analysis", "save_comparison", "save_data", "save_folder", "save_table"]
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".docx", ".html", ".tex", ".md", ".json")
 ANALYSIS_SUFFIXES = (".xlsx", ".docx", ".html", ".json", ".R", ".tex", ".md")
@@ -69,6 +71,27 @@ def save_analysis(
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
             write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
+
+
+def save_comparison(
+    comparison: Comparison,
+    path: Path,
+    *,
+    tables: Sequence[str] | None = None,
+    decimal_comma: bool = False,
+    protected: Protected = (),
+) -> None:
+    """Several analyses side by side: the tables with the given ids, or else all. A CSV takes only one."""
+    suffix = suffix_among(path, TABLE_SUFFIXES)
+    protect(path, inputs_of(comparison.first, protected))
+    with replacing(path) as stream:
+        if suffix in _UNROUNDED:
+            bundle = comparison_bundle(comparison, tables)
+            if suffix == ".csv" and len(bundle.tables) != 1:
+                raise Refusal(f"A CSV holds one table, and this would be {len(bundle.tables)}. Save it as .xlsx.")
+            _write_bundle(bundle, suffix, stream, decimal_comma)
+        else:
+            write_report(comparison_report(comparison, tables), suffix, stream)
 
 
 def save_folder(

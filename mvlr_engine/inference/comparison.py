@@ -1,16 +1,19 @@
-"""Comparing the model with a pinned one, on the rows that both can use."""
+"""Comparing fits: with other terms, on the rows that both can use, and between groups of rows."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mvlr_engine.dataset import Dataset
+from mvlr_engine.dataset import Exclusion
 from mvlr_engine.fitting.design import Design, build_design
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.recoding import recoded_columns
 from mvlr_engine.fitting.refit import estimate, refit
 from mvlr_engine.fitting.sample import choose_sample
+from mvlr_engine.inference.coefficients import Estimates, combinations, effects
 from mvlr_engine.inference.linear_test import LinearHypothesis, added_by
-from mvlr_engine.model import columns_of
+from mvlr_engine.model import NO_REFIT, columns_of
 from mvlr_engine.support.caching import cached, cached_per
 from mvlr_engine.support.notes import Refusal, listed
 
@@ -20,30 +23,13 @@ def _refits(fit: Fit) -> tuple[Fit, Fit | None]:
     terms = fit.model.compare_with or ()
     if clash := [name for name in columns_of(terms) if name in fit.responses]:
         raise Refusal(f"The pinned model has {listed(clash)} as a predictor, which is now a response.")
-    if (earlier := data_when_pinned(fit)) is not None:
-        return refit(fit, earlier, terms=terms), None
     sample = choose_sample(fit.data, fit.model, also_needing=columns_of(terms))
     pinned = estimate(sample, build_design(sample, terms))
     return pinned, None if sample.size == fit.n else refit(fit, also_needing=columns_of(terms))
 
 
-@cached_per("compare_with")
-def data_when_pinned(fit: Fit) -> Dataset | None:
-    """None unless rows have been excluded or included since, or a cell that either model uses has been corrected."""
-    now, then = fit.data, fit.data.pinned
-    if then is None:
-        return None
-    names = [name for name in (*fit.model.used_columns, *columns_of(fit.model.compare_with or ())) if name in then]
-    ours, theirs = (np.zeros(len(now), bool) if (mask := each.excluded()) is None else mask for each in (now, then))
-    same = np.array_equal(ours, theirs) and all(
-        now[name].levels == then[name].levels and np.array_equal(now[name].values, then[name].values, equal_nan=True)
-        for name in names
-    )
-    return None if same else then
-
-
 def compared_fits(fit: Fit) -> tuple[Fit, Fit]:
-    """The pinned model and the current one, with the same options and, unless the user has changed those, rows."""
+    """The pinned model and the current one, with the same rows, responses, weights and intercept."""
     pinned, current = _refits(fit)
     return pinned.with_model(fit.model), (current or fit).with_model(fit.model)
 
@@ -59,8 +45,7 @@ def without_exclusions(fit: Fit) -> Fit:
 
 def nested_hypothesis(fit: Fit) -> tuple[Fit, LinearHypothesis] | None:
     """That the larger model adds nothing to the smaller, and a fit to test it in; None if they are not nested."""
-    nested = _nested(fit) if data_when_pinned(fit) is None else None
-
+    nested = _nested(fit)
     return None if nested is None else (nested[0].with_model(fit.model), nested[1])
 
 
@@ -86,6 +71,65 @@ def _joined(first: Design, second: Design, extra: list[int]) -> Design:
         blocks.append(replace(block, columns=slice(start, width)))
     predictors = columns_of(block.term for block in blocks)
     return Design(first.intercept, tuple(blocks), {**first.factors, **second.factors}, predictors, width)
+
+
+def effects_at(fit: Fit, centres: Mapping[str, float]) -> Estimates:
+    """The fit's effects at another's means, so that the two can be compared."""
+    design = fit.design
+    moved = {name: centres.get(name, centre) for name, centre in design.centres.items()}
+    if moved == design.centres or fit.rank < design.width:
+        return effects(fit)
+    return combinations(fit, recoded_columns(design.centred_on(moved), design))
+
+
+def have_same_options(first: Fit, second: Fit) -> bool:
+    """Whether they have the same responses and cells, and treat them alike. Their terms and rows may differ."""
+    free = {*NO_REFIT, "responses", "terms", "categorical", "reference_levels", "test_at"} - {"standard_errors"}
+    ours, theirs = (
+        repr([item for item in vars(each.model).items() if item[0] not in free]) for each in (first, second)
+    )
+    shared = set(first.model.used_columns) & set(second.model.used_columns)
+    return (
+        ours == theirs
+        and set(first.responses) == set(second.responses)
+        and all((name in first.design.factors) == (name in second.design.factors) for name in shared)
+        and all(_are_equal(first.data[name].values, second.data[name].values) for name in shared)
+    )
+
+
+def differ_only_in_terms(first: Fit, second: Fit) -> bool:
+    return (
+        set(first.model.terms) != set(second.model.terms)
+        and have_same_options(first, second)
+        and _are_equal(first.data.excluded(), second.data.excluded())
+    )
+
+
+def _are_equal(first: np.ndarray | None, second: np.ndarray | None) -> bool:
+    return first is second or (first is not None and second is not None and np.array_equal(first, second, True))
+
+
+def with_products(fits: Sequence[Fit], column: str) -> tuple[Fit, LinearHypothesis]:
+    """One fit to the rows of all, in which each term is multiplied by the column; and that every product is 0."""
+    first = fits[0]
+    model = first.model
+    if not all(set(each.model.terms) == set(model.terms) and have_same_options(first, each) for each in fits[1:]):
+        raise Refusal(f"The analyses by {column} no longer have the same model and options, so they have no one test.")
+    uses = np.bincount(np.concatenate([each.sample.positions() for each in fits]), minlength=len(first.data))
+    groups = first.data[column].as_category().values
+    levels = [np.unique(groups[each.sample.rows()]) for each in fits]
+    if len(fits) != sum(map(len, levels)) or len(fits) != len(np.unique(np.concatenate(levels))):
+        raise Refusal(f"These analyses do not each have their own level of {column}. Tick one for each level.")
+    plain = [term for term in model.terms if column not in term]
+    both = refit(
+        first,
+        replace(first.data, exclusions=(Exclusion(np.flatnonzero(uses == 0), ""),) if uses.min() == 0 else ()),
+        terms=[*plain, (column,), *((*term, column) for term in plain)],
+        categorical=[*model.categorical, column],
+        sum_of_squares="II",
+    )
+    start = both.design.blocks[len(plain)].columns.stop
+    return both, added_by(both, slice(int(both.unaliased[:start].sum()), both.rank))
 
 
 @dataclass(frozen=True)

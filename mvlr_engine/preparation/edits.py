@@ -1,7 +1,6 @@
 """The edits that a user can make. They are small records: undo and projects keep them, never copies of the data."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -190,19 +189,8 @@ class ExcludeWhere:
         return _with_exclusion(data, Exclusion(positions, reason, self.column, anonymous))
 
 
-@dataclass(frozen=True)
-class Pin:
-    """The pinned model keeps the rows and cells as they are here, whatever is excluded or corrected later."""
-
-    def __str__(self) -> str:
-        return "Pin the model"
-
-    def apply(self, data: Dataset) -> Dataset:
-        return replace(data, pinned=replace(data, pinned=None))
-
-
 ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Derive | Combine | Score | Cut
-Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Pin | Reshape
+Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Reshape
 
 
 def rows_of(edit: Edit) -> Indices:
@@ -218,9 +206,6 @@ def prepare(data: Dataset, edits: Sequence[Edit]) -> Dataset:
         if (rows_of(edit) >= len(data)).any():
             raise Refusal(f"“{edit}” names a row that the table does not have.")
         edited = edit.apply(data)
-        if data.pinned is not None and isinstance(edit, ColumnEdit):
-            with suppress(Refusal):  # only a later correction made it possible, and the comparison will say so
-                edited = replace(edited, pinned=edit.apply(data.pinned))
         data = replace(edited, edits=(*edited.edits, _recorded(edit, data)))
     return data
 
@@ -251,7 +236,7 @@ def with_order_as(data: Dataset, earlier: Dataset) -> Dataset:
 
 
 def _recorded(edit: Edit, data: Dataset) -> Note:
-    if isinstance(edit, ExcludeRows | IncludeRows | Pin):
+    if isinstance(edit, ExcludeRows | IncludeRows):
         return anonymous_note(str(edit))
     if isinstance(edit, Reshape):
         return anonymous_note(edit.record)

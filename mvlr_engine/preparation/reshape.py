@@ -223,5 +223,4 @@ def _reshaped(
         notes=(*(replace(note, rows=()) for note in data.notes), *notes),
         label_column=data.label_column if data.label_column in intact else None,
         forebears={name: data.behind(forebears.get(name, (name,))) for name in names},
-        pinned=None,
     )

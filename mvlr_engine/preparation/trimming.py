@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.model import Model, columns_of
+from mvlr_engine.model import Model
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, ExcludeWhere, SetLabel
 from mvlr_engine.preparation.lineage import columns_read, sources_of
 from mvlr_engine.preparation.reshape import Reshape, Widen
 from mvlr_engine.support.progress import checkpoint
 
 
-def trimmed(data: Dataset, edits: Sequence[Edit], model: Model) -> tuple[Dataset, tuple[Edit, ...], Model]:
-    """The data as read, the edits and the model, which give the same fit without those columns."""
-    names = sources_of((*model.used_columns, *columns_of(model.compare_with or ())), edits)
+def trimmed(
+    data: Dataset, edits: Sequence[Edit], model: Model, used: Sequence[str]
+) -> tuple[Dataset, tuple[Edit, ...], Model]:
+    """The data as read, the edits and the model, which give the same fit from only the sources of `used`."""
+    names = sources_of(used, edits)
     for place, edit in enumerate(edits):
         if isinstance(edit, Reshape):  # the rows themselves are made from these
             names += sources_of(

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from mvlr_engine.analyses import with_pinned_terms
 from mvlr_engine.project.data import read_levels, read_reading, reading_json, write_cells, write_levels
 from mvlr_engine.project.values import encoded
 from mvlr_engine.project.work import with_work, work_json
@@ -45,7 +46,7 @@ def save_project(study: Study, path: Path) -> None:
             "written_by": f"MvLR {VERSION}",
             "origin": _origin_json(study.origin),
             "reading": reading_json(study.reading),
-            "analyses": [work_json(study)],
+            **work_json(study),
         }
     )
     packing = zipfile.ZIP_DEFLATED if len(manifest) <= MOST_UNPACKED_BYTES else zipfile.ZIP_STORED
@@ -75,8 +76,8 @@ def open_project(path: Path) -> Study:
                     levels = read_levels(member)
             with archive.open(DATA) as member:
                 reading = read_reading(manifest["reading"], levels, member)
-        (work,) = manifest["analyses"]
-        return with_work(Study(_origin(manifest["origin"], path), reading), work)
+        study = with_work(Study(_origin(manifest["origin"], path), reading), manifest)
+        return with_pinned_terms(study) if manifest["format"] == 1 else study
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise Refusal(f"“{path.name}” could not be opened: {str(error.strerror).lower()}.") from error
     except (Refusal, MemoryError):

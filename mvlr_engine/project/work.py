@@ -1,6 +1,5 @@
 """The small part of a project, which changes as the user works."""
 
-from dataclasses import replace
 from math import prod
 from typing import Any, get_args
 
@@ -15,34 +14,62 @@ from mvlr_engine.preparation.trail import Sighting, Trail
 from mvlr_engine.project.values import tuples
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import Indices
+from mvlr_engine.view import View
+from mvlr_engine.work import Work
 
 EDITS = {kind.__name__: kind for kind in get_args(Edit)}
 
 
 def work_json(study: Study) -> dict[str, Any]:
-    work = {"edits": list(map(_edit_json, study.edits)), "model": study.model.to_json()}
-    if study.roles.wanted != study.roles.allowed:
-        work["roles"] = {key: model.to_json() for key, model in vars(study.roles).items()}
-    if study.ledger.entries:
+    return {"analyses": list(map(_analysis_json, study.analyses)), "current": study.place}
+
+
+def with_work(study: Study, work: dict[str, Any]) -> Study:
+    analyses = [_analysis(each, len(study.reading.data)) for each in work["analyses"]]
+    if len({each.name for each in analyses}) < len(analyses):
+        raise ValueError("two analyses have the same name")
+    return study.with_analyses(analyses, range(len(analyses)).index(work.get("current", 0)))
+
+
+def _analysis_json(analysis: Work) -> dict[str, Any]:
+    work = {
+        "name": analysis.name,
+        "edits": list(map(_edit_json, analysis.edits)),
+        "model": analysis.model.to_json(),
+        "view": vars(analysis.view),
+        "split_by": analysis.split_by,
+        "is_compared": analysis.is_compared,
+    }
+    if analysis.roles.wanted != analysis.roles.allowed:
+        work["roles"] = {key: model.to_json() for key, model in vars(analysis.roles).items()}
+    if analysis.ledger.entries:
         work["ledger"] = {
-            "entries": [vars(entry) | {"edit": _edit_json(entry.edit)} for entry in study.ledger.entries],
+            "entries": [vars(entry) | {"edit": _edit_json(entry.edit)} for entry in analysis.ledger.entries],
             "trails": [
                 {"shape": shape, "positions": trail.positions, "sightings": list(map(vars, trail.sightings))}
-                for shape, trail in study.ledger.trails.items()
+                for shape, trail in analysis.ledger.trails.items()
             ],
         }
     return work
 
 
-def with_work(study: Study, work: dict[str, Any]) -> Study:
-    rows = len(study.reading.data) * prod(len(edit["columns"]) for edit in work["edits"] if edit["edit"] == "Lengthen")
-    return replace(
-        study,
+def _analysis(work: dict[str, Any], rows: int) -> Work:
+    rows *= prod(len(edit["columns"]) for edit in work["edits"] if edit["edit"] == "Lengthen")
+    return Work(
+        name=str(work.get("name", Work.name)),
+        view=_view(**work.get("view", {})),
+        split_by=work.get("split_by") and str(work["split_by"]),
+        is_compared=bool(work.get("is_compared", True)),
         edits=tuple(_edit(edit, rows) for edit in work["edits"]),
         model=Model.from_json(work["model"]),
         roles=Roles(**{key: Model.from_json(model) for key, model in work.get("roles", {}).items()}),
         ledger=_ledger(work["ledger"], rows) if "ledger" in work else Ledger(),
     )
+
+
+def _view(point: Any = (), choices: Any = ()) -> View:
+    settings = {name: value if isinstance(value, str) else float(value) for name, value in dict(point).items()}
+    return View(settings, {id: {key: str(text) for key, text in made.items()} for id, made in dict(choices).items()})
 
 
 def _edit_json(edit: Edit) -> dict[str, Any]:

@@ -51,10 +51,19 @@ def report(parent: QWidget, document: Document) -> None:
     ReportDialog(parent, chosen, has_predicted=bool(document.view.point or model.limits or model.predict)).open()
 
 
+def side_by_side(parent: QWidget, document: Document) -> None:
+    kinds = ["Word (*.docx)", "Excel (*.xlsx)", "Web page (*.html)"]
+    if path := file_to_write(parent, "Export", f"{document.stem} side by side", kinds):
+        compared = partial(document.comparer.comparison, document.study_as_seen, document.analysis)
+        save = partial(export.save_comparison, path=path, protected=document.open_files)
+        write_in_background(document, path, lambda: save(compared()))
+
+
 def _export(parent: QWidget, document: Document, what: str, kinds: Sequence[str], write: Callable[..., object]) -> None:
     def start(path: Path, analysis: Analysis) -> None:
         options = {"view": document.view, "decimal_comma": decimal_comma(), "protected": document.open_files}
         write_in_background(document, path, lambda: write(analysis, path, **options))
 
-    if path := file_to_write(parent, "Export", f"{document.stem} {what}", kinds):
+    which = f" {document.study.name}" if document.study.others else ""
+    if path := file_to_write(parent, "Export", f"{document.stem}{which} {what}", kinds):
         once_fitted(document, partial(start, path))

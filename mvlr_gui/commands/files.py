@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from mvlr_engine.analyses import unpinned
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.project import SUFFIX, is_project, open_project
 from mvlr_engine.reading import FILE_PATTERNS
@@ -141,5 +142,5 @@ def _from_sheet(study: Study) -> Step:
 
 def _from_project(path: Path, sheets: dict[Path, Path]) -> Step:
     stamp = stamp_of(path)
-    study = with_sheet_found(open_project(path), path, sheets)
+    study = with_sheet_found(unpinned(open_project(path)), path, sheets)
     return Step("", study, ProjectFile(path, stamp, study), stamp.written if stamp else datetime.now())

@@ -35,10 +35,10 @@ class Saving:
             self._save_to(path, then)
 
     def save_to_share(self) -> None:
-        """A copy without the columns that the model does not use. The window stays on the whole project."""
+        """A copy without the columns that no analysis uses. The window stays on the whole project."""
         document = self._document
         if path := file_to_write(self._window, "Save a copy to share", f"{document.stem} to share", KINDS):
-            study, protected = document.study, document.open_files
+            study, protected = document.study_as_seen, document.open_files
 
             def write() -> None:
                 protect(path, protected)
@@ -50,7 +50,7 @@ class Saving:
         """Go on at once, or after the user has saved or discarded their changes."""
         if self._document.is_modified:
             text = f"Save your work on {self._document.stem} as a project?"
-            detail = "A project keeps the data, your edits and the model. Your spreadsheet is not changed."
+            detail = "A project keeps the data, your edits and the analyses. Your spreadsheet is not changed."
             answers: Answers = {"Save": partial(self.save, then), "Don't save": then}
             Question(self._window, "Unsaved work", text, detail, answers, safe="Save").open()
         else:
@@ -72,7 +72,9 @@ class Saving:
             else:
                 document.complain(f"{path.name} was not saved, since it has been saved from somewhere else.")
 
-        document.jobs.start(path, partial(step.project.write, step.study, path, over), ended, None, Lane.FILES)
+        document.jobs.start(
+            path, partial(step.project.write, document.study_as_seen, path, over), ended, None, Lane.FILES
+        )
 
     def _ask_to_replace(self, path: Path, other: Stamp, then: Then | None) -> None:
         text = f"{path.name} has been saved from somewhere else. Replacing it would lose that work."

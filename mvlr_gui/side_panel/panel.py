@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from mvlr_engine.support.notes import counted
+from mvlr_gui.side_panel.analyses import AnalysisRow
 from mvlr_gui.side_panel.columns import ColumnList
 from mvlr_gui.side_panel.options import OptionsPanel
 from mvlr_gui.side_panel.rows import RowsQuestion
@@ -20,6 +21,7 @@ class SidePanel(QFrame):
         set_role(self, "side")
         self._document = document
         self.name, self.hint = Name(bold=True), Text(scale=0.92)
+        self.analyses = AnalysisRow(document)
         self.search, self.columns = entry("Search columns", "Search columns"), ColumnList(document)
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.columns.search)
@@ -30,6 +32,7 @@ class SidePanel(QFrame):
         )
         parts = (
             self.name,
+            self.analyses,
             self.hint,
             self.search,
             self.columns,

@@ -9,13 +9,14 @@ from PySide6.QtCore import QObject, Signal
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model
-from mvlr_engine.preparation.edits import Edit, Pin, prepare
+from mvlr_engine.preparation.edits import Edit, prepare
 from mvlr_engine.preparation.follow import gave_way
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.view import View
+from mvlr_gui.state.comparing import Comparer
 from mvlr_gui.state.history import History, Step
 from mvlr_gui.state.jobs import Jobs, Lane
 from mvlr_gui.state.project_file import ProjectFile
@@ -73,10 +74,12 @@ class Document(QObject):
         """None until it is that of the current study, so a stale result cannot be taken for a current one."""
         self.problem = ""
         self.selection = NO_ROWS
-        self.view = View()
+        self.comparer = Comparer()
         self.mistyped = ""
         """Why a setting or a limit on screen was refused. Nothing that would use it runs until it is mended."""
         self.file_to_predict: Path | None = None
+        self._views: dict[object, View] = {}
+        """By each analysis's identity. They are saved with it, but are no steps to undo."""
         self._prepared: _Outcome | None = None
         self._settled: _Outcome | None = None
         self._untried: list[Study] = []
@@ -88,6 +91,15 @@ class Document(QObject):
     @property
     def model(self) -> Model:
         return Model() if self.history is None else self.study.model
+
+    @property
+    def view(self) -> View:
+        return View() if self.history is None else self._views.get(self.study.identity, self.study.view)
+
+    @property
+    def study_as_seen(self) -> Study:
+        """With each analysis's view as it is now."""
+        return self.study.with_each(lambda each: replace(each, view=self._views.get(each.identity, each.view)))
 
     @property
     def step(self) -> Step:
@@ -117,7 +129,10 @@ class Document(QObject):
 
     def open(self, first: Step, data: Dataset) -> None:
         self.history, study = History(first), first.study
-        self._settled, self._untried, self.view = None, [], View(({}, *study.model.predict)[-1])
+        self._settled, self._untried, self.comparer = None, [], Comparer()
+        self._views = {
+            each.identity: each.view.at(each.view.point or ({}, *each.model.predict)[-1]) for each in study.analyses
+        }
         self.said.emit(None)
         self.opening.emit()
         self._take_data(_Outcome(study, data))
@@ -144,9 +159,16 @@ class Document(QObject):
     def edit(self, edit: Edit) -> None:
         self._try(str(edit), self.study.edited(edit))
 
-    def pin(self) -> None:
-        study = self.study.edited(Pin())
-        self._try(str(Pin()), replace(study, model=study.model.changed(compare_with=study.model.terms)))
+    def arrange(self, label: str, study: Study) -> None:
+        """A change among the analyses. It stands even if one has no fit, so that the user can go and mend that."""
+        assert self.history is not None
+        self.said.emit(None)
+        self.history.add(label, study)
+        self._untried = []
+        self._update()
+
+    def show_comparison(self) -> None:
+        self.place_wanted.emit("Tests", "Compare models")
 
     def apply(self, remedy: Remedy) -> None:
         if remedy.rows is not None:
@@ -215,7 +237,7 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def set_view(self, view: View) -> None:
-        self.view = view
+        self._views[self.study.identity] = view
         self.view_changed.emit()
 
     def say(self, text: str, *offers: Offer) -> None:
@@ -246,6 +268,8 @@ class Document(QObject):
         self.analysis, self.problem = None, ""
         self.changed.emit()
         self.analysis_changed.emit()
+        if prepared and prepared.study.identity is not study.identity:
+            self.view_changed.emit()
         if self._settled and self._settled.study is study:
             self._settle(self._settled)
         elif prepared and prepared.study.reading is study.reading and prepared.study.edits == study.edits:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import uuid
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -130,7 +131,7 @@ class Recovery(QObject):
         if document.jobs.is_running(self):  # large data take a while, and must not be started afresh at every click
             self._timer.start()
             return
-        step, name = document.step, document.stem
+        step, name = replace(document.step, study=document.study_as_seen), document.stem
         work = (lambda: copy.write(step, name)) if document.is_modified else copy.delete
         document.jobs.start(self, work, lambda _: None, self._warn, Lane.RECOVERY)
 

@@ -133,7 +133,7 @@ def test_terms_are_built_with_those_that_they_imply():
 def study_of(frame, path, *steps, **options):
     frame.to_csv(path, index=False)
     study = Study.of(Origin(path))
-    return Study(study.origin, study.reading, (), mvlr.Model(RESPONSES, ["a", "g"], **options)).edited(*steps)
+    return Study(study.origin, study.reading, model=mvlr.Model(RESPONSES, ["a", "g"], **options)).edited(*steps)
 
 
 def test_the_model_follows_a_renamed_column_and_level(tmp_path):

@@ -154,19 +154,6 @@ def test_hypotheses_in_words_and_in_matrices(fitted, frame):
     )
 
 
-def test_a_pinned_model_is_compared(user, sheet, frame):
-    user.open(sheet)
-    user.mark(Y=["y1"], X=["a"])
-    user.go("Tests", "Compare models")
-    user.click("Pin the current model")
-    user.mark(X=["g"])
-    expected = smf.ols("y1 ~ a + g", frame).fit().compare_f_test(smf.ols("y1 ~ a", frame).fit())[0]
-    assert user.table("model_comparison").f[0] == pytest.approx(expected)
-    user.mark(X=["a"])
-    assert "Neither model contains" in user.card("model_comparison").lead.text()
-    assert user.table("model_choice").aic.notna().all()
-
-
 def test_a_total_among_the_responses_is_dropped_with_a_button(user, frame, tmp_path):
     frame.assign(total=frame.y1 + frame.y2).to_csv(tmp_path / "total.csv", index=False)
     user.open(tmp_path / "total.csv")

@@ -89,6 +89,13 @@ def analysis_report(
     return Report(one_line(f"{kind}: {analysis.data.name}"), list(_numbered(parts)))
 
 
+def tables_report(title: str, results: Sequence[Table | Absent], record: Sequence[tuple[str, str]]) -> Report:
+    items, details = zip(*record, strict=True)
+    about = Table((texts("item", "Item", items), texts("detail", "Detail", details)), title="The data and the models")
+    parts = [one_line(str(each)) if isinstance(each, Absent) else _table_exhibit(each) for each in (*results, about)]
+    return Report(one_line(title), list(_numbered(parts)))
+
+
 def table_report(table: Table, analysis: Analysis | None = None) -> Report:
     cells = len(table) * len(table.shown_fields)
     if cells > MOST_TABLE_CELLS:

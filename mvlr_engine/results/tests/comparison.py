@@ -6,17 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.recoding import recoded_columns
 from mvlr_engine.inference.coefficients import (
-    Estimates,
-    combinations,
-    effects,
     goodness_of_fit,
     predicted_r2,
 )
 from mvlr_engine.inference.comparison import (
     compared_fits,
-    data_when_pinned,
+    effects_at,
     information_criteria,
     nested_hypothesis,
     without_exclusions,
@@ -45,24 +41,18 @@ from mvlr_engine.support.notes import counted
 SIDES = ("Pinned", "Current")
 
 
-def _rows_of_each(fit: Fit) -> str:
-    pinned, current = (counted(each.n, "row") for each in compared_fits(fit))
-    if data_when_pinned(fit) is None:
-        return f"Both models are fitted to the same {pinned}, responses and options."
-    return f"The pinned model keeps its {pinned} as they were. The current one has {current}, as they are now."
+def _same_rows(fit: Fit) -> str:
+    return f"Both models are fitted to the same {counted(compared_fits(fit)[0].n, 'row')}, responses and options."
 
 
 def model_choice(fit: Fit) -> Table:
     fits = compared_fits(fit)
     criteria = [information_criteria(each) for each in fits]
     terms = [", ".join(term_label(block.term) for block in each.design.blocks) or "(none)" for each in fits]
-    aic, bic = np.array([[each.aic, each.bic] for each in criteria]).T
-    if data_when_pinned(fit) is not None:  # likelihoods of different data do not compare
-        aic = bic = np.full(2, np.nan)
+    aic, bic = np.array([each.aic for each in criteria]), np.array([each.bic for each in criteria])
     fields = (
         texts("model", "Model", SIDES),
         numbers("rank", "Coefficients", [each.rank for each in fits], Style.COUNT, "For each response."),
-        numbers("rows", "Rows", [each.n for each in fits], Style.COUNT, shown=data_when_pinned(fit) is not None),
         numbers("aic", "AIC", aic, Style.STATISTIC, "Lower is better for prediction.", bold=aic < aic[::-1]),
         numbers("bic", "BIC", bic, Style.STATISTIC, "Lower is better; it favours fewer terms.", bold=bic < bic[::-1]),
         texts("terms", "Terms", terms),
@@ -70,14 +60,10 @@ def model_choice(fit: Fit) -> Table:
     likelihood = (
         "AIC and BIC are classical: they use the normal likelihood of independent, complete rows. The lower is bold."
     )
-    return Table(fields, (_rows_of_each(fit), likelihood))
+    return Table(fields, (_same_rows(fit), likelihood))
 
 
 def _nested(fit: Fit) -> tuple[Fit, LinearHypothesis, str]:
-    if data_when_pinned(fit) is not None:
-        raise Unavailable(
-            "The data have changed since the model was pinned, so there is no joint test. Pin it again for one."
-        )
     if (nested := nested_hypothesis(fit)) is None:
         raise Unavailable("Neither model contains the other, so there is no joint test. Compare how well they fit.")
     pinned, current = compared_fits(fit)
@@ -91,12 +77,12 @@ def comparison_test(fit: Fit) -> Table:
     both, hypothesis, lead = _nested(fit)
     tests = errors_of(both).joint_tests(both, [hypothesis])
     fields = (texts("comparison", "Comparison", ["Pinned and current"]), *test_fields(both, tests))
-    return Table(fields, (_rows_of_each(fit), *remarks.test_method(both, tests)), lead=lead)
+    return Table(fields, (_same_rows(fit), *remarks.test_method(both, tests)), lead=lead)
 
 
 def model_comparison(fit: LeastSquares) -> Table:
     both, hypothesis, lead = _nested(fit)
-    return Table(manova_fields(fit, manova(both, [hypothesis])), (_rows_of_each(fit), STATISTICS_FOOTNOTE), lead=lead)
+    return Table(manova_fields(fit, manova(both, [hypothesis])), (_same_rows(fit), STATISTICS_FOOTNOTE), lead=lead)
 
 
 def compared_fit(fit: Fit) -> Table:
@@ -112,16 +98,7 @@ def compared_fit(fit: Fit) -> Table:
                 f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, PREDICTED_R2_HELP
             )
         )
-    return Table(tuple(fields), (_rows_of_each(fit),))
-
-
-def _measured_like(current: Fit, fit: Fit) -> Estimates:
-    """The fit's effects at the current model's means, so that the two can be compared."""
-    design, theirs = fit.design, current.design.centres
-    if not theirs.keys() & design.centres.keys():
-        return effects(fit)
-    moved = design.centred_on({name: theirs.get(name, centre) for name, centre in design.centres.items()})
-    return combinations(fit, recoded_columns(moved, design)) if fit.rank == design.width else effects(fit)
+    return Table(tuple(fields), (_same_rows(fit),))
 
 
 def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
@@ -134,7 +111,7 @@ def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
     ]
     for i, (side, each) in enumerate(zip(sides, fits, strict=True)):
         found, rows, key = (
-            _measured_like(fits[1], each),
+            effects_at(each, fits[1].design.centres),
             [place[name] for name in each.design.names()],
             side.lower().split()[0],
         )
@@ -149,7 +126,7 @@ def _side_by_side(sides: Sequence[str], fits: Sequence[Fit]) -> Table:
 def compared_coefficients(fit: Fit) -> Table:
     return replace(
         _side_by_side(SIDES, compared_fits(fit)),
-        footnotes=(_rows_of_each(fit), remarks.error_method(fit), *remarks.at_means(fit)),
+        footnotes=(_same_rows(fit), remarks.error_method(fit), *remarks.at_means(fit)),
     )
 
 

@@ -1,0 +1,119 @@
+"""Each analysis's own numbers, next to the others'. A key ends in the analysis's place, from 1."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mvlr_engine.dataset import Kind
+from mvlr_engine.inference.coefficients import goodness_of_fit
+from mvlr_engine.inference.comparison import effects_at
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.terms import term_labels, term_tests
+from mvlr_engine.model import term_label
+from mvlr_engine.results.common import remarks
+from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
+from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import listed
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def overview(sides: Sequence[Side]) -> Table:
+    fits = [side.fit for side in sides]
+    excluded = [sum(len(each.positions) for each in fit.data.exclusions) for fit in fits]
+    responses = [", ".join(fit.responses) for fit in fits]
+    fields = (
+        texts("analysis", "Analysis", [side.name for side in sides]),
+        numbers("rows", "Rows", [fit.n for fit in fits], Style.COUNT, "The rows that it uses."),
+        numbers("excluded", "Excluded", excluded, Style.COUNT, "By you, or as of another level.", shown=any(excluded)),
+        texts("errors", "Errors", [errors_of(fit).name for fit in fits]),
+        texts("card", "Report card", map(verdict, fits)),
+        texts("terms", "Terms", [", ".join(map(term_label, fit.model.terms)) or "(none)" for fit in fits]),
+        texts("responses", "Responses", responses, shown=len(set(responses)) > 1),
+    )
+    return Table(fields)
+
+
+def coefficients(sides: Sequence[Side]) -> Table:
+    centres = {name: centre for side in reversed(sides) for name, centre in side.fit.design.centres.items()}
+    names = _union(side.fit.design.names() for side in sides)
+    rows = [(response, name) for response in _union(side.fit.responses for side in sides) for name in names]
+    fields = [
+        texts("response", "Response", [response for response, _ in rows]),
+        texts("coefficient", "Coefficient", [name for _, name in rows]),
+    ]
+    for place, side in enumerate(sides, 1):
+        fit, found = side.fit, effects_at(side.fit, centres)
+        own = [(response, name) for response in fit.responses for name in fit.design.names()]
+        estimate, error, p = (_among(rows, own, each.T) for each in (found.estimate, found.std_error, found.p))
+        fields += [
+            numbers(f"estimate_{place}", side.name, estimate, help="The coefficient, B."),
+            numbers(f"std_error_{place}", "SE", error, help="Its standard error."),
+            trusted_p(fit, p, f"p_{place}"),
+        ]
+    footnotes = (
+        *distrust(sides),
+        *by_analysis(sides, [remarks.error_method(side.fit) for side in sides]),
+        *by_analysis(sides, [" ".join(remarks.reference_levels(side.fit)) for side in sides]),
+        *by_analysis(sides, [_where_effects_hold(side, centres) for side in sides]),
+    )
+    return Table(tuple(fields), footnotes, lead=f"Compare the sizes of the coefficients. {NOT_A_DIFFERENCE}")
+
+
+def joint_tests(sides: Sequence[Side]) -> Table:
+    rows = _union(term_labels(side.fit) for side in sides)
+    fields = [texts("term", "Term", rows)]
+    for place, side in enumerate(sides, 1):
+        tests, own = term_tests(side.fit), term_labels(side.fit)
+        f, df1, df2, p = (_among(rows, own, [getattr(each, key) for each in tests]) for key in ("f", "df1", "df2", "p"))
+        fields += [
+            numbers(f"f_{place}", f"{side.name}: F", f, Style.STATISTIC, shown=False),
+            numbers(f"df1_{place}", f"{side.name}: df₁", df1, Style.COUNT, shown=False),
+            numbers(f"df2_{place}", f"{side.name}: df₂", df2, Style.COUNT, shown=False),
+            replace(trusted_p(side.fit, p, f"p_{place}"), label=side.name),
+        ]
+    footnotes = (
+        *distrust(sides),
+        *by_analysis(sides, [f"Type {side.fit.model.sum_of_squares} tests." for side in sides]),
+        *by_analysis(sides, [" ".join(remarks.test_method(side.fit, term_tests(side.fit))) for side in sides]),
+    )
+    return Table(tuple(fields), footnotes, lead=f"The p of each term, for all responses at once. {NOT_A_DIFFERENCE}")
+
+
+def explained(sides: Sequence[Side]) -> Table:
+    rows = _union(side.fit.responses for side in sides)
+    fields = [texts("response", "Response", rows)]
+    for place, side in enumerate(sides, 1):
+        found = goodness_of_fit(side.fit)
+        r2, adjusted = (_among(rows, side.fit.responses, each) for each in (found.r2, found.adjusted_r2))
+        fields += [
+            numbers(f"r2_{place}", side.name, r2, Style.FRACTION, "R²."),
+            numbers(
+                f"adjusted_r2_{place}", "Adjusted", adjusted, Style.FRACTION, "R², allowing for the terms' number."
+            ),
+        ]
+    return Table(tuple(fields), ("R² depends on the rows: a higher one on other rows does not show a better model.",))
+
+
+def _where_effects_hold(side: Side, centres: Mapping[str, float]) -> str:
+    fit = side.fit
+    if not fit.design.centres or fit.rank < fit.design.width:
+        return " ".join(remarks.at_means(fit))
+    names = [name for name in fit.design.centres if fit.data[name].kind is Kind.NUMBER]
+    values = listed([f"{name} = {format_number(centres[name])}" for name in names], remarks.MOST_MEANS)
+    return f"Effects hold at the means of the first analysis that needs them{': ' + values if names else ''}."
+
+
+def _union(lists: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(name for names in lists for name in names))
+
+
+def _among(rows: Sequence[Key], own: Sequence[Key], values: ArrayLike) -> Floats:
+    """One analysis's values, in the rows of all. NaN where it has none."""
+    found = dict(zip(own, np.ravel(values), strict=True))
+    return np.array([found.get(row, np.nan) for row in rows])
