@@ -13,7 +13,7 @@ from typing import Any
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis, analyze
-from mvlr_engine.comparison import Comparison
+from mvlr_engine.comparison import Comparison, compare
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.export.bundle import notes_of
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
@@ -138,8 +138,12 @@ def _run(options: argparse.Namespace) -> list[str]:
     opened = opened.switched_to(names[0])
     study, lost = opened.on_new_file(options.data) if options.data else (opened, opened.waiting())
     losses = _losses(opened.model, study.model, lost)
-    study = replace(study, model=Model.from_json(study.model.to_json() | model_changes))
+    study = study.with_each(lambda each: _changed(each, model_changes) if each.name in names else each)
     study = _with_columns_as_asked(study, options)
+    if _is_comparing(options) and saving != SUFFIX:
+        return lost + _compare(compare(study, names), options, protected)
+    if study.others and not options.analysis and saving != SUFFIX:
+        lost = [*lost, f"This is “{study.name}”, of the analyses {listed(study.names, 12)}. See --analysis."]
     data = study.prepared()
     data = replace(data, notes=(*data.notes, *losses))
     keys = {text: note.put_back for note in data.notes for text in (note.text, note.anonymous) if note.put_back}

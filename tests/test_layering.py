@@ -59,7 +59,7 @@ LAYERS = {
         "collinearity inputs linear_test natural standardised studentized_range",
         "errors",
         "canonical coefficients hypotheses point_variances terms",
-        "blocks forecast means",
+        "blocks comparison forecast means",
         "prediction",
         "limits",
     ],

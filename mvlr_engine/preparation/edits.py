@@ -1,6 +1,7 @@
 """The edits that a user can make. They are small records: undo and projects keep them, never copies of the data."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
