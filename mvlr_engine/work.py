@@ -52,7 +52,9 @@ class Work:
 
     def waiting_on(self, data: Dataset) -> list[str]:
         """A sentence for each edit or role that the data as read cannot take."""
-        roles = self.roles.waiting(self.model, lambda name: all(each in data for each in sources_of([name], self.edits)))
+        roles = self.roles.waiting(
+            self.model, lambda name: all(each in data for each in sources_of([name], self.edits))
+        )
         return roles + self.ledger.waiting()
 
     def awaited_columns(self) -> list[str]:
