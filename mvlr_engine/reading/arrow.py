@@ -28,4 +28,4 @@ def text_cells(array: Any, text: Callable[[Any], str]) -> Cells:
 def widened(singles: Any) -> Floats:
     """Single-precision numbers as the shortest decimals that give them: 0.1, not 0.10000000149."""
     array = singles if isinstance(singles, pa.Array) else pa.array(singles)
-    return doubles(array.cast(pa.float32()).cast(pa.string()).cast(pa.float64()))
+    return doubles(array.cast(pa.float32()).cast(pa.string()).cast(pa.float64())).copy()

@@ -45,7 +45,7 @@ def fill_derive_menu(menu: QMenu, document: Document, column: Column) -> None:
         action = menu.addAction(
             function.label, partial(_derive, document, key, column.name if function.takes else None)
         )
-        action.setEnabled(not function.takes or column.kind in function.takes)
+        action.setEnabled(not function.takes or (Kind.NUMBER if column.has_numbers else column.kind) in function.takes)
 
 
 def _derive(document: Document, function: str, source: str | None) -> None:

@@ -11,6 +11,8 @@ import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
 from mvlr_engine.preparation.edits import OrderLevels, RenameLevels, SetCell, SetKind
 from mvlr_engine.project import open_project, save_project
+from mvlr_engine.results.data.describe import describe
+from mvlr_engine.results.data.overview import correlations
 from mvlr_engine.study import Origin, Study
 from mvlr_gui.batch import main
 from tests.engine.test_project import FORMAT_1
@@ -62,6 +64,13 @@ def test_rows_to_predict_may_give_codes_or_labels(survey):
     for sizes in ([3, 1], ["large", "small"]):
         predicted = analysis.predict(mvlr.read(pd.DataFrame({"size": sizes}))).to_frame()
         assert predicted.select_dtypes(float).iloc[:, -3].tolist() == pytest.approx([8 / 3, 7 / 3])
+
+
+def test_labelled_responses_are_correlated_and_described(survey):
+    data = mvlr.read(survey)
+    found = correlations(data, mvlr.Model(["trust", "size"])).to_frame()["size"][0]
+    assert found == pytest.approx(FRAME["trust"].corr(FRAME["size"]))
+    assert list(describe(data).to_frame()["description"]) == ["Trust in it", "Size of firm", "Private"]
 
 
 def test_batch_orders_levels_and_exports_descriptions(survey, tmp_path, capsys):

@@ -84,7 +84,7 @@ def _column(
     if stored == "float":
         from mvlr_engine.reading.arrow import widened
 
-        values = widened(values).copy()
+        values = widened(values)
     if (seconds := as_seconds(values, program, form)) is not None:
         notes.append(Note(f"The times in “{name}” were read as seconds.", name))
         return Column(name, Kind.NUMBER, seconds, description="seconds")

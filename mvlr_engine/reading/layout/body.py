@@ -34,15 +34,15 @@ class Layout:
     """Remarks on rows that stay in the data."""
     holds_values: bool = False
 
+    def remove(self, rows: Indices | list[int]) -> None:
+        places = self.body.searchsorted(rows)
+        self.body = self.body[len(rows) :] if places[-1] == len(rows) - 1 else np.delete(self.body, places)
+
     def set_aside(self, rows: Indices | list[int], key: str, text: str, labels: str = "", *answers: str) -> None:
         """Leave rows out, unless the user has put them back. In `text`, {rows} names them; it quotes no cell."""
         if not len(rows) or key in self.keep:
             return
-        places = self.body.searchsorted(rows)
-        if places[-1] == len(rows) - 1:
-            self.body = self.body[len(rows) :]
-        else:
-            self.body = np.delete(self.body, places)
+        self.remove(rows)
         shown = tuple((int(self.grid.row_numbers[row]), self.grid.texts(row)) for row in rows[:ROWS_SHOWN])
         anonymous = text.format(rows=self.naming(rows))
         text = text.format(rows=f"{self.naming(rows)} ({labels})") if labels else anonymous
@@ -56,9 +56,7 @@ class Layout:
         numbers = self.grid.row_numbers[rows]
         if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
             return f"rows {numbers[0]} to {numbers[-1]}"
-        shown = [str(number) for number in numbers[:5]]
-        if len(numbers) > 5:
-            shown.append(f"{len(numbers) - 5:,} more")
+        shown = [*map(str, numbers[:5]), *[f"{len(numbers) - 5:,} more"] * (len(numbers) > 5)]
         return f"{'row' if len(numbers) == 1 else 'rows'} {listed(shown)}"
 
 
@@ -112,8 +110,7 @@ def _take_top(layout: Layout, top: Top, settings: ImportSettings) -> None:
             layout.remark(text, f"header_row:{layout.grid.row_numbers[top.start]}", "Data", "Names")
         return
     layout.header_row = header.number
-    places = layout.body.searchsorted([row.index for row in (groups, header) if row])
-    layout.body = np.delete(layout.body, places) if places[0] else layout.body[len(places) :]
+    layout.remove([row.index for row in (groups, header) if row])
     layout.names = dict(zip(layout.grid.columns, joined_names(groups, header) if groups else header.texts, strict=True))
     if groups:
         layout.remark(f"The column names join rows {groups.number} and {header.number}.", "group names")
@@ -163,9 +160,7 @@ def _check_lengths(layout: Layout, lengths: np.ndarray, data: Indices, top: Top,
 def _match_header(layout: Layout, named: int, usual: int, sample: Indices, settings: ImportSettings) -> int:
     """How many values a row should have, given that the header has `named` and most rows have `usual`."""
     columns, is_chosen = layout.grid.columns, settings.header_row is not None
-    mismatch = (
-        f"The header in line {layout.header_row} has {counted(named, 'name')}, but most rows have {usual} values. "
-    )
+    mismatch = f"Line {layout.header_row} has {counted(named, 'name')}, but most rows have {usual} values. "
     if named > usual and not layout.grid.marks_gaps and not is_chosen:
         raise Refusal(mismatch + "Put names that have spaces in quotes, or save the table as CSV.")
     if all(2 * np.count_nonzero(columns[at].take(sample).blank()) > len(sample) for at in range(named, usual)):
@@ -176,15 +171,12 @@ def _match_header(layout: Layout, named: int, usual: int, sample: Indices, setti
     advice = "If the numbers have decimal commas, save the table with semicolons between the values. " * cut
     if usual == named + 1:
         firsts = {row[0] for row in rows if row[0].isdigit() or shape_of(row[0]) is Shape.TEXT}
-        text, answers = "The header is one name short, so the ", ("The last has no name", "The first is row names")
-        if settings.decides("row names", len(firsts) == len(rows)):
+        what, key, answers = "last column has none", "row names", ["The last has no name", "The first is row names"]
+        if settings.decides(key, len(firsts) == len(rows)):
             layout.names = {position + 1: name for position, name in layout.names.items()} | {0: "Row name"}
             layout.about = {position + 1: texts for position, texts in layout.about.items()}
-            layout.remark(
-                f"{text}first column was taken as row names. {advice}".strip(), opposite("row names"), *answers[::-1]
-            )
-        else:
-            layout.remark(f"{text}last column has none. {advice}".strip(), "row names", *answers)
+            what, key, answers = "first column was taken as row names", opposite(key), answers[::-1]
+        layout.remark(f"The header is one name short, so the {what}. {advice}".strip(), key, *answers)
     elif not is_chosen:
         raise Refusal(f"{mismatch}{advice}Choose the header row or the delimiter in the import settings.")
     return usual

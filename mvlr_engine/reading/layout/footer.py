@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mvlr_engine.reading.layout.shapes import COMMENT, ROWS_STUDIED, VALUES, Profile, Row, Shape, shape_of
+from mvlr_engine.reading.layout.shapes import COMMENT, ROWS_STUDIED, VALUES, Profile, Row, Shape, pattern, shape_of
 from mvlr_engine.support.arrays import Indices
 
 MOST_GAPS = 200
@@ -43,12 +43,8 @@ def _is_remark(profile: Profile, row: Row, set_apart: bool) -> bool:
 
 def _resembles_data(profile: Profile, row: Row) -> bool:
     """Whether it has a level of its column, or the next in a series of labels such as P23, P24."""
-    for column, (text, usual) in enumerate(zip(row.texts, profile.expected, strict=True)):
-        if text and usual is Shape.TEXT:
-            pattern = re.sub(r"\d+", "0", text)
-            if any(re.sub(r"\d+", "0", other) == pattern for other in profile.texts_in(column, row.index)):
-                return True
-    return False
+    words = [at for at, usual in enumerate(profile.expected) if row.texts[at] and usual is Shape.TEXT]
+    return any(pattern(row.texts[at]) in map(pattern, profile.texts_in(at, row.index)) for at in words)
 
 
 def comments(profile: Profile, body: Indices) -> Indices:

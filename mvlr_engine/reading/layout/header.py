@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from mvlr_engine.reading.cells import CellGrid
-from mvlr_engine.reading.layout.shapes import ROWS_STUDIED, VALUES, Profile, Row, Shape, shape_of
+from mvlr_engine.reading.layout.shapes import ROWS_STUDIED, VALUES, Profile, Row, Shape, pattern, shape_of
 from mvlr_engine.reading.typing.numbers import CURRENCIES, MEASURES
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import Refusal
@@ -41,6 +41,8 @@ class Top:
 def find_top(grid: CellGrid, rows: Indices, header_row: int | None) -> Top:
     narrow = _narrow_preamble(grid, rows)
     profile = Profile(grid, rows[narrow:])
+    if set(profile.expected) == {Shape.TEXT} and Shape.TEXT not in (ending := Profile(grid, rows[-12:])).expected:
+        profile = ending  # a preamble has outnumbered the values
     head = _head(profile, rows, narrow)
     body = _start_of_body(profile, head, narrow)
     if body > narrow + 1:  # what is above must not colour the kinds of the columns
@@ -67,9 +69,9 @@ def _narrow_preamble(grid: CellGrid, rows: Indices) -> int:
     top = rows[:MOST_ROWS_ABOVE]
     wide = np.sum([~cells.take(top).blank() for cells in grid.columns.values()], axis=0) > 2
     count = int(np.argmax([*(wide[:-2] & wide[1:-1] & wide[2:]), False]))
-    numbers = sum(Shape.NUMBER in map(shape_of, grid.texts(row)) for row in top[:count])
-    is_table = numbers > max(0.8 * count, len(rows) - count)
-    return 0 if is_table else count
+    valued = [[shape_of(text) in VALUES for text in grid.texts(row) if text] or [False] for row in top[:count]]
+    is_long_table = sum(map(any, valued)) > max(0.8 * count, len(rows) - count)
+    return 0 if wide[0] or is_long_table or sum(row[0] for row in valued) > 1 + count / 4 else count
 
 
 def _head(profile: Profile, rows: Indices, narrow: int) -> list[Row]:
@@ -100,7 +102,8 @@ def _follows_details(profile: Profile, head: list[Row], at: int) -> bool:
     if len(keys) < len(valued) or any(row.texts == other.texts for other in above):
         return False
     widest = max(len(other.filled) for other in above)
-    if len(row.filled) > widest or (widest <= 2 and row.number > above[-1].number + 1 and 2 * at < min(len(head), 30)):
+    is_wider = len(row.filled) > widest and all(len(other.filled) < profile.width for other in valued)
+    if is_wider or (widest <= 2 and row.number > above[-1].number + 1 and 2 * at < min(len(head), 30)):
         return True
     alike = all(other.fitting > len(set(other.filled[1:])) for other in valued)
     return 2 * at < len(head) and _is_strange(row, head) and (alike or not any(map(profile.is_names, above)))
@@ -111,7 +114,8 @@ def _find_header(profile: Profile, head: list[Row], body: int) -> Top:
         [(usual, _)] = Counter(len(row.filled) for row in reversed(head)).most_common(1)
         header = next(row for row in head if len(row.filled) >= usual or profile.is_wide(row))
         return Top(profile, header.index, header)
-    last = max((at for at in range(body) if profile.is_names(head[at])), default=-1)
+    named = [at for at in range(body) if profile.is_names(head[at])]
+    last = next((at for at in reversed(named) if not _has_level(head[at], head)), max(named, default=-1))
     first = next((at for at in range(last + 1, body) if head[at].is_data and profile.is_wide(head[at])), body)
     row = head[first]
     if _is_numeric_header(profile, head[first:]) and (last < 0 or len(head[last].filled) < len(row.filled)):
@@ -155,9 +159,13 @@ def _names_among(profile: Profile, head: list[Row], last: int) -> int:
 
 
 def _has_level(row: Row, head: list[Row]) -> bool:
-    """Whether one of its words is a value of the same column in a row of data."""
+    """Whether one of its words is in the same column of a row of data, or is there with another number."""
     words = [at for at, shape in enumerate(row.shapes) if shape is Shape.TEXT]
-    return any(other.texts[at] == row.texts[at] for other in head if other.is_data and other is not row for at in words)
+    data = [other for other in head if other.is_data and other is not row]
+    if not row.texts[0] and all(other.texts[0] for other in data):
+        return False  # a survey's second header lists the options, and has no ID
+    pairs = ((other.texts[at], row.texts[at]) for other in data for at in words if other.shapes[at] is Shape.TEXT)
+    return any(pattern(theirs) == pattern(own) for theirs, own in pairs)
 
 
 def _is_strange(row: Row, head: list[Row]) -> bool:
@@ -167,12 +175,19 @@ def _is_strange(row: Row, head: list[Row]) -> bool:
     repeating = sum(
         2 * len(set(texts)) <= len(texts) and shape_of(texts[-1]) is Shape.TEXT for texts in levels if texts
     )
-    return not row.is_data and row.words + repeating > 1 and not _has_level(row, head)
+    return (
+        not row.is_data
+        and row.words + repeating + (row.is_labelled and len(row.filled) == 1) > 1
+        and not _has_level(row, head)
+    )
 
 
 def is_units(row: Row) -> bool:
-    texts = [text for text in row.filled if text != "-"]
-    return row.misfits > row.fitting == 0 and 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts) > len(texts)
+    return row.misfits > row.fitting == 0 and are_units(row.filled)
+
+
+def are_units(texts: list[str]) -> bool:
+    return 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts if text != "-") > len(texts) - texts.count("-")
 
 
 def _are_groups(upper: Row, header: Row, profile: Profile) -> bool:

@@ -1,5 +1,6 @@
 """What the rows of a grid look like beside the columns that they are in."""
 
+import re
 from collections import Counter
 from enum import Enum, auto
 from functools import lru_cache
@@ -40,6 +41,11 @@ def _shape_of_text(text: str) -> Shape:
     if number := parse_number(text):
         return Shape.NUMBER if not number.unit or is_currency(number.unit) or is_flag(number.unit) else Shape.MEASURE
     return Shape.MARKER if is_marker(text) else Shape.DATE if parse_date(text) else Shape.TEXT
+
+
+def pattern(label: str) -> str:
+    """What P23 and P24 have in common."""
+    return re.sub(r"\d+", "0", label)
 
 
 class Row:

@@ -134,8 +134,9 @@ def _apply_units(tally: Tally, units: np.ndarray, attempt: Attempt, settings: Im
     """Accept the unit that most cells have. A number in any other unit is not on the same scale."""
     name, readable = tally.name, ~np.isnan(attempt.values)
     flagged = readable & np.isin(units, list(filter(is_flag, set(units))))
-    has_bare = tally.parsed_count or (readable & (units == "")).any()
-    if flagged.any() and has_bare and (key := f"flags:{name}") not in settings.keep:
+    # With no bare number and no fraction among them, “1 b” and “2 c” are more likely levels.
+    are_measured = tally.parsed_count or (readable & ((units == "") | (attempt.values % 1 > 0))).any()
+    if flagged.any() and are_measured and (key := f"flags:{name}") not in settings.keep:
         units = np.where(flagged, "", units)
         text = f"In “{name}”, the flag was left off {tally.examples(flagged, 2)}."
         attempt.notes.append(tally.note(text, flagged, key, "Use the numbers", "Count as missing"))
@@ -154,8 +155,8 @@ def _apply_units(tally: Tally, units: np.ndarray, attempt: Attempt, settings: Im
         attempt.values[(units == "") & (attempt.values != 0)] = np.nan
         attempt.unit, text = "", f"Percentages in “{name}” were read as fractions: 50% is 0.5."
     if accepted == CLOCK:
-        has_hours = any(text.count(CLOCK) > 1 for text in compress(tally.texts, having))
+        has_hours = any(text.count(CLOCK) != 1 for text in compress(tally.texts, having))
         attempt.unit = "seconds" if has_hours else "seconds (minutes, if they are hours and minutes)"
         text = f"The times in “{name}” were read as {attempt.unit}."
     if accepted and not is_currency(accepted):
-        attempt.notes.append(tally.note(text, having, CATEGORY + name))
+        attempt.notes.append(tally.note(text, having, CATEGORY + name, *("Numbers", "Category") * (accepted == CLOCK)))

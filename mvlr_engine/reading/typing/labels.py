@@ -38,7 +38,7 @@ def labelled(
         cells, kept = np.isin(values, odd), settings.decides(key, is_category)
         values = values if kept else np.where(cells, np.nan, values)
         which = listed([f"{number_text(code)} {quoted(labels[code])}" for code in odd], 4)
-        text = f"In “{name}”, {which} {'may mean' if kept else 'was taken to mean'} “missing”."
+        text = f"In “{name}”, {which} {'was kept, but may mean' if kept else 'was taken to mean'} “missing”."
         rows, answers = tuple(np.flatnonzero(cells)[:CELLS_SHOWN].tolist()), ("Missing", "An answer")
         key, answers = (opposite(key), answers[::-1]) if kept else (key, answers)
         notes.append(Note(text, name, rows, put_back=key, answers=answers))

@@ -13,7 +13,8 @@ _MEASURE = (
 MEASURES = rf"(?:{_MEASURE})[23²³]?(?:/\w{{1,4}})*"
 CLOCK = ":"
 
-_CLOCK = re.compile(r"([-+]?)(?:([0-9]{1,9}):(?=[0-5][0-9]:))?([0-9]{1,4}):([0-5][0-9])([.,][0-9]+)?")
+# 26:30:00, 59:30, or as OpenDocument has it, PT26H30M00S.
+_CLOCK = re.compile(r"([-+]?)(?:PT)?(?:([0-9]{1,9})[:H](?=[0-5][0-9][:M]))?([0-9]{1,4})[:M]([0-5][0-9])([.,][0-9]+)?S?")
 _FLAG = "[bcdefnpruz]{1,2}"
 _NUMBER = re.compile(
     rf"""'?(?P<sign>[-+])?\ ?(?P<before>{CURRENCIES})?\ ?(?P<late_sign>[-+])?(?P<bracket>\()?
@@ -58,7 +59,7 @@ def parse_number(text: str) -> Number | None:
         if not mark and len(text) > 15 and not text.endswith("00") and int(value) != int(text):
             return None  # a long serial number, whose last digits a double would lose
         return Number(math.nan if mark == "," else value, math.nan if mark == "." else value)
-    if CLOCK in text and (clock := _CLOCK.fullmatch(text.strip())):
+    if (CLOCK in text or text.startswith(("PT", "-PT"))) and (clock := _CLOCK.fullmatch(text.strip())):
         sign, hours, minutes, seconds, fraction = clock.groups("0")
         value = float(f"{sign}{(int(hours) * 60 + int(minutes)) * 60 + int(seconds)}.{fraction[1:]}")
         return Number(value, value, CLOCK)

@@ -13,7 +13,7 @@ def describe(data: Dataset) -> Table:
     means, lowest, highest = zip(*in_parallel(_mean_and_range, data.columns, "Describing"), strict=True)
     missing = np.array([column.missing_count() for column in data])
     levels = [len(column.levels) if column.kind is Kind.CATEGORY else np.nan for column in data]
-    fields = (
+    fields = [
         texts("column", "Column", data.names),
         texts("kind", "Kind", [column.kind.value for column in data]),
         numbers("valid", "Valid", len(data) - missing, Style.COUNT),
@@ -22,8 +22,10 @@ def describe(data: Dataset) -> Table:
         numbers("levels", "Levels", levels, Style.COUNT),
         _extremes("min", "Smallest", lowest),
         _extremes("max", "Largest", highest),
-    )
-    return Table(fields, id="columns", title="Columns")
+    ]
+    if any(descriptions := [column.description for column in data]):
+        fields.append(texts("description", "Description", descriptions))
+    return Table(tuple(fields), id="columns", title="Columns")
 
 
 def _mean_and_range(column: Column) -> tuple[float, float | str | None, float | str | None]:

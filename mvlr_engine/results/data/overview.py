@@ -83,6 +83,7 @@ def _marked_numbers(data: Dataset, model: Model) -> list[str]:
 
 
 def scatter_matrix(data: Dataset, model: Model) -> Figure:
+    data = data.with_numbers(model.responses)
     every = _marked_numbers(data, model)
     names = every[:MOST_SCATTERED]
     sample = choose_sample(data, Model(names))
@@ -105,6 +106,7 @@ def scatter_matrix(data: Dataset, model: Model) -> Figure:
 
 
 def correlations(data: Dataset, model: Model) -> Table:
+    data = data.with_numbers(model.responses)
     names: Sequence[str] = _marked_numbers(data, model)
     sample = choose_sample(data, Model(names))
     means = np.array([sample.values(name).mean() for name in names])

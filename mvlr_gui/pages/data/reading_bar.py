@@ -43,7 +43,7 @@ class ReadingBar(QFrame):
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self.form.setVisible)
         self.restore = button("Undo my choices", lambda: self._reread(replace(self._settings(), keep=())), "link")
-        self._rows = down(gap=0)
+        self._rows = down(gap=2)
         self._area = scrolling(down(self._rows, STRETCH, gap=0))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = across(self.summary, STRETCH, self.restore, self.toggle)

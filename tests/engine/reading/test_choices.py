@@ -41,6 +41,7 @@ def test_questions(texts, taken, other):
     ("texts", "taken", "other"),
     [
         (["26:00:01", "59:30", "0:00:01.5"], [93_601, 3570, 1.5], ["26:00:01", "59:30", "0:00:01.5"]),
+        (["20:00:00", "PT26H30M00S"], [72_000, 95_400], ["20:00:00", "PT26H30M00S"]),
         (["5%", "50%"], [0.05, 0.5], ["5%", "50%"]),
         (
             ["31/01/00", "31/03/45", "31/01/60"],
@@ -123,6 +124,7 @@ def test_lines_in_quotes(opened, small_blocks):
         ("# by, A, B\n# x,y\n#\n1,2\n# pause\n3,5\n", ["x", "y"]),
         ("% x y\n1 2\n3 5\n", ["x", "y"]),
         ("# two words\nx y\n1 2\n3 5\n", ["x", "y"]),
+        ("#YY MM\n#yr m/s\n1 2\n3 5\n", ["YY", "MM"]),
         ("% fat,mass\n1,2\n3,5\n", ["% fat", "mass"]),
         ("#,mass\n1,2\n3,5\n", ["#", "mass"]),
         ("# one; two; three\n# more\n1,2\n3,5\n", ["Column A", "Column B"]),
@@ -147,5 +149,5 @@ def test_the_systems_own_code_page(opened, monkeypatch, page, names):
 
 
 def test_decimal_commas_are_blamed_only_where_they_could_be_the_cause(opened):
-    with pytest.raises(Refusal, match=r"has 3 names, but most rows have 5 values\. Choose the header row"):
+    with pytest.raises(Refusal, match=r"Line 1 has 3 names, but most rows have 5 values\. Choose the header row"):
         opened("a,b,c\n1.5,2,3,4,5\n2.5,3,4,5,6\n")

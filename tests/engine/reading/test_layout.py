@@ -194,3 +194,29 @@ def test_a_control_group_under_the_units_is_data(read):
 
 def test_a_title_of_two_cells_is_not_a_row_of_group_names(read):
     assert read("Refreshed,March,\nsite,x,x\n" + ROWS).names == ["site", "x", "x (2)"]
+
+
+def lines(form, count=12):
+    return "".join(form.format(row) + "\n" for row in range(count))
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "count"),
+    [
+        ("x,y\n1,2\n3,4\n5,7\n\na,b,c\n1,2,3\n4,5,6\n", ["x", "y"], 3),
+        ("name,y\n" + lines("P{0},{0}") + "\nstat,b,c\nu,2,3\nv,5,6\n", ["name", "y"], 12),
+        ("id,a,b,c\n" + lines("P{0},{0},,") + "P99,x,y,z\n" + lines("Q{0},{0},2,3"), ["id", "a", "b", "c"], 25),
+        ("Operator,Smith\n" + lines("Key {0},{0}.5") + "nm,abs\n" + lines("4{0},0.{0}", 50), ["nm", "abs"], 50),
+        (lines("Key {0},on", 90) + "nm,abs\n" + lines("4{0},0.{0}", 20), ["nm", "abs"], 20),
+        ("Gain,2,3\nRate,50,4\nsite,a,b\n" + lines("N,1.{0},2.{0}"), ["site", "a", "b"], 12),
+        ("nm,abs\nGain,3\n>>>Begin<<<\n" + lines("4{0},0.{0}"), ["nm", "abs"], 12),
+    ],
+    ids=range(7),
+)
+def test_details_are_told_from_data(read, text, names, count):
+    assert (read(text).names, len(read(text))) == (names, count)
+
+
+def test_a_surveys_options_under_its_questions(read):
+    data = read("ID,Which?,,Score\n,Cats,Dogs,Open-Ended Response\n" + lines("90{0},Cats,Dogs,{0}.5"))
+    assert (data.names[:3], len(data)) == (["ID", "Which? Cats", "Which? Dogs"], 12)

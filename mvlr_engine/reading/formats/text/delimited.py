@@ -35,9 +35,7 @@ def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool 
     if head.startswith(b"%PDF") or 20 * len(re.findall(rb"[\x01-\x08\x0e-\x1a]", head)) > len(head):
         raise Refusal("The file is not a spreadsheet or plain text.")
     if wrapped := "quotes" not in settings.keep and is_wrapped(head):
-        source.notes.append(
-            replace(anonymous_note("Each line was in quotes, and was split inside them."), put_back="quotes")
-        )
+        source.notes.append(replace(anonymous_note("Each line was split inside its quotes."), put_back="quotes"))
     lines = lines_of(unwrapped(head) if wrapped else head)
     if not any(line.strip() for line in lines):
         raise no_data("The pasted text" if pasted else "The file")
@@ -49,11 +47,9 @@ def read_text(file: BinaryIO, settings: ImportSettings, name: str, pasted: bool 
     settings = replace(settings, sheet=None, delimiter=splitter.delimiter, encoding=encoding)
 
     grid = _Gathering(source, splitter, split_head(lines, splitter), settings, wrapped).grid()
-    separated = (
-        DELIMITER_NAMES.get(splitter.delimiter, f"“{splitter.delimiter}”") if splitter.width > 1 else "one column"
-    )
+    separated = DELIMITER_NAMES.get(splitter.delimiter, f"“{splitter.delimiter}”")
     kind = "Pasted cells" if pasted else "Text" if splitter.delimiter in ("\t", ALIGNED) else "CSV"
-    description = [kind, separated] if pasted else [kind, separated, source.encoding_name]
+    description = [kind, separated if splitter.width > 1 else "one column", *[source.encoding_name] * (not pasted)]
     return reading_from_layout(lay_out(grid, settings), settings, name, description)
 
 
@@ -90,11 +86,9 @@ class _Gathering:
         for block, records in chain([(self._first, self._head)], self._rest()):
             rows = len(records) if records is not None else len(block[0].values)
             builder.add(np.arange(count + 1, count + rows + 1, dtype=np.int32), block)
-            if records is None:
-                lengths.append(np.full(rows, len(block), np.uint16))
-            else:
-                lengths.append(np.array([min(len(record.cells), 65_535) for record in records], np.uint16))
-                strays += [count + 1 + at for at, record in enumerate(records) if record.stray_quote]
+            counts = len(block) if records is None else [min(len(record.cells), 65_535) for record in records]
+            lengths.append(np.full(rows, counts, np.uint16))
+            strays += [count + 1 + at for at, record in enumerate(records or ()) if record.stray_quote]
             count += rows
         grid = builder.grid()
         grid.lengths, grid.parsed_with = np.concatenate(lengths), self._mark

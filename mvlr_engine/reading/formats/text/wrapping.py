@@ -4,6 +4,7 @@ import re
 
 from mvlr_engine.reading.formats.text.dialect import Splitter, choose_splitter
 from mvlr_engine.reading.formats.text.splitting import Record
+from mvlr_engine.reading.layout.header import are_units
 from mvlr_engine.reading.layout.shapes import COMMENT, VALUES, shape_of
 from mvlr_engine.reading.settings import ALIGNED
 
@@ -25,21 +26,18 @@ def is_wrapped(head: bytes) -> bool:
 
 
 def split_head(lines: list[str], splitter: Splitter) -> list[Record]:
-    """The comments at the top are left whole, as titles; but the last may hold the names."""
+    """The comments at the top are left whole, as titles; but the last may hold the names, or those and their units."""
     count = next((at for at, line in enumerate(lines) if line.strip() and not line.startswith(COMMENT)), 0)
-    said = [at for at in range(count) if lines[at].strip("#% \t")]
-    records = splitter.split(lines[count:])
-    # A lone “% fat” or “#” that is followed by the other names is a name itself.
-    is_header = (
-        count == 1 and splitter.delimiter != ALIGNED and len(splitter.split(lines[:1])[0].cells) == splitter.width
-    )
-    if not said or is_header:
-        return splitter.split(lines)
-    top = [Record([line]) for line in lines[:count]]
-    [names] = splitter.split([re.sub(r"^[#%]+", lambda marks: " " * len(marks[0]), lines[said[-1]])])
-    if len(names.cells) == splitter.width and _has_values(records[0]):
-        top[said[-1] :] = [names, *[Record([])] * (count - said[-1] - 1)]
-    return top + records
+    bare = splitter.split([re.sub(r"^[#%]+", lambda marks: " " * len(marks[0]), line) for line in lines[:count]])
+    said = [at for at, record in enumerate(bare) if "".join(record.cells).strip()]
+    is_even = splitter.delimiter != ALIGNED and all(len(record.cells) == splitter.width for record in bare)
+    if not said or (is_even and (count == 1 or _has_values(bare[0]))):
+        return splitter.split(lines)  # the mark belongs to a cell, such as “% fat” or “#12”
+    top, rest = [Record([line]) for line in lines[:count]], splitter.split(lines[count:])
+    named = said[-1 - are_units(bare[said[-1]].cells) :]
+    if _has_values(rest[0]) and all(len(bare[at].cells) == splitter.width for at in named):
+        top[named[0] :] = bare[named[0] :]
+    return top + rest
 
 
 def _has_values(record: Record) -> bool:

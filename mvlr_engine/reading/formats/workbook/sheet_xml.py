@@ -1,9 +1,7 @@
 """What calamine does not tell about a worksheet's XML: how far its cells spread, and which formulas lack results."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -61,44 +59,23 @@ def _addresses(xml: bytes) -> tuple[Indices, Indices]:
     return numbers[0], numbers[1]
 
 
-@dataclass
-class Formulas:
-    """Row numbers of formulas, by column position."""
-
-    empty: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
-    zero: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
-    calculated: set[int] = field(default_factory=set)
-
-    @classmethod
-    def of(cls, xml: bytes, zero_may_be_pending: bool) -> "Formulas":
-        formulas = cls()
-        for rows in _stretches(xml):
-            formulas._scan(rows, zero_may_be_pending)
-        return formulas
-
-    def _scan(self, rows: bytes, zero_may_be_pending: bool) -> None:
+def formulas_in(xml: bytes, zero_may_be_pending: bool) -> Iterator[tuple[int, int, str]]:
+    """The column, row and result of each formula, wherever some may lack one. A result is "", "0" or "other"."""
+    for rows in _stretches(xml):
         octets = np.frombuffer(rows, np.uint8)
         before_f = octets[np.flatnonzero(octets == ord("f")) - 1]
-        if not np.isin(before_f, list(b"<:")).any() or not (zero_may_be_pending or _NO_RESULT.search(rows)):
-            return
-        for cell in _FORMULA.finditer(rows):
-            attributes, result = cell.groups()
-            if address := _ADDRESS.search(attributes):
-                column, row = column_position(address[1].decode()), int(address[2])
-                if not result and b't="str"' not in attributes:
-                    self.empty[column].append(row)
-                elif result == b"0" and zero_may_be_pending:
-                    self.zero[column].append(row)
-                else:
-                    self.calculated.add(column)
+        if np.isin(before_f, list(b"<:")).any() and (zero_may_be_pending or _NO_RESULT.search(rows)):
+            for attributes, result in _FORMULA.findall(rows):
+                if address := _ADDRESS.search(attributes):
+                    is_pending = result == b"0" and zero_may_be_pending if result else b't="str"' not in attributes
+                    yield (
+                        column_position(address[1].decode()),
+                        int(address[2]),
+                        result.decode() if is_pending else "other",
+                    )
 
-    def extend(self, later: "Formulas") -> None:
-        for mine, theirs in ((self.empty, later.empty), (self.zero, later.zero)):
-            for column, rows in theirs.items():
-                mine[column] += rows
-        self.calculated |= later.calculated
 
-    def uncalculated(self) -> dict[int, list[int]]:
-        """A zero is a true result if another formula in its column has one."""
-        pending = self.zero.keys() - self.calculated
-        return {at: self.empty[at] + (self.zero[at] if at in pending else []) for at in self.empty.keys() | pending}
+def uncalculated(rows: dict[tuple[int, str], list[int]]) -> dict[int, list[int]]:
+    """From the rows by column and result. A zero is a true result if another formula in its column has one."""
+    zeros = {at: found for (at, result), found in rows.items() if result == "0" and (at, "other") not in rows}
+    return {at: rows.get((at, ""), []) + zeros.get(at, []) for at, _ in rows}

@@ -13,8 +13,8 @@ from mvlr_engine.reading.limits import check_text, too_spread_out
 
 MOST_SPANNED_CELLS = 35_000_000
 
-_ODS_TAG = re.compile(rb"<(?:table:(table|table-row|(?:covered-)?table-cell)|text:s)(?=[\s/>])([^>]*)>")
-_ODS_COUNT = re.compile(rb"""(-repeated|rows-spanned|columns-spanned|text:c)=["'](\d{1,18})""")
+_ODS_TAG = re.compile(rb"<t(?:able|ext):(table-cell|table-row|covered-table-cell|table|s)(?=[\s/>])([^>]*)>")
+_ODS_COUNT = re.compile(rb"""(-repeated|rows-spanned|columns-spanned)=["'](\d{1,18})""")
 _ODS_NAME = re.compile(rb"""table:name=(["'])(.*?)\1""")
 _XLSB_DIMENSIONS = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)
 _XLSB_RECORD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7f])")
@@ -50,23 +50,23 @@ def _survey_ods(chunks: Iterator[bytes]) -> dict[str, Merges]:
         start, end = 0, held.rfind(b">") + 1
         for match in _ODS_TAG.finditer(held, 0, end):
             tag, attributes = match.groups()
-            counts = {key: int(count) for key, count in _ODS_COUNT.findall(attributes)}
-            count = counts.get(b"-repeated", 1)
-            text += copies * (match.start() - start + counts.get(b"text:c", 0))
-            start = match.start()
-            if tag == b"table":
+            counts = {key: int(count) for key, count in _ODS_COUNT.findall(attributes)} if b"ed=" in attributes else {}
+            if copies > 1:
+                text += copies * (match.start() - start)
+            if tag.endswith(b"cell"):
+                if counts and counts.get(b"rows-spanned", 1) > counts.get(b"columns-spanned", 1) == 1:
+                    merges[columns].append((rows, rows + counts[b"rows-spanned"] - 1))
+                columns, copies = columns + (count := counts.get(b"-repeated", 1)), 0
+                if b"value" in attributes:
+                    height, width, copies, start = rows, max(width, columns), row_copies * count, match.end()
+            elif tag == b"table-row":
+                rows, columns, copies = rows + (row_copies := counts.get(b"-repeated", 1)), 0, 0
+            elif tag == b"table":
                 cells, rows, height, width, merges = cells + height * width, 0, 0, 0, defaultdict(list)
                 merged |= {html.unescape(name.decode()): merges for _, name in _ODS_NAME.findall(attributes)}
-            elif tag == b"table-row":
-                rows, columns, row_copies, copies = rows + count, 0, count, 0
-            elif tag:
-                if counts.get(b"rows-spanned", 1) > counts.get(b"columns-spanned", 1) == 1:
-                    merges[columns].append((rows, rows + counts[b"rows-spanned"] - 1))
-                columns, copies = columns + count, 0
-                if b"value" in attributes:
-                    height, width = rows, max(width, columns)
-                    copies = row_copies * count if b"string" in attributes or b"formula" in attributes else 0
-        held, text, stored = held[end:], text + copies * (end - start), stored + end
+            else:
+                text, start = text + copies * sum(map(int, re.findall(rb"[0-9]{1,18}", attributes))), match.end()
+        held, text, stored = held[end:], text + copies * (end - start) * (copies > 1), stored + end
     if cells + height * width > MOST_SPANNED_CELLS:
         raise too_spread_out()
     check_text(text, stored)

@@ -8,8 +8,7 @@ user can cancel.
 import io
 import posixpath
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -21,7 +20,7 @@ from mvlr_engine.reading.cells import CellGrid, CellGridBuilder
 from mvlr_engine.reading.formats.workbook.archive import unpacked
 from mvlr_engine.reading.formats.workbook.calamine import RowBlock, Workbook, blocks_of, load_sheet
 from mvlr_engine.reading.formats.workbook.row_runs import compact_runs, merged_after_rows, row_runs
-from mvlr_engine.reading.formats.workbook.sheet_xml import Formulas
+from mvlr_engine.reading.formats.workbook.sheet_xml import formulas_in, uncalculated
 from mvlr_engine.reading.limits import FREE_TEXT_BYTES, MOST_SHEET_CELLS, check_text, damaged
 
 RUN_BYTES = 1 << 21
@@ -31,12 +30,6 @@ LEAST_CELL_BYTES = 20
 
 _TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>\s*(\d+)""")
-
-
-class _Piece(NamedTuple):
-    blocks: list[RowBlock]
-    formulas: Formulas
-    unnumbered_rows: int
 
 
 class Xlsx(Workbook):
@@ -62,8 +55,7 @@ class Xlsx(Workbook):
         self._zero_may_be_pending = re.search(rb'fullCalcOnLoad="(1|true)"', self._shared[main]) is not None
         texts = {name: part for name, part in self._shared.items() if "sharedstrings" in name.lower()}
         ends = [0, *(end.end() for part in texts.values() for end in _TEXT_END.finditer(part))]
-        self._lengths = np.diff(ends)
-        self._longest = int(self._lengths.max(initial=0))
+        self._lengths = np.diff(ends, append=ends[-1])
         super().__init__(self._packed(dict.fromkeys(texts, b"<sst/>")))
 
     def _part(self, name: str) -> bytes:
@@ -80,43 +72,32 @@ class Xlsx(Workbook):
         file.seek(0)
         return file
 
-    def _check_text(self, rows: bytes) -> None:
-        if self._longest * len(rows) > FREE_TEXT_BYTES * LEAST_CELL_BYTES:
-            check_text(self._lengths.take(list(map(int, _SHARED_CELL.findall(rows))), mode="clip").sum(), len(rows))
-
     def grid(self, name: str) -> CellGrid:
         path = self._paths[name]
         member = self._archive.getinfo(self._members[path.lower()])
         # Each piece has its own copy of the shared texts to parse, so it must be long beside them.
         size = max(RUN_BYTES, 3 * sum(map(len, self._shared.values())))
         ending: list[bytes] = []
+        formulas: dict[tuple[int, str], list[int]] = {}
 
-        def read(run: tuple[bytes, bytes, bytes]) -> _Piece:
+        def read(run: tuple[bytes, bytes, bytes]) -> tuple[bytes, list[RowBlock]]:
             opening, rows, closing = run
-            self._check_text(rows)
-            blocks: list[RowBlock] = []
-            for compact in compact_runs(rows):
-                piece = self._packed({path: b"".join((opening, compact, closing))})
-                blocks += blocks_of(load_sheet(CalamineWorkbook.from_filelike(piece), name))
-            numbered = re.search(rb'\sr=["\']', rows[:4096])
-            unnumbered = 0 if numbered else len(re.findall(rb"<(?:\w+:)?row\b", rows))
-            return _Piece(blocks, Formulas.of(rows, self._zero_may_be_pending), unnumbered)
+            if self._lengths.max() * len(rows) > FREE_TEXT_BYTES * LEAST_CELL_BYTES:
+                check_text(self._lengths.take([*map(int, _SHARED_CELL.findall(rows))], mode="clip").sum(), len(rows))
+            pieces = (self._packed({path: b"".join((opening, compact, closing))}) for compact in compact_runs(rows))
+            sheets = (load_sheet(CalamineWorkbook.from_filelike(piece), name) for piece in pieces)
+            for column, row, result in formulas_in(rows, self._zero_may_be_pending):
+                formulas.setdefault((column, result), []).append(row)
+            return rows, [block for sheet in sheets for block in blocks_of(sheet) if len(block[0])]
 
-        def runs() -> Iterator[tuple[tuple[bytes, bytes, bytes], float]]:
-            for count, run in enumerate(row_runs(unpacked(self._archive, member, MOST_SHEET_BYTES), size, ending)):
-                yield run, min(count * size / member.file_size, 1)
-
-        builder, formulas = CellGridBuilder(most_cells=MOST_SHEET_CELLS), Formulas()
-        offset = last = 0
-        for piece in streamed(read, runs()):
-            for numbers, block in piece.blocks:
-                if len(numbers):
-                    if numbers[0] + offset <= last:
-                        raise damaged("workbook")
-                    builder.add(numbers + offset, block)
-                    last = numbers[-1] + offset
-            offset += piece.unnumbered_rows
-            formulas.extend(piece.formulas)
-        grid = builder.grid()
-        grid.uncalculated, grid.merged = formulas.uncalculated(), merged_after_rows(b"".join(ending))
-        return grid
+        runs = enumerate(row_runs(unpacked(self._archive, member, MOST_SHEET_BYTES), size, ending))
+        builder, offset, last = CellGridBuilder(most_cells=MOST_SHEET_CELLS), 0, 0
+        for rows, blocks in streamed(read, ((run, min(count * size / member.file_size, 1)) for count, run in runs)):
+            for numbers, block in blocks:
+                if numbers[0] + offset <= last:
+                    raise damaged("workbook")
+                builder.add(numbers + offset, block)
+                last = numbers[-1] + offset
+            if not re.search(rb"""\sr=["']""", rows[:4096]):  # rows that have no numbers count from 1 in each piece
+                offset += len(re.findall(rb"<(?:\w+:)?row\b", rows))
+        return replace(builder.grid(), uncalculated=uncalculated(formulas), merged=merged_after_rows(b"".join(ending)))
