@@ -2,6 +2,7 @@
 
 from mvlr_engine.results.coefficients import estimates, method
 from mvlr_engine.results.covariance import sigma
+from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.paper import regression, sigma_matrix
 from mvlr_engine.results.predict import forecasts, predictions, profiler
@@ -12,7 +13,7 @@ from mvlr_engine.results.working import steps
 from mvlr_engine.support.notes import Refusal
 
 _TESTS = (terms, blocks, means, interactions, slopes, canonical, hypotheses, comparison)
-_SUMMARY = (rows, regression, sigma_matrix)
+_SUMMARY = (rows, data, regression, sigma_matrix)
 _MODULES = (*_SUMMARY, estimates, method, sigma, residuals, *_TESTS, profiler, forecasts, predictions, steps)
 CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
 

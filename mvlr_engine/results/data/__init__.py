@@ -1,1 +1,1 @@
-"""The Data tab, which needs no fit."""
+"""The Data tab."""

@@ -120,4 +120,4 @@ def correlations(data: Dataset, model: Model) -> Table:
     values = ratio(total, np.outer(norms, norms))
     fields = matrix_fields("Column", names, names, values, Style.FRACTION, shade=np.nan_to_num(values))
     footnote = f"Pearson correlations, over the {counted(sample.size, 'row')} with all of these values."
-    return Table(fields, (footnote,), id="correlations", title="Correlations")
+    return Table(fields, (footnote,), id="marked_correlations", title="Correlations")

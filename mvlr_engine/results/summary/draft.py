@@ -9,6 +9,7 @@ from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import WILKS
 from mvlr_engine.inference.terms import term_labels, term_manova, term_tests, whole_model_test
 from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
@@ -32,6 +33,7 @@ def _methods(fit: Fit) -> list[str]:
         f"{listed(terms, MOST_NAMED) or 'a constant alone'}{'' if model.intercept else ', with no intercept,'} "
         f"by {how}, in {PROGRAM}.",
         *remarks.reference_levels(fit),
+        *scale_sentences(fit),
     ]
     if omissions := [str(each) for each in fit.sample.omissions]:
         sentences.append(f"Of {len(fit.data):,} rows, {fit.n:,} were used. The rest were {listed(omissions)}.")

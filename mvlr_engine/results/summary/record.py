@@ -10,6 +10,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import term_label
 from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import level_text
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import counted, listed
@@ -50,6 +51,7 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),
         *(("Excluded", sentence) for sentence in excluded_rows(data)),
         *(("Edit", edit.text) for edit in data.edits),
+        *(("Scale", sentence) for sentence in scale_sentences(fit)),
         *(("Note", note.text) for note in data.notes),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),

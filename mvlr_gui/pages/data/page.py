@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model
+from mvlr_engine.results.data import entries
 from mvlr_engine.results.data.describe import describe
 from mvlr_engine.results.data.overview import correlations, scatter_matrix
 from mvlr_engine.results.figure import Figure
@@ -22,6 +23,7 @@ from mvlr_gui.pages.data.inspector import Inspector
 from mvlr_gui.pages.data.reading_bar import ReadingBar
 from mvlr_gui.pages.data.sheet import SheetView
 from mvlr_gui.pages.page import MARGINS
+from mvlr_gui.pages.section import TopicView
 from mvlr_gui.pages.topics import Topics
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.selection import exclude_selection, include_selection
@@ -112,9 +114,16 @@ class DataPage(QWidget):
                 DataCard(document, "Scatter matrix", scatter_matrix), DataCard(document, "Correlations", correlations)
             )
 
-        self.topics = Topics({"Sheet": lambda: self.sheet_topic, "Columns": columns, "Scatter matrix": pairs})
+        always = {"Sheet": lambda: self.sheet_topic, "Columns": columns, "Scatter matrix": pairs}
+        self.topics = Topics(always | {entries.TOPIC: partial(TopicView, document, entries.ENTRIES, None)})
         down(self.topics, on=self, margin=MARGINS)
         self.topics.turn_to("Sheet")
+
+        def offer_topics() -> None:
+            self.topics.offer([*always, entries.TOPIC] if document.is_marked and not document.problem else always)
+
+        document.analysis_changed.connect(offer_topics)
+        offer_topics()
 
     def turn_to(self, topic: str) -> None:
         self.topics.turn_to(topic)

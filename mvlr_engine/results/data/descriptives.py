@@ -1,0 +1,117 @@
+"""A paper's Table 1: the model's columns, described over the rows that it uses."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mvlr_engine.dataset import NO_LEVEL, Kind, date_text
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.results.formatting import MINUS, Style, format_number
+from mvlr_engine.results.table import Field, Table, numbers, texts
+from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.notes import counted
+from mvlr_engine.support.progress import checkpoint
+
+NO_GROUPS = "No groups"
+MOST_GROUPS = 6
+MOST_LEVELS = 20
+
+
+class Line(NamedTuple):
+    """Each array has a value for all rows, and then one for each group."""
+
+    variable: str
+    level: str | None
+    n: Floats
+    percent: Floats
+    mean: Floats
+    sd: Floats
+    cells: list[str]
+
+
+def groupings(fit: Fit) -> list[str]:
+    return [NO_GROUPS, *(name for name, each in fit.design.factors.items() if len(each.levels) <= MOST_GROUPS)]
+
+
+def descriptives(fit: Fit, by: str) -> Table:
+    factors, names = fit.design.factors, [name for name in (*fit.responses, *fit.design.predictors) if name != by]
+    levels = factors[by].levels if by in factors else ()
+    # Bin 0 takes the rows that are in no group, and then the total.
+    bins = factors[by].codes(fit.sample.rows()).astype(np.intp) + 1 if levels else np.zeros(fit.n, np.intp)
+    size, lines = len(levels) + 1, []
+    for done, name in enumerate(names):
+        checkpoint("Describing", done / len(names))
+        lines += _counts(fit, name, bins, size) if name in factors else [_moments(fit, name, bins, size)]
+    sizes = _with_total(np.bincount(bins, minlength=size))
+    known = [line.n[0] if line.level is None else np.nan for line in lines]
+    fields: list[Field] = [
+        texts("variable", "Variable", [line.variable for line in lines]),
+        texts("level", "Level", [line.level for line in lines], shown=any(line.level for line in lines)),
+        numbers("observed", "Observed", known, Style.COUNT, shown=any(count < fit.n for count in known)),
+    ]
+    for j, level in enumerate([None, *levels]):
+        key, heading = ("", "All") if level is None else (f"[{level}]", f"{by}: {level}")
+        fields.append(texts(f"summary{key}", f"{heading} (n = {sizes[j]:,})", [line.cells[j] for line in lines]))
+        for part, label in (("n", "n"), ("percent", "%"), ("mean", "mean"), ("sd", "SD")):
+            values = [getattr(line, part)[j] for line in lines]
+            fields.append(numbers(f"{part}{key}", f"{heading}, {label}", values, shown=False))
+    shown = "Mean (SD), or n (%)," if fields[1].shown else "Mean (SD),"
+    return Table(tuple(fields), (f"{shown} over the {counted(fit.n, 'row')} that the model uses.", *caveats(fit)))
+
+
+def caveats(fit: Fit) -> list[str]:
+    sentences = (
+        (fit.model.missing == "impute", "Only observed values are described, and none that is imputed."),
+        (fit.model.weights, "The rows are not weighted."),
+        (fit.model.cluster_by, f"Each row counts once, however many share its {fit.model.cluster_by}."),
+    )
+    return [sentence for applies, sentence in sentences if applies]
+
+
+def _with_total(by_bin: Floats | Indices) -> Floats:
+    return np.concatenate([by_bin.sum(axis=0, keepdims=True), by_bin[1:]])
+
+
+def _moments(fit: Fit, name: str, bins: Indices, size: int) -> Line:
+    values = fit.sample.values(name)
+    if fit.data[name].missing() is not None:
+        values, bins = values[~np.isnan(values)], bins[~np.isnan(values)]
+    n, centre = np.bincount(bins, minlength=size), values.mean()
+    with np.errstate(all="ignore"):
+        mean = centre + np.bincount(bins, values - centre, size) / n
+        squares = np.bincount(bins, (values - mean[bins]) ** 2, size).astype(float)
+        n[0], mean[0], squares[0] = len(values), centre, np.sum((values - centre) ** 2)
+        sd = np.sqrt(squares / np.where(n > 1, n - 1, np.nan))
+    places = max(2, 1 - math.floor(math.log10(sd[0]))) if 0 < sd[0] < np.inf else 2
+
+    def text(value: float) -> str:
+        return f"{value:z,.{places}f}".replace("-", MINUS) if places < 7 and abs(value) < 1e10 else format_number(value)
+
+    def cell(centre: float, spread: float) -> str:
+        is_date = fit.data[name].kind is Kind.DATE
+        first = date_text(np.floor(centre)) if is_date else text(centre)
+        return first if np.isnan(spread) else f"{first} ({text(spread)}{' days' if is_date else ''})"
+
+    cells = [cell(mean[j], sd[j]) if n[j] else "" for j in range(size)]
+    return Line(name, None, n.astype(float), np.full(size, np.nan), mean, sd, cells)
+
+
+def _counts(fit: Fit, name: str, bins: Indices, size: int) -> list[Line]:
+    """Percentages are of the rows whose level is known."""
+    levels, codes = fit.design.factors[name].levels, fit.design.factors[name].codes(fit.sample.rows())
+    known = codes != NO_LEVEL
+    cells = np.bincount(bins[known] * len(levels) + codes[known], minlength=size * len(levels))
+    counts = _with_total(cells.reshape(size, -1)).astype(float)
+    if len(levels) > MOST_LEVELS:
+        commonest = np.sort(np.argsort(-counts[0], kind="stable")[: MOST_LEVELS // 2])
+        counts = np.column_stack([counts[:, commonest], np.delete(counts, commonest, axis=1).sum(axis=1)])
+        levels = (*(levels[code] for code in commonest), f"{len(levels) - len(commonest):,} others")
+    percents, blank = 100 * ratio(counts, counts.sum(axis=1, keepdims=True)), np.full(size, np.nan)
+
+    def line(level: str, n: Floats, percent: Floats) -> Line:
+        words = [f"{a:,.0f} ({b:.1f}%)" if np.isfinite(b) else "" for a, b in zip(n, percent, strict=True)]
+        return Line(name, level, n, percent, blank, blank, words)
+
+    return list(map(line, levels, counts.T, percents.T))
