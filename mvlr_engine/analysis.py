@@ -8,10 +8,11 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.diagnostics.card import Check, check_titles, report_card
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model
+from mvlr_engine.inference.contrasts import contrast_rows
 from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.inference.inputs import Input, all_inputs, completed
 from mvlr_engine.inference.limits import best_settings
-from mvlr_engine.model import Hypothesis, Model, Point
+from mvlr_engine.model import Contrast, Hypothesis, Model, Point
 from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
@@ -177,6 +178,10 @@ class Analysis:
     def check_hypothesis(self, hypothesis: Hypothesis) -> None:
         """Raises a Refusal that says why it is not testable."""
         pose(self.fit, hypothesis)
+
+    def check_contrast(self, contrast: Contrast) -> None:
+        """Raises a Refusal that says why it is not testable."""
+        contrast_rows(self.fit, contrast)
 
     # Putting it to use.
 

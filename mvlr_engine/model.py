@@ -32,6 +32,7 @@ NO_REFIT = (
     "hypotheses",
     "predict",
     "marginal_means",
+    "contrasts",
     "compare_with",
     "limits",
     "blocks",
@@ -87,6 +88,28 @@ class Hypothesis:
         )
 
 
+@dataclass(frozen=True)
+class Contrast:
+    """The mean of some levels of a factor, less that of others. With no levels, the trend over them all."""
+
+    factor: str
+    first: tuple[str, ...] = ()
+    second: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, entry: Mapping[str, Any]) -> "Contrast":
+        _only_known(entry, [each.name for each in fields(cls)], "a contrast")
+        sides = (entry.get(key, ()) for key in ("first", "second"))
+        levels = (map(level_label, [side] if isinstance(side, str | int | float) else side) for side in sides)
+        return cls(_name(entry.get("factor")), *(tuple(dict.fromkeys(side)) for side in levels))
+
+    @property
+    def name(self) -> str:
+        if not (self.first or self.second):
+            return f"{self.factor}: trend"
+        return f"{self.factor}: {' & '.join(self.first)} against {' & '.join(self.second)}"
+
+
 @dataclass(frozen=True, init=False, eq=False)
 class Model:
     """The responses, the terms and the options of an analysis. Names are never parsed as a formula."""
@@ -109,6 +132,8 @@ class Model:
     hypotheses: tuple[Hypothesis, ...]
     predict: tuple[Frozen[float | str], ...]
     marginal_means: tuple[str, ...]
+    contrasts: tuple[Contrast, ...]
+
     compare_with: tuple[Term, ...] | None
     limits: Frozen[Limits]
     blocks: tuple[int, ...]
@@ -134,6 +159,7 @@ class Model:
         hypotheses: Iterable[Hypothesis | Mapping[str, Any]] | None = None,
         predict: Iterable[Point] | None = None,
         marginal_means: Sequence[str] | None = None,
+        contrasts: Iterable[Contrast | Mapping[str, Any]] | None = None,
         compare_with: Iterable[str | Sequence[str]] | None = None,
         limits: Mapping[str, Sequence[float | None]] | None = None,
         blocks: Iterable[int] | None = None,
@@ -159,6 +185,9 @@ class Model:
             hypotheses=tuple(h if isinstance(h, Hypothesis) else Hypothesis.from_json(h) for h in hypotheses or ()),
             predict=tuple(Frozen({name: _setting(value) for name, value in point.items()}) for point in predict or ()),
             marginal_means=_distinct_names(marginal_means or ()),
+            contrasts=tuple(
+                dict.fromkeys(c if isinstance(c, Contrast) else Contrast.from_json(c) for c in contrasts or ())
+            ),
             compare_with=None if compare_with is None else _terms(compare_with),
             limits=Frozen({name: _limits(name, pair) for name, pair in (limits or {}).items()}),
             within=Frozen({_name(name): _levels(levels) for name, levels in (within or {}).items()}),
@@ -178,7 +207,10 @@ class Model:
             raise Refusal(f"A part of the model has the wrong form: {error}.") from error
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "hypotheses": [dict(vars(hypothesis)) for hypothesis in self.hypotheses]}
+        return {
+            **vars(self),
+            **{key: [dict(vars(each)) for each in getattr(self, key)] for key in ("hypotheses", "contrasts")},
+        }
 
     def changed(self, **changes: Any) -> "Model":
         """A copy with the given keys replaced. Blocks follow the terms, and repeated measures the responses."""
@@ -289,6 +321,10 @@ def _in_hypotheses(hypotheses: Iterable[Hypothesis], renamed: Renaming) -> list[
     ]
 
 
+def _in_contrasts(contrasts: Iterable[Contrast], renamed: Renaming) -> list[Contrast]:
+    return [replace(each, factor=new) for each in contrasts if (new := _in_name(each.factor, renamed)) is not None]
+
+
 _COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
     **dict.fromkeys(ROW_KEYS, _in_name),
     **dict.fromkeys(("responses", "categorical", "marginal_means"), _in_names),
@@ -296,6 +332,7 @@ _COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
     **dict.fromkeys(("reference_levels", "limits"), _in_keys),
     "predict": _in_each,
     "hypotheses": _in_hypotheses,
+    "contrasts": _in_contrasts,
 }
 """Every key that names columns, and how it holds them."""
 

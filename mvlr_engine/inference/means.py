@@ -1,4 +1,4 @@
-"""Marginal means of a factor, Tukey's comparisons between them, and a number's slope along another column."""
+"""Marginal means of a factor, and Tukey's comparisons between them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ def covariate_means(fit: Fit) -> dict[str, Floats]:
     return {name: np.array([fit.mean(name)]) for name in numeric}
 
 
-def _averaged_rows(
+def averaged_rows(
     fit: Fit, count: int, shares: Mapping[str, Floats], values: Mapping[str, Floats], slope_of: str | None = None
 ) -> Floats:
     """Rows of the design, or of its derivative in one number.
@@ -46,31 +46,18 @@ def _averaged_rows(
     return rows
 
 
-def _level_rows(fit: Fit, name: str, within: Within) -> Floats:
+def level_rows(fit: Fit, name: str, within: Within) -> Floats:
     count = len(fit.design.factors[name].levels)
     shares = {name: np.eye(count)}
     if within:
         shares[within[0]] = np.eye(len(fit.design.factors[within[0]].levels))[[within[1]] * count]
-    return _averaged_rows(fit, count, shares, {})
-
-
-def low_mean_high(fit: Fit, name: str) -> Floats:
-    """A number's mean, less and plus one standard deviation."""
-    return np.asarray(covariate_means(fit)[name] + np.array([-1, 0, 1]) * fit.sample.observed(name).std(ddof=fit.n > 1))
-
-
-def simple_slopes(fit: Fit, predictor: str, moderator: str) -> Estimates:
-    """∂(x·B)/∂predictor at its mean, for each level of the moderator or at its `low_mean_high`."""
-    if factor := fit.design.factors.get(moderator):
-        count = len(factor.levels)
-        return combinations(fit, _averaged_rows(fit, count, {moderator: np.eye(count)}, {}, predictor))
-    return combinations(fit, _averaged_rows(fit, 3, {}, {moderator: low_mean_high(fit, moderator)}, predictor))
+    return averaged_rows(fit, count, shares, {})
 
 
 @cached_per("standard_errors", "confidence")
 def marginal_means(fit: Fit, name: str, within: Within) -> Estimates:
     """l·B for each level, where l is the design's row averaged over the other factors, numbers at their means."""
-    return combinations(fit, _level_rows(fit, name, within))
+    return combinations(fit, level_rows(fit, name, within))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +70,7 @@ class Pairs:
 
 def pairwise(fit: Fit, name: str, within: Within) -> Pairs:
     """Tukey's test: |t|·√2 against the studentized range, on each pair's own degrees of freedom."""
-    rows = _level_rows(fit, name, within)
+    rows = level_rows(fit, name, within)
     first, second = np.triu_indices(len(rows), 1)
     found = combinations(fit, rows[first] - rows[second])
     p, margin = np.full((2, *found.t.shape), np.nan)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.model import ROW_KEYS, Frozen, Model, Term
+from mvlr_engine.model import ROW_KEYS, Contrast, Frozen, Model, Term
 from mvlr_engine.preparation.edits import Edit, Rename, RenameLevels, SetKind
 from mvlr_engine.preparation.reshape import Lengthen, Widen
 from mvlr_engine.support.notes import listed
@@ -118,11 +118,18 @@ def _with_levels_renamed(model: Model, column: str, changes: Mapping[str, str]) 
     def in_values(entries: Mapping[str, Any]) -> dict[str, Any]:
         return {name: changes.get(value, value) if name == column else value for name, value in entries.items()}
 
+    def in_contrast(contrast: Contrast) -> Contrast:
+        sides = (
+            dict.fromkeys(changes.get(level, level) for level in side) for side in (contrast.first, contrast.second)
+        )
+        return Contrast(column, *map(tuple, sides))
+
     pattern = rf"{re.escape(column)}\[({'|'.join(map(re.escape, changes))})\]"
     model = _in_coefficients(model, pattern, lambda match: f"{column}[{changes[match[1]]}]")
     return model.changed(
         reference_levels=in_values(model.reference_levels),
         predict=map(in_values, model.predict),
+        contrasts=[in_contrast(each) if each.factor == column else each for each in model.contrasts],
         hypotheses=[
             replace(each, reference_levels=Frozen(in_values(each.reference_levels))) for each in model.hypotheses
         ],

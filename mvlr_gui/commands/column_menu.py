@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from mvlr_engine.dataset import Column, Kind
+from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
-from mvlr_engine.preparation.edits import Derive, SetKind, SetLabel
+from mvlr_engine.preparation.edits import SetKind, SetLabel
 from mvlr_gui.dialogs.condition import ConditionDialog
 from mvlr_gui.dialogs.level_order import LevelOrderDialog
 from mvlr_gui.dialogs.levels import LevelsDialog

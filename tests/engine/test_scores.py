@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
-from mvlr_engine.preparation.edits import Combine, Cut, Rename, Score, SetCell, prepare
+from mvlr_engine.preparation.additions import Combine, Cut, Score
+from mvlr_engine.preparation.edits import Rename, SetCell, prepare
 from mvlr_engine.preparation.scores import reliability
 from mvlr_engine.reading import from_frame
 from mvlr_engine.study import Origin, Study

@@ -9,8 +9,9 @@ import numpy as np
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import Model, power_label
+from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.derive import free_name
-from mvlr_engine.preparation.edits import Derive, Edit
+from mvlr_engine.preparation.edits import Edit
 from mvlr_engine.preparation.follow import substituted, with_rows
 from mvlr_engine.preparation.remedy import Remedy, adding_terms, setting
 from mvlr_engine.preparation.terms import with_two_way_terms

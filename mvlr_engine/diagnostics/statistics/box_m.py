@@ -12,14 +12,15 @@ from mvlr_engine.support.caching import cached
 
 MOST_RESPONSES = 100
 MOST_SUMS = 1_000_000
+NO_GROUPS = "it compares groups, and no predictor is a category"
 
 
 @cached
 def box_m(fit: LeastSquares) -> Outcome:
     m, factors = fit.m, fit.design.factors.values()
     shape = [len(factor.levels) for factor in factors if len(factor.levels) > 1]
-    if not shape or len(factors) < len(fit.design.predictors):
-        return Outcome(reason="it compares groups, so every predictor must be a category")
+    if not shape:
+        return Outcome(reason=NO_GROUPS)
     if reason := why_not_joint(fit, MOST_RESPONSES):
         return Outcome(reason=reason)
     if math.prod(shape) * (m + 1) ** 2 > MOST_SUMS:
@@ -34,6 +35,9 @@ def box_m(fit: LeastSquares) -> Outcome:
     if variances.min() < 1e-12:
         return Outcome(reason="in some group a response does not vary, or follows exactly from the others")
     raw = max(df.sum() * np.linalg.slogdet(sscp.sum(axis=0) / df.sum()).logabsdet - df @ np.log(variances).sum(1), 0)
+    if len(factors) < len(fit.design.predictors):  # the covariates' slopes take their share of each group's rows
+        kept = min(fit.df / df.sum(), 1)
+        raw, df = raw * kept, df * kept
     correction = (np.sum(1 / df) - 1 / df.sum()) * (2 * m * m + 3 * m - 1) / (6 * (m + 1) * (groups - 1))
     return Outcome.chi2(raw * (1 - correction), (groups - 1) * m * (m + 1) / 2, raw=raw)
 

@@ -9,6 +9,7 @@ from mvlr_engine.diagnostics.statistics.box_m import box_m
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, breusch_pagan_diagonal
 from mvlr_engine.diagnostics.statistics.grouping import groupings
+from mvlr_engine.diagnostics.statistics.levene import levene
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals, why_not_joint
 from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.shape import shape_tests
@@ -36,6 +37,7 @@ NAMES = {
     "spread_with_extremes": "Spread at their extremes χ²",
     "spread_with_order": "Spread with order χ²",
     "breusch_pagan_multivariate": "Multivariate Breusch-Pagan χ²",
+    "levene": "Levene's F (median)",
     "box_m": "Box's M χ²",
     "reset": "RESET F",
     "breusch_pagan_diagonal": "Breusch-Pagan χ² of a diagonal Σ",
@@ -69,6 +71,7 @@ def equal_spread(fit: LeastSquares) -> Tests:
         "spread_with_extremes": found.with_extremes,
         "spread_with_order": found.with_order,
         "breusch_pagan_multivariate": found.breusch_pagan_multivariate,
+        "levene": levene(fit),
         "box_m": box_m(fit),
     }
 

@@ -1,23 +1,23 @@
 """Posing a hypothesis in words."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.reading import parse_cell
 from mvlr_engine.results.common.outline import Outline
 from mvlr_engine.results.tests import claims
-from mvlr_engine.support.notes import Refusal, listed
+from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.matrices import MatricesDialog
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.hypothesis_list import add_hypothesis, remove_hypothesis
-from mvlr_gui.widgets.controls import Choice, Name, NumberEntry, Text, button, caption, icon_button, set_role
+from mvlr_gui.widgets.controls import Choice, Name, NumberEntry, Text, button, icon_button, set_role
 from mvlr_gui.widgets.layouts import STRETCH, Flow, across, down, empty
 from mvlr_gui.widgets.pager import Pager
+from mvlr_gui.widgets.several import Several
 
 KINDS = (
     "These predictors have no effect on any response",
@@ -25,34 +25,6 @@ KINDS = (
     "These two coefficients are equal",
     "This coefficient equals a value",
 )
-
-
-class Several(QPushButton):
-    """A drop-down list in which any number of names can be ticked."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        set_role(self, "menu")
-        self.setAccessibleName(name)
-        self.setMenu(QMenu(self))
-        self.menu().triggered.connect(self._describe)
-        self._names: list[str] = []
-
-    def offer(self, names: Sequence[str], ticked: Sequence[str]) -> None:
-        if self._names != list(names):
-            self._names = list(names)
-            self.menu().clear()
-            for name in names:
-                action = self.menu().addAction(caption(name))
-                action.setCheckable(True)
-                action.setChecked(name in ticked)
-            self._describe()
-
-    def ticked(self) -> list[str]:
-        return [name for name, action in zip(self._names, self.menu().actions(), strict=True) if action.isChecked()]
-
-    def _describe(self) -> None:
-        self.setText(caption(listed(self.ticked(), 3) or f"Choose {self.accessibleName().lower()}"))
 
 
 class HypothesisBuilder(QFrame):

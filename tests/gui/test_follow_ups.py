@@ -1,0 +1,45 @@
+"""Contrasts and slopes by mouse."""
+
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from tests.samples import synthetic
+
+FRAME = synthetic(60, 2)
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    FRAME.to_csv(tmp_path / "trial.csv", index=False)
+    return tmp_path / "trial.csv"
+
+
+def tick(user, name, *levels):
+    for level in levels:
+        user.pick(user.find(QPushButton, name).menu(), level)
+
+
+def test_a_contrast_is_made_by_picking_groups_and_removed_again(user, sheet):
+    user.open(sheet)
+    user.mark(Y=["y1"], X=["g"])
+    user.go("Tests", "Compare groups")
+    user.click("Test it")
+    assert "contrasts" not in user.window.document.analysis.table_ids()
+    tick(user, "First levels", "p", "q")
+    tick(user, "Other levels", "r")
+    user.click("Test it")
+    means = FRAME.groupby("g").y1.mean()
+    table = user.card("contrasts").result
+    assert table["estimate"] == pytest.approx([(means.p + means.q) / 2 - means.r])
+
+    user.choose("Kind of contrast", "test the trend over its levels")
+    user.click("Test it")
+    user.click("Remove: g: p & q against r")
+    assert list(user.card("contrasts").result["contrast"]) == ["g: linear trend", "g: quadratic trend"]
+
+
+def test_two_groups_get_no_contrast_builder(user, sheet):
+    user.open(sheet)
+    user.mark(Y=["y1"], X=["h"])
+    user.go("Tests", "Compare groups")
+    assert not [each for each in user.page.findChildren(QPushButton) if each.isVisible() and each.text() == "Test it"]
