@@ -14,6 +14,7 @@ from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.predict.page import PredictPage
 from mvlr_gui.pages.section import SectionPage
 from mvlr_gui.pages.summary import SummaryPage
+from mvlr_gui.pages.tests.contrasts import ContrastBuilder
 from mvlr_gui.pages.tests.hypotheses import HypothesisBuilder
 from mvlr_gui.pages.tests.side_by_side import SideBySide
 from mvlr_gui.side_panel.options import order_control
@@ -27,7 +28,9 @@ PAGES: dict[str, Callable[[Document], DataPage | Page]] = {
     "Summary": SummaryPage,
     "Residuals": partial(SectionPage, section=Section.RESIDUALS, controls={"In order": order_control}),
     "Tests": partial(
-        SectionPage, section=Section.TESTS, controls={"Hypotheses": HypothesisBuilder, "Compare models": SideBySide}
+        SectionPage,
+        section=Section.TESTS,
+        controls={"Compare groups": ContrastBuilder, "Hypotheses": HypothesisBuilder, "Compare models": SideBySide},
     ),
     "Predict": PredictPage,
 }

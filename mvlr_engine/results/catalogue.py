@@ -8,11 +8,22 @@ from mvlr_engine.results.paper import regression, sigma_matrix
 from mvlr_engine.results.predict import forecasts, predictions, profiler
 from mvlr_engine.results.residuals import entries as residuals
 from mvlr_engine.results.summary import rows
-from mvlr_engine.results.tests import blocks, canonical, comparison, hypotheses, interactions, means, slopes, terms
+from mvlr_engine.results.tests import (
+    blocks,
+    canonical,
+    comparison,
+    contrasts,
+    effect_sizes,
+    hypotheses,
+    interactions,
+    means,
+    slopes,
+    terms,
+)
 from mvlr_engine.results.working import steps
 from mvlr_engine.support.notes import Refusal
 
-_TESTS = (terms, blocks, means, interactions, slopes, canonical, hypotheses, comparison)
+_TESTS = (terms, blocks, contrasts, means, interactions, slopes, effect_sizes, canonical, hypotheses, comparison)
 _SUMMARY = (rows, data, regression, sigma_matrix)
 _MODULES = (*_SUMMARY, estimates, method, sigma, residuals, *_TESTS, profiler, forecasts, predictions, steps)
 CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
