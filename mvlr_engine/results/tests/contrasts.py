@@ -49,7 +49,7 @@ def contrast_table(fit: Fit) -> Table:
         numbers("std_error", "Std. error", found.std_error),
         *interval_fields(fit, found.estimate - found.margin, found.estimate + found.margin),
         numbers("t", "t", found.t, Style.STATISTIC),
-        numbers("df", "df", found.df, Style.COUNT),
+        numbers("df", "df", found.df, Style.COUNT, shown=not errors_of(fit).is_classical),
         numbers(
             "p",
             "p",

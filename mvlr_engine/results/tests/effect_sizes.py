@@ -73,10 +73,17 @@ def d_table(fit: Fit) -> Table:
     return Table(fields, (method, *footnotes_on_means(fit, _compared(fit), d)))
 
 
-_WHERE = Section.TESTS, "Effect sizes", Table
+_HERE = Section.TESTS
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry(
-        "partial_eta2", "Partial η²", *_WHERE, eta2_table, applies=lambda fit: fit.design.blocks, needs=Needs.TEXTBOOK
+        "partial_eta2",
+        "Partial η² with intervals",
+        _HERE,
+        "By response",
+        Table,
+        eta2_table,
+        applies=lambda fit: fit.design.blocks,
+        needs=Needs.TEXTBOOK,
     ),
-    Entry("cohens_d", "Cohen's d", *_WHERE, d_table, applies=_compared),
+    Entry("cohens_d", "Cohen's d", _HERE, "Compare groups", Table, d_table, applies=_compared),
 )

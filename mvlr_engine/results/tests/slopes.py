@@ -111,7 +111,7 @@ def region_table(fit: Fit) -> Table:
     ]
     values = {name: fit.sample.observed(name) for _, name in _by_a_number(fit).values()}
     dates = all(fit.data[name].kind is Kind.DATE for name in values)
-    shares = [np.mean((values[name] >= each.low) & (values[name] <= each.high)) for *_, name, each in lines]
+    rows = [np.count_nonzero((values[name] >= each.low) & (values[name] <= each.high)) for *_, name, each in lines]
     fields = (
         texts("response", "Response", [line[0] for line in lines]),
         texts("predictor", "Slope of", [line[1] for line in lines]),
@@ -119,7 +119,7 @@ def region_table(fit: Fit) -> Table:
         texts("moderator", "Where", [line[2] for line in lines]),
         numbers("low", "Is from", [line[3].low for line in lines], Style.DATE if dates else Style.NUMBER),
         numbers("high", "To", [line[3].high for line in lines], Style.DATE if dates else Style.NUMBER),
-        numbers("share", "Share of rows", shares, Style.PERCENT),
+        numbers("rows", "Rows there", rows, Style.COUNT),
     )
     level = level_text(fit.model.confidence)
     method = f"Johnson-Neyman regions, within the data's range: where the slope's {level} interval leaves out 0."

@@ -148,7 +148,7 @@ def test_the_regions_end_at_the_roots_of_johnson_and_neymans_quadratic(case, str
             found = book.test(response, book.slope(predictor, **{moderator: (low + high) / 2}))
             sign = "positive" if found["ci_low"] > 0 else "negative" if found["ci_high"] < 0 else "not clear of 0"
             names = {"response": response, "predictor": predictor, "moderator": moderator, "sign": sign}
-            expected.append(names | {"low": low, "high": high, "share": book.rows[moderator].between(low, high).mean()})
+            expected.append(names | {"low": low, "high": high, "rows": book.rows[moderator].between(low, high).sum()})
     assert not strength or {each["sign"] for each in expected} == {"positive", "negative", "not clear of 0"}
     assert_table(case.table("slope_regions"), expected, slack={"low": 1e-6, "high": 1e-6})
 
