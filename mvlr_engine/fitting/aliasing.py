@@ -4,6 +4,7 @@ import numpy as np
 
 from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_engine.support.caching import cached
 
@@ -42,7 +43,11 @@ def is_estimable(fit: Fit, rows: Floats) -> Mask:
     if fit.rank == fit.design.width:
         return np.ones(len(rows), bool)
     null = null_space(fit)
-    estimable: Mask = np.all(np.abs(rows @ null) <= CANCELLED * (np.abs(rows) @ np.abs(null)), axis=1)
+    sizes = np.abs(rows)
+    if fit.design.centres:  # a number at its centre is 0 but for rounding, so a column's usual size is the yardstick
+        norms = np.linalg.norm(fit.r_factor, axis=0)
+        sizes = sizes + np.nan_to_num(ratio(sizes, norms)).max(axis=1, keepdims=True) * norms
+    estimable: Mask = np.all(np.abs(rows @ null) <= CANCELLED * (sizes @ np.abs(null)), axis=1)
     return estimable
 
 

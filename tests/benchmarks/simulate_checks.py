@@ -12,11 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mvlr_engine import analyze
 from mvlr_engine.dataset import Column, Dataset, Kind
-from mvlr_engine.diagnostics.card import Verdict, report_card
+from mvlr_engine.diagnostics.card import Check, Verdict, first_remedy, report_card
 from mvlr_engine.fitting.refit import fit_model
 from mvlr_engine.model import Model
 from mvlr_engine.support.arrays import Floats
+from tests.benchmarks import designs
 
 CHECKS = ("independence", "normality", "equal_covariance", "linearity", "unusual_rows")
 SIZES, RESPONSES, PREDICTORS = (30, 200, 5000), (2, 3, 4, 5, 6), 3
@@ -108,8 +110,11 @@ def synthetic(errors: Errors, n: int, m: int, seed: int) -> tuple[Dataset, Model
 
 
 def rates(errors: Errors, n: int, responses: Iterable[int], runs: int) -> dict[str, float]:
+    return _rates(report_card(fit_model(*synthetic(errors, n, m, seed))) for m in responses for seed in range(runs))
+
+
+def _rates(cards: Iterable[tuple[Check, ...]]) -> dict[str, float]:
     """The share of runs in which each check gives a caution or a problem, and in which any gives a problem."""
-    cards = [report_card(fit_model(*synthetic(errors, n, m, seed))) for m in responses for seed in range(runs)]
     verdicts = [{check.id: check.verdict for check in card} for card in cards]
     fired = {id: [each[id] in (Verdict.CAUTION, Verdict.PROBLEM) for each in verdicts] for id in CHECKS}
     fired["any problem"] = [Verdict.PROBLEM in each.values() for each in verdicts]
@@ -131,10 +136,33 @@ def _spread(by_responses: list[dict[str, float]], id: str) -> str:
     return "–".join(dict.fromkeys(f"{pick(percentages):.1f}" for pick in (min, max)))
 
 
+def _studies(runs: int) -> bool:
+    """Some of the sound ones have a row that does sway the fit, so only their problems have a target."""
+
+    def fits(design: designs.Design) -> list:
+        return [analyze(*design(np.random.default_rng(seed))).fit for seed in range(runs)]
+
+    met = True
+    _heading("Sound studies: % of runs", *CHECKS, "any problem")
+    for name, design in designs.SOUND.items():
+        found = _rates(map(report_card, fits(design)))
+        met &= found["any problem"] <= MOST_PROBLEMS * (2 if "HC3" in name else 1)
+        _line(name, *(_spread([found], id) for id in found))
+    _heading("Faulty studies: % of runs", "caught", "with the cure first")
+    for name, (design, check, cure) in designs.FAULTY.items():
+        each = fits(design)
+        found = _rates(map(report_card, each))
+        cured = np.mean([any(remedy.label.startswith(cure) for remedy in first_remedy(fit)) for fit in each])
+        met &= found[check] >= LEAST_POWER
+        _line(name, _spread([found], check), f"{100 * cured:.1f}" if cure else "")
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000, help="for each size and number of responses")
-    runs, met = parser.parse_args().runs, True
+    runs = parser.parse_args().runs
+    met = _studies(runs // 2)
     _heading("Sound data: % of runs", *CHECKS, "any problem")
     for errors, n in [*((sound, n) for n in SIZES), (skewed_predictors, 200)]:
         found = [rates(errors, n, [m], runs) for m in RESPONSES]

@@ -172,8 +172,8 @@ NEED_RESIDUALS = [
 ]
 
 
-def too_few_rows(needed, rows):
-    counted = dict.fromkeys(["covariance_heatmap", "working_wilks"], f"needs at least {needed}, and has {rows}.")
+def too_few_rows(needed):
+    counted = dict.fromkeys(["covariance_heatmap", "working_wilks"], f"or at least {needed} rows.")
     return counted | dict.fromkeys(NEED_RESIDUALS, "no more rows than coefficients")
 
 
@@ -184,9 +184,9 @@ def singular(reason):
 NO_CURVE = {"linearity_tests": "RESET F is not given"}
 NO_TERM = {"working_wilks": "The model has no term to test."} | NO_CURVE
 REFUSED = {
-    "one row": too_few_rows(5, 1),
-    "as many rows as columns": too_few_rows(6, 3),
-    "fewer rows than columns": too_few_rows(9, 4) | dict.fromkeys(["what_if", "joint_region"], "cannot estimate it"),
+    "one row": too_few_rows(5),
+    "as many rows as columns": too_few_rows(6),
+    "fewer rows than columns": too_few_rows(9) | dict.fromkeys(["what_if", "joint_region"], "cannot estimate it"),
     "one spare row": singular("needs at least 6, and has 4.") | NO_CURVE,
     "no terms": NO_TERM,
     "constant response": singular("y1 is constant"),

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms
 from mvlr_engine.diagnostics.checks.remedies import allowing_for_time
 from mvlr_engine.diagnostics.checks.verdicts import (
+    FEW_DF,
     Finding,
     Sign,
     Verdict,
+    Weighing,
     all_clear,
     correlation_text,
     distinct,
@@ -18,11 +21,12 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 )
 from mvlr_engine.diagnostics.statistics.grouping import agreement_across_groups
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
-from mvlr_engine.diagnostics.statistics.serial import serial_tests
+from mvlr_engine.diagnostics.statistics.serial import serial_tests, spread_inflation
 from mvlr_engine.fitting.estimators.autoregressive import HIGHEST_CHOSEN
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.distributions import f_tail
 
 NOTICEABLE, SERIOUS = 0.1, 0.25  # correlations: at lag 1 they can make standard errors 10% and 29% too small
 DEPARTURE = "dependence between neighbouring rows"
@@ -33,16 +37,27 @@ def judge_neighbours(fit: LeastSquares) -> Finding:
     own = found.autocorrelations - found.expected
     crossed = found.cross_correlations - found.expected[0] * fit.correlation()
     np.fill_diagonal(crossed, np.nan)
-    signs = [
-        Sign(found.durbin_watson.p, own[:, 0]),
-        Sign(normal_two_sided(own[:, 1:] * root_df), own[:, 1:]),
-        Sign(normal_two_sided(crossed * root_df), crossed),
-    ]
-    # With small groups in runs, as in a paired design, this test would only rediscover the design.
-    if np.abs(found.expected[:4]).max() * root_df < 1:
-        joint = found.breusch_godfrey
-        signs.append(Sign(joint.p, np.sqrt(np.maximum(joint.statistic - 1, 0) * joint.df1 / (fit.n * fit.m))))
-    weighing = weigh(signs, NOTICEABLE, SERIOUS)
+
+    def weighed(inflation: Floats) -> Weighing:
+        roots = np.sqrt(inflation)
+        p = normal_two_sided(own * root_df / roots[:, None])
+        signs = [
+            Sign(np.maximum(found.durbin_watson.p, p[:, 0] * (inflation > 1)), own[:, 0]),
+            Sign(p[:, 1:], own[:, 1:]),
+            Sign(normal_two_sided(crossed * root_df / np.sqrt(np.outer(roots, roots))), crossed),
+        ]
+        # With small groups in runs, as in a paired design, this test would only rediscover the design.
+        if np.abs(found.expected[:4]).max() * root_df < 1:
+            joint = found.breusch_godfrey
+            f = joint.statistic / inflation.mean()
+            size = np.sqrt(np.maximum(f - 1, 0) * joint.df1 / (fit.n * fit.m))
+            signs.append(Sign(f_tail(f, joint.df1, joint.df2), size))
+        return weigh(signs, NOTICEABLE, SERIOUS)
+
+    weighing = weighed(np.ones(fit.m))
+    # In a file sorted by group, a few wide rows together are as likely to agree by chance as any few rows.
+    if weighing.verdict is not Verdict.OK and fit.df >= FEW_DF and weigh_spread(fit).verdict is not Verdict.OK:
+        weighing = replace(weighed(spread_inflation(fit)), detected=False)
     if weighing.verdict is Verdict.OK:
         return all_clear(fit, DEPARTURE, weighing.detected)
     first, later, pairs = weighing.flagged[:3]

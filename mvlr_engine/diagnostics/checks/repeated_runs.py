@@ -4,7 +4,16 @@ import numpy as np
 
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.remedies import interactions, logs, squares
-from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Sign, Verdict, fraction_text, named, weigh
+from mvlr_engine.diagnostics.checks.verdicts import (
+    FEW_DF,
+    SECOND_LOOK,
+    Finding,
+    Sign,
+    Verdict,
+    fraction_text,
+    named,
+    weigh,
+)
 from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit
@@ -23,7 +32,7 @@ def judge_repeated_runs(whole: Fit) -> Finding | None:
     found = lack_of_fit(fit)
     if found.df2 < max(FEWEST_DF, REPEATED * fit.df) or np.isnan(found.p).all():
         return None
-    weighing = weigh([Sign(found.p, np.maximum(found.raw, 0))], NOTICEABLE, SERIOUS)
+    weighing = weigh([Sign(found.p * SECOND_LOOK, np.maximum(found.raw, 0))], NOTICEABLE, SERIOUS)
     if weighing.verdict is Verdict.OK:
         return Finding(Verdict.OK, "Repeated runs show no lack of fit that matters.")
     if weigh_spread(fit).verdict is not Verdict.OK and found.df2 >= FEW_DF:

@@ -4,7 +4,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
-from mvlr_engine.diagnostics.checks.verdicts import Finding, Sign, Verdict, distinct, named, weigh
+from mvlr_engine.diagnostics.checks.verdicts import SECOND_LOOK, Finding, Sign, Verdict, distinct, named, weigh
 from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products, slope_tests
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -33,14 +33,15 @@ def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
     suspects = distinct(weigh([Sign(p, shares)], NOTICEABLE, SERIOUS).flagged[0] // fit.m)[:MOST_CONFIRMED]
     if not suspects:
         return None, 0.0
-    if not errors_of(fit).is_classical or weigh_spread(whole.checked()).verdict is not Verdict.OK:
+    # Unequal slopes fake unequal spread, so that is judged with the products in.
+    if not errors_of(fit).is_classical or weigh_spread(enlarged.checked()).verdict is not Verdict.OK:
         # Unequal spread, time and groups can all pass for this, so the suspects are tested again allowing for them.
         model = enlarged.model
         robust = enlarged.with_model(model.changed(standard_errors="classical" if model.cluster_by else "HC3"))
         again = errors_of(robust).tests_by_response(robust, [hypotheses[i] for i in suspects])[3]
         p = np.where(np.isnan(p), np.nan, 1.0)
         p[suspects] = np.nan_to_num(again, nan=1)
-    weighing = weigh([Sign(p, shares)], NOTICEABLE, SERIOUS)
+    weighing = weigh([Sign(p * SECOND_LOOK, shares)], NOTICEABLE, SERIOUS)
     if weighing.verdict is Verdict.OK:
         return None, 0.0
     places, responses = np.divmod(weighing.flagged[0], fit.m)

@@ -15,6 +15,7 @@ from mvlr_engine.support.notes import listed
 
 CAUTION_LEVEL = 0.04  # the chance of a false caution, shared among all the tests behind one check
 PROBLEM_LEVEL = 0.004
+SECOND_LOOK = 2  # multiplies the p of a test that joins a check's main ones, so that their alarms do not pile up
 TOO_FEW_DF = 8  # under this, even a gross departure is missed more often than not
 FEW_DF = 20
 MODEST_DF = 60

@@ -27,7 +27,7 @@ def _judged(fit: LeastSquares, far: FarValues) -> Finding | None:
     value, one = text(column.values[positions[0]]), len(positions) == 1
     is_code, disagrees = bool(CODE.fullmatch(value)), disagreement(fit, far) < DISAGREES
     serious = disagrees or is_code or far.gap >= ABSURD_GAP
-    if not serious and (far.share < DECISIVE_SHARE or len(positions) > DECISIVE_ROWS):
+    if not serious and (far.in_proportion or far.share < DECISIVE_SHARE or len(positions) > DECISIVE_ROWS):
         return None
     first = fit.data.row_name(positions[0])
     more = "" if one else f", and as far out in {counted(len(positions) - 1, 'more row')}"

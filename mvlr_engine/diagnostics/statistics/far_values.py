@@ -17,6 +17,7 @@ from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.sampling import spread_out
 
 GAP = 3.0  # how many times farther from the median they are than the farthest ordinary value
+LOG_GAP = 2.5
 MOST_FAR = 0.2  # of the rows
 LEAST_SHARE = 0.1
 SCREENED = 2000
@@ -33,6 +34,8 @@ class FarValues:
     gap: float
     share: float
     """Of the predictor's sum of squares, and so of the say in its slope."""
+    in_proportion: bool
+    """They are ordinary on a log scale, as the highest of some doses or incomes is."""
 
 
 def _beyond_a_gap(values: Floats) -> tuple[Indices, float]:
@@ -58,7 +61,16 @@ def _of_column(fit: Fit, name: str) -> FarValues | None:
         return None
     rest = np.delete(values, rows)
     share = 1 - float(rest.var() * len(rest) / (values.var() * fit.n))
-    return FarValues(name, rows, (rest.min(), rest.max()), gap, share) if share >= LEAST_SHARE else None
+    if share < LEAST_SHARE:
+        return None
+    return FarValues(name, rows, (rest.min(), rest.max()), gap, share, _in_proportion(values[rows], rest))
+
+
+def _in_proportion(far: Floats, rest: Floats) -> bool:
+    if rest.min() < 0 or not 0 < rest.max() < far.min():
+        return False
+    usual = np.median(np.append(rest[rest > 0], far))
+    return bool(np.log(far.max() / usual) < LOG_GAP * np.log(rest.max() / usual))
 
 
 @cached

@@ -20,9 +20,11 @@ from mvlr_engine.inference.linear_test import WILKS, four_statistics
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
+from mvlr_engine.support.sampling import spread_out
 
 MOST_RESPONSES = 100
 MOST_LAGS = 24  # two years of months, or a day of hours
+NEAR_LAGS, SAMPLED = 4, 20_000
 SLIGHT_DESIGN = 0.002  # with fewer coefficients for each row, fitting cannot itself correlate the residuals visibly
 
 
@@ -92,6 +94,14 @@ def serial_tests(fit: LeastSquares) -> Serial:
         Outcome(reason=reason) if reason else _breusch_godfrey(fit, whiten, lagged[:fitted_lags, :-1, :-1], along),
         Outcome(reason=reason) if reason else _hosking(fit, whiten, lagged[:pooled_lags], lag_weights),
     )
+
+
+def spread_inflation(fit: LeastSquares) -> Floats:
+    """For each response, how many times as variable an autocorrelation is because wide rows lie side by side."""
+    order = np.arange(fit.n)[fit.sample.in_time()]
+    starts = spread_out(fit.n - NEAR_LAGS, SAMPLED)
+    first, *later = (np.square(scaled(fit, order[starts + lag])) for lag in range(NEAR_LAGS + 1))
+    return np.fmax(np.mean(first * np.mean(later, axis=0), axis=1), 1)
 
 
 def _by_lag(values: Floats, span: slice) -> Floats:

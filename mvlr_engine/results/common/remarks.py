@@ -181,13 +181,13 @@ def singular_error(fit: Fit) -> Remarks:
     """Why the joint tests are withheld, if they are."""
     if fit.whitener() is not None:
         return Remarks()
-    if fit.design.width >= fit.n and not fit.sigma().any():
+    if fit.design.width >= fit.n and not fit.sscp().any():
         cause = f"This model has {counted(fit.design.width, 'coefficient')} and only {counted(fit.n, 'row')}"
-        return Remarks((f"{cause}, so it would fit any data perfectly. It needs fewer predictors or more rows.",))
+        cure = f"It needs fewer predictors, or at least {fit.design.width + fit.m:,} rows."
+        return Remarks((f"{cause}, so it would fit any data perfectly. {cure}",))
     if fit.df < fit.m:
-        needed = (fit.rank if fit.df else fit.design.width) + fit.m
-        what = "Joint tests" if fit.df else "Standard errors and tests"
-        return Remarks((f"{what} need more rows: this model needs at least {needed:,}, and has {fit.n:,}.",))
+        needed = fit.rank + fit.m
+        return Remarks((f"Joint tests need more rows: this model needs at least {needed:,}, and has {fit.n:,}.",))
     groups = dependent_responses(fit)
     sentences = (
         f"{group[0]} is constant or is fitted perfectly, so it has no error to test against."

@@ -28,6 +28,11 @@ MODELS = {
     "type III": Model(Y, CROSSED, sum_of_squares="III", reference_levels={"g": "b"}),
     "no intercept": Model(Y, ["x", "g", "h"], intercept=False, sum_of_squares="III"),
     "product first": Model(Y, [["x", "g"], ["z", "h"], "x"], sum_of_squares="I"),
+    "product first, centred": Model(Y, [["x", "z"], "x", "z", ["x", "x"]], sum_of_squares="I"),
+    "tested at zero": Model(Y, CROSSED, sum_of_squares="III", test_at="zero"),
+    "a cube and a date": Model(Y, ["x", "day", ["x", "x"], ["x", "x", "x"], ["x", "day"]], sum_of_squares="III"),
+    "centred, aliased": Model(Y, ["x", "twice x", "z", ["x", "z"], ["twice x", "z"]]),
+    "centred, no intercept": Model(Y, ["g", "x", ["x", "g"]], intercept=False),
     "aliased": Model(Y, ["x", "twice x", "z", "day"]),
     "one response": Model(["sales"], ["x", "g", ["x", "g"]], standard_errors="HC3"),
     "means only": Model(Y, []),
@@ -39,6 +44,7 @@ MODELS = {
 }
 COMPARED = {
     "coefficients": ["estimate", "std_error", "t", "df", "p", "ci_low", "ci_high"],
+    "effects_at_means": ["estimate", "std_error", "t", "df", "p", "ci_low", "ci_high"],
     "joint_tests": ["f", "df1", "df2", "p"],
     "multivariate_tests": ["value", "f", "df1", "df2", "p"],
     "autoregression": ["lag", "estimate"],
@@ -101,6 +107,14 @@ def test_r_reproduces_groups_and_imputation(name, tmp_path):
 
 
 @needs_r
+@pytest.mark.parametrize("name", ["HC3", "groups, weighted", "order 1, HC3", "imputed, groups"])
+def test_r_tests_a_square_and_a_product_at_the_means_under_each_kind_of_errors(name, tmp_path):
+    analysis = (SANDWICHES | SERIES | IMPUTED)[name].analysis
+    model = analysis.model.changed(terms=["a", "b", "h", ["a", "a"], ["a", "b"], ["b", "h"]], sum_of_squares="III")
+    assert_r_agrees(analysis.with_model(model), tmp_path, share=0.01 * (name in SERIES))
+
+
+@needs_r
 @pytest.mark.parametrize(
     "options", [{"standard_errors": "HC3"}, {"cluster_by": "school"}, {"standard_errors": "HAC"}], ids=str
 )
@@ -119,6 +133,7 @@ def test_the_bootstrap_agrees_within_monte_carlo_error_and_says_so(name, tmp_pat
     printed, tables = run_in_r(analysis, tmp_path)
     for id, key, tolerance in (
         ("coefficients", "std_error", 0.08),
+        ("effects_at_means", "std_error", 0.08),
         ("coefficients", "df", 1e-7),
         ("joint_tests", "p", 1e-7),
     ):
