@@ -51,6 +51,7 @@ def test_a_wild_predictor_cell_is_a_problem_that_names_its_row_column_and_value(
     found = check(analysis, "unusual_rows")
     assert found.verdict == "problem"
     assert f"x is {value} in row 8" in found.message and f"x is {value} in row 8" in headline_of(analysis)
+    assert analysis.table("unusual_rows")["flag"][0].startswith("wild predictor")
     (review,) = first_remedy(analysis.fit)
     assert list(review.rows) == [7]
     assert alarms(mvlr.analyze(prepare(analysis.data, [ExcludeRows(review.rows)]), analysis.model)) == set()

@@ -173,7 +173,7 @@ NEED_RESIDUALS = [
 
 
 def too_few_rows(needed):
-    counted = dict.fromkeys(["covariance_heatmap", "working_wilks"], f"or at least {needed} rows.")
+    counted = dict.fromkeys(["covariance_heatmap", "sigma_matrix", "working_wilks"], f"or at least {needed} rows.")
     return counted | dict.fromkeys(NEED_RESIDUALS, "no more rows than coefficients")
 
 

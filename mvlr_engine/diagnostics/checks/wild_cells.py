@@ -2,11 +2,15 @@
 
 import re
 
+import numpy as np
+
 from mvlr_engine.dataset import Kind, date_text, number_text
 from mvlr_engine.diagnostics.checks.remedies import logs, review
-from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict
+from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict, distinct
 from mvlr_engine.diagnostics.statistics.far_values import FarValues, disagreement, far_values
 from mvlr_engine.fitting.fit import LeastSquares
+from mvlr_engine.support.arrays import Indices
+from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import counted
 
 DISAGREES = 0.01
@@ -17,8 +21,18 @@ CODE = re.compile(r"-?(9{2,}[78]?|8{3,}|7{3,})(\.9+)?")
 
 
 def judge_wild_cells(fit: LeastSquares) -> Finding | None:
-    findings = [finding for far in far_values(fit) if (finding := _judged(fit, far))]
+    findings = (finding for _, finding in _findings(fit))
     return max(findings, key=lambda each: GRAVITY.index(each.verdict), default=None)
+
+
+def wild_rows(fit: LeastSquares) -> Indices:
+    """Into the sample."""
+    return np.array(distinct(np.empty(0, np.intp), *(far.rows for far, _ in _findings(fit))), np.intp)
+
+
+@cached
+def _findings(fit: LeastSquares) -> list[tuple[FarValues, Finding]]:
+    return [(far, finding) for far in far_values(fit) if (finding := _judged(fit, far))]
 
 
 def _judged(fit: LeastSquares, far: FarValues) -> Finding | None:

@@ -101,7 +101,7 @@ def spread_inflation(fit: LeastSquares) -> Floats:
     order = np.arange(fit.n)[fit.sample.in_time()]
     starts = spread_out(fit.n - NEAR_LAGS, SAMPLED)
     first, *later = (np.square(scaled(fit, order[starts + lag])) for lag in range(NEAR_LAGS + 1))
-    return np.fmax(np.mean(first * np.mean(later, axis=0), axis=1), 1)
+    return np.asarray(np.fmax(np.mean(first * np.mean(later, axis=0), axis=1), 1))
 
 
 def _by_lag(values: Floats, span: slice) -> Floats:

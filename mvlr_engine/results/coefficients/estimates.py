@@ -81,13 +81,14 @@ def _grid(fit: Fit, show: str, shaded: bool) -> Table:
         shade, bold = np.pad(shade, ((0, 1), (0, 0))), np.pad(bold, ((0, 1), (0, 0)))
     corner, *cells = matrix_fields("Coefficient", rows, fit.responses, values, style, shade, bold)
     footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
+    title = "Coefficients at the means" if fit.design.centres else ""
     fields = (corner, *(replace(column, help=VIEWS[show]) for column in cells))
     return _with_remarks(
         fit,
         Table(
             fields,
             (*remarks.at_means(fit), *([footnote] if shaded else ())),
-            title="" if show == "Estimate" else f"Coefficients: {show}",
+            title=title if show == "Estimate" else f"{title or 'Coefficients'}: {show}",
         ),
     )
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.checks.unusual import causes, unusual_rows
 from mvlr_engine.diagnostics.checks.verdicts import distinct
+from mvlr_engine.diagnostics.checks.wild_cells import wild_rows
 from mvlr_engine.diagnostics.statistics.influence import cooks_distance, studentised
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.fitting.fit import Fit, LeastSquares
@@ -48,7 +49,12 @@ def unusual_table(fit: LeastSquares) -> Table:
     """The flagged rows, and then the few that come nearest to it, so that there is something to compare them with."""
     require_residuals(fit)
     found, values = unusual_rows(fit), row_values(fit)
-    kinds = {"sways the fit": found.influential, "outlier": found.outliers, "has a coefficient to itself": found.lone}
+    kinds = {
+        "wild predictor": wild_rows(fit),
+        "sways the fit": found.influential,
+        "outlier": found.outliers,
+        "has a coefficient to itself": found.lone,
+    }
     flagged = distinct(*(rows[:MOST_UNUSUAL] for rows in kinds.values()))[:MOST_UNUSUAL]
     distant = distinct(np.array(flagged, np.intp), _largest(values.distance))
     rows = np.array(distinct(np.array(distant, np.intp), _largest(values.leverage)), np.intp)
