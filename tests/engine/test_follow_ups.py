@@ -72,3 +72,11 @@ def test_box_m_and_levene_beside_covariates_raise_false_alarms_no_more_than_they
         table = analyze(frame, Model(["y1", "y2"], ["g", "a", "b", "c"])).table("spread_tests").to_frame()
         alarms.append(table.groupby("test").p.first()[["box_m", "levene"]] < 0.05)
     assert np.mean(alarms, axis=0).max() <= 0.08
+
+
+def test_a_difference_that_rests_on_a_small_group_spreading_like_the_rest_is_not_passed():
+    wide, narrow = [-1.5, 0.5, 2.0, 3.5, 5.5], [-1.5, -1, -0.5, 0, 0, 0.5, 1, 1.5]
+    frame = pd.DataFrame({"y": [*wide, *narrow, *narrow], "g": np.repeat(list("abc"), [5, 8, 8])})
+    analysis = analyze(frame.sample(frac=1, random_state=1), Model(["y"], ["g"]))
+    assert stats.ttest_ind(wide, narrow, equal_var=False).pvalue > 0.05 > analysis.table("coefficients")["p"][1]
+    assert [remedy.label for remedy in analysis.headline().remedies] == ["Allow for unequal spread"]

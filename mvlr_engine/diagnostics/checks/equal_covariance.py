@@ -17,12 +17,17 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals
 from mvlr_engine.diagnostics.statistics.spread import Spread, spread_tests
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.support.arrays import Floats
 
 # How much the variance differs among rows, over its mean. For two equal groups, these are ratios of 1.7 and 3.
 NOTICEABLE, SERIOUS = 0.25, 0.5
+SMALL_GROUP = 15
+WIDER = 1.5  # the ratio of an HC3 standard error to the classical one
+MOST_ROWS = 500
+USUAL_LEVEL = 0.05
 
 
 def weigh_spread(fit: LeastSquares) -> Weighing:
@@ -43,7 +48,7 @@ def judge_equal_covariance(whole: Fit) -> Finding:
     require_residuals(fit)
     found, weighing = spread_tests(fit), weigh_spread(fit)
     if weighing.verdict is Verdict.OK:
-        return all_clear(fit, "unequal spread in the residuals", weighing.detected)
+        return _judge_small_groups(whole) or all_clear(fit, "unequal spread in the residuals", weighing.detected)
 
     responses = distinct(*weighing.flagged[:-1])
     if responses:
@@ -64,6 +69,31 @@ def judge_equal_covariance(whole: Fit) -> Finding:
         (*using_errors(fit, "Allow for unequal spread", "HC3"), *remedies),
         pressing=weighing.large,
     )
+
+
+def _judge_small_groups(whole: Fit) -> Finding | None:
+    """A small group cannot prove that it spreads more widely. So ask instead whether a finding would survive that."""
+    fit = whole.checked()
+    if fit.n > MOST_ROWS or not errors_of(whole).is_classical:
+        return None
+    factors, rows = fit.design.factors, fit.sample.rows()
+    small = {name for name, each in factors.items() if np.bincount(each.codes(rows)).min() <= SMALL_GROUP}
+    blocks = [block for block in fit.design.blocks if small & set(block.levels)]
+    if not blocks:
+        return None
+    plain, robust = effects(fit), effects(fit.with_model(fit.model.changed(standard_errors="HC3")))
+    lost = (plain.p < USUAL_LEVEL) & (robust.p > USUAL_LEVEL) & (robust.std_error > WIDER * plain.std_error)
+    for block in blocks:
+        if responses := np.flatnonzero(lost[block.columns].any(axis=0)).tolist():
+            message = (
+                f"{named(fit, responses)} may spread more widely in a small group of {block.label}, "
+                "and a difference that looks clear would not be if so."
+            )
+            remedies = using_errors(fit, "Allow for unequal spread", "HC3")
+            return Finding(
+                Verdict.CAUTION, message, remedies, concern="a small group may spread more widely", pressing=True
+            )
+    return None
 
 
 def _pattern(fit: LeastSquares, found: Spread, response: int) -> str:
