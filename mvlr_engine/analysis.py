@@ -18,6 +18,7 @@ from mvlr_engine.preparation.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import CATALOGUE, find_entry
 from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.labels import Labels, labels_of
 from mvlr_engine.results.common.outline import Outline, outline_of
 from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
@@ -98,6 +99,10 @@ class Analysis:
         """The most rows that a table as long as the data can have; 0 for any other result."""
         return entry.length(self.fit) if entry.length else 0
 
+    def is_main(self, entry: AnyEntry) -> bool:
+        """Whether a paper would print it. A prediction is printed once the user has chosen where."""
+        return bool(entry.main(self.fit) or (entry.at_point and entry.kind is Table and self.view.point))
+
     def indispensable(self) -> list[AnyEntry]:
         """The tables that go with any selection of the others."""
         return [entry for entry in CATALOGUE if entry.in_every_bundle(self.fit) and self.calls_for(entry)]
@@ -169,8 +174,11 @@ class Analysis:
     def record(self) -> Record:
         return record_of(self.fit, view_record(self.fit, self.view))
 
-    def draft(self) -> list[str]:
-        return methods_and_results(self.fit)
+    def labels(self, from_file: bool = True) -> Labels:
+        return labels_of(self.fit, from_file)
+
+    def draft(self, labels: Labels | None = None, decimals: int | None = None) -> list[str]:
+        return methods_and_results(self.fit, labels or self.labels(), decimals)
 
     def outline(self) -> Outline:
         return outline_of(self.fit)

@@ -14,6 +14,8 @@ class View:
     """The settings to predict at. A predictor that has none is at its usual value."""
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By a result's id, and then by an option's key."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """The user's own for a report, by a result's id."""
 
     def at(self, point: Point) -> "View":
         return replace(self, point=point)

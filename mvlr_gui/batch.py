@@ -16,6 +16,7 @@ from mvlr_engine.analysis import Analysis, analyze
 from mvlr_engine.comparison import Comparison, compare
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.export.bundle import notes_of
+from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
 from mvlr_engine.export.side_by_side import comparison_bundle
 from mvlr_engine.export.writers.plain import paragraph, plain
@@ -26,6 +27,7 @@ from mvlr_engine.reading import ImportSettings
 from mvlr_engine.reading.settings import CODES, DATE_ORDERS, DECIMAL_MARKS, codes_key
 from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.data.describe import describe
+from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.study import Origin, Study
 from mvlr_engine.support.files import protect
@@ -99,6 +101,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", metavar="PATH", help=f"{' '.join(OUT_SUFFIXES)} or FOLDER/; .csv for one table")
     add("--only-used-columns", action="store_true", help="leave the other columns out of a project, to share it")
     add("--decimal-comma", action="store_true", help="write CSV with decimal commas and semicolons")
+    add = parser.add_argument_group("a report").add_argument
+    add("--appendix", type=_sections, default=(), metavar="NAME,NAME", help=f"'all', or of: {', '.join(Section)}")
+    add("--decimals", type=int, default=USUAL.decimals, metavar="N", help="1 to 6; a very small number gets more")
+    add("--greyscale", action="store_true", help="draw the figures without colour")
+    add("--column-names", action="store_true", help="use these, and not the file's variable labels")
+    add("--title", nargs=2, action="append", default=[], type=_text, metavar=("ID", "TEXT"), help="retitle a result")
     add = parser.add_argument_group("reading (each is worked out unless given)").add_argument
     add("--sheet", type=_text, metavar="NAME")
     add("--header-row", type=int, metavar="N", help="the row with the names, or 0 if there is none")
@@ -124,6 +132,10 @@ def _codes(name: str) -> str:
 
 def _ids(argument: str) -> list[str]:
     return [id.strip() for id in argument.split(",") if id.strip()]
+
+
+def _sections(argument: str) -> list[str]:
+    return list(Section) if argument == "all" else _ids(argument)
 
 
 def _run(options: argparse.Namespace) -> list[str]:
@@ -182,7 +194,8 @@ def _deliver(
         advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
         raise Refusal(" ".join([*lost, advice]))
     analysis = analyze(data, study.model)
-    how_seen: dict[str, Any] = {"tables": options.tables, "view": study.view}
+    view = replace(study.view, titles={**study.view.titles, **dict(options.title)})
+    how_seen: dict[str, Any] = {"tables": options.tables, "view": view}
     if options.predict:
         rows = study.rows_to_predict(options.predict)
         notes = [f"{rows.name}: {note.text}" for note in analysis.quotable(rows).notes]
@@ -202,9 +215,10 @@ def _deliver(
     elif saving == "/":
         export.save_folder(analysis, out, **how_seen, **how)
     elif saving in REPORT_SUFFIXES:
-        return lost + notes_of(analysis) + save_report(analysis, out, **how_seen, protected=protected)
+        notes = save_report(analysis, out, **how_seen, options=_report_options(options), protected=protected)
+        return lost + notes_of(analysis) + notes
     elif saving:
-        export.save_analysis(analysis, out, **how_seen, **how)
+        export.save_analysis(analysis, out, **how_seen, options=_report_options(options), **how)
     else:
         _print(analysis.for_export(study.view), options.tables)
     return lost + notes_of(analysis)
@@ -245,6 +259,9 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
             raise Refusal("--describe, --fitted and --predict take one analysis. Name it with --analysis.")
         if options.out is not None:
             export.suffix_among(Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX))
+    for id, _ in options.title:
+        find_entry(id)
+    _report_options(options)
     if options.only_used_columns and not (options.out or "").lower().endswith(SUFFIX):
         raise Refusal(f"--only-used-columns needs --out, with a name that ends in {SUFFIX}.")
     if options.out is None:
@@ -261,6 +278,10 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
     if suffix == ".csv" and len(options.tables or ()) != 1:
         raise Refusal("A CSV holds one table. Name it with --tables, or give --out FOLDER/ for a CSV of each.")
     return suffix
+
+
+def _report_options(options: argparse.Namespace) -> ReportOptions:
+    return ReportOptions(options.appendix, options.decimals, not options.column_names, options.greyscale)
 
 
 def _model_changes(options: argparse.Namespace) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export import Protected, inputs_of, suffix_among, write_report
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
+from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.files import protect, replacing
@@ -31,10 +32,11 @@ def save_report(
     tables: Sequence[str] | None = None,
     sections: Collection[Section] | None = None,
     view: View | None = None,
+    options: ReportOptions = USUAL,
     protected: Protected = (),
     renderer: Renderer | None = None,
 ) -> list[str]:
-    """The tables with the given ids, or else the tables and plots of the given sections.
+    """The main part and the appendix that `options` asks for; or only the given tables, or the given sections.
 
     Returns a note for each cause that kept plots out. A PDF is refused instead, since its text is drawn too.
     """
@@ -43,12 +45,12 @@ def save_report(
     with replacing(path) as stream:
         analysis = analysis.for_export(view)
         if tables is not None and suffix != ".pdf":
-            write_report(analysis_report(analysis, tables=tables), suffix, stream)
+            write_report(analysis_report(analysis, tables=tables, options=options), suffix, stream)
             return []
         with _given_or_started(renderer) as renderer:  # it starts up while the figures are computed
-            figures = report_figures(analysis, sections) if tables is None else []
+            figures = report_figures(analysis, sections, options) if tables is None else []
             pictures, notes = _pictures(figures, renderer)
-            report = analysis_report(analysis, sections, pictures, tables)
+            report = analysis_report(analysis, sections, pictures, tables, options)
             report = replace(report, parts=[*notes, *report.parts])
             if suffix == ".pdf":
                 try:

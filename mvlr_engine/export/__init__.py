@@ -11,6 +11,7 @@ from mvlr_engine.comparison import Comparison
 from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
 from mvlr_engine.export.companions import replacing_companions, tables_listed_in
 from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
+from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.export.side_by_side import comparison_bundle, comparison_report
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
@@ -18,7 +19,7 @@ from mvlr_engine.support.files import making_folder, protect, replacing
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.view import View
 
-__all__ = ["Picture", "save_analysis", "save_comparison", "save_data", "save_folder", "save_table"]
+__all__ = ["Picture", "ReportOptions", "save_analysis", "save_comparison", "save_data", "save_folder", "save_table"]
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".docx", ".html", ".tex", ".md", ".json")
 ANALYSIS_SUFFIXES = (".xlsx", ".docx", ".html", ".json", ".R", ".tex", ".md")
@@ -55,11 +56,16 @@ def save_analysis(
     tables: Sequence[str] | None = None,
     sections: Collection[Section] | None = None,
     view: View | None = None,
+    options: ReportOptions = USUAL,
     pictures: Sequence[Picture] = (),
     decimal_comma: bool = False,
     protected: Protected = (),
 ) -> None:
-    """The tables with the given ids, or else those of the given sections. Only a CSV has a use for `decimal_comma`."""
+    """The tables with the given ids, or else those of the given sections.
+
+    With neither, a workbook or JSON has every table, and a report has its main part. `options` are for a report, and
+    `decimal_comma` for a CSV.
+    """
     suffix, inputs = suffix_among(path, ANALYSIS_SUFFIXES), inputs_of(analysis, protected)
     protect(path, inputs)
     with replacing(path) as stream:
@@ -70,7 +76,7 @@ def save_analysis(
             bundle = analysis_bundle(analysis, tables, sections, however_long=suffix == ".json")
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
-            write_report(analysis_report(analysis, sections, pictures, tables), suffix, stream)
+            write_report(analysis_report(analysis, sections, pictures, tables, options), suffix, stream)
 
 
 def save_comparison(
@@ -78,6 +84,7 @@ def save_comparison(
     path: Path,
     *,
     tables: Sequence[str] | None = None,
+    options: ReportOptions = USUAL,
     decimal_comma: bool = False,
     protected: Protected = (),
 ) -> None:
@@ -91,7 +98,7 @@ def save_comparison(
                 raise Refusal(f"A CSV holds one table, and this would be {len(bundle.tables)}. Save it as .xlsx.")
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
-            write_report(comparison_report(comparison, tables), suffix, stream)
+            write_report(comparison_report(comparison, tables, options), suffix, stream)
 
 
 def save_folder(

@@ -1,10 +1,10 @@
 """Tables at full length and full precision, with their record: what a workbook, JSON or a folder holds."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.export.selection import Absent, in_reading_order, table_entries, table_or_reason
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary.record import Record, excluded_rows
@@ -20,7 +20,14 @@ class Bundle:
     notes: Sequence[str]
     """For a format with no place for the record: the part of it that needs the user's attention."""
     record_last: bool = False
-    """The table is data, which other programs will look for on the first sheet."""
+    """A workbook opens on its contents, or on data that other programs will look for on the first sheet."""
+    title: str = ""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """For a workbook's contents: by id and in order, the heading that each result comes under."""
+
+    def in_reading_order(self) -> list[Table | Absent]:
+        by_id = {result.id: result for result in self.results}
+        return [by_id[id] for id in self.headings] or list(self.results)
 
     @property
     def tables(self) -> list[Table]:
@@ -62,7 +69,11 @@ def analysis_bundle(
 
     results = [result(entry) for entry in entries]
     absences = [str(each) for each in results if isinstance(each, Absent)]
-    return Bundle(results, analysis.record(), notes_of(analysis) + absences)
+    ordered = sorted(in_reading_order(entries), key=lambda entry: not analysis.is_main(entry))
+    headings = {entry.id: "Main tables" if analysis.is_main(entry) else entry.section.value for entry in ordered}
+    warning = analysis.warning().sentences if ids is None else ()  # a few tables need not wait for the checks
+    title = " ".join([f"Results for {analysis.data.name}.", *warning])
+    return Bundle(results, analysis.record(), notes_of(analysis) + absences, True, title, headings)
 
 
 def notes_of(analysis: Analysis) -> list[str]:

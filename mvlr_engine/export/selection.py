@@ -1,7 +1,7 @@
 """Which results an export holds."""
 
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mvlr_engine.analysis import Analysis
@@ -13,6 +13,8 @@ from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint
+
+EVIDENCE = (Section.COVARIANCE, Section.RESIDUALS, Section.WORKING)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,12 @@ def table_entries(
         if entry.kind is not Table:
             raise Refusal(f"“{entry.id}” is a figure, not a table.")
     return entries
+
+
+def in_reading_order(entries: Iterable[AnyEntry]) -> list[AnyEntry]:
+    """By section, with the findings before their evidence."""
+    order = sorted(Section, key=lambda section: section in EVIDENCE)
+    return sorted(entries, key=lambda entry: order.index(entry.section))
 
 
 def table_or_reason(analysis: Analysis, entry: AnyEntry) -> Table | Absent:
@@ -67,8 +75,9 @@ def figures_of(analysis: Analysis, entry: AnyEntry, most: int) -> Iterator[Figur
     for number, page in enumerate(held, 1):
         checkpoint(entry.title, number / len(pages))
         figure = analysis.figure(entry.id, None, **page)
-        varying = (key for key in page if pages[0][key] != pages[-1][key] and page[key] not in figure.title)
-        title = ", ".join([figure.title, *(f"{labels[key]} {page[key]}" for key in varying)])
+        title = analysis.view.titles.get(entry.id) or figure.title
+        varying = (key for key in page if pages[0][key] != pages[-1][key] and page[key] not in title)
+        title = ", ".join([title, *(f"{labels[key]} {page[key]}" for key in varying)])
         rest = (
             (f"The window has {len(pages) - most:,} more pages of this figure.",) if number == most < len(pages) else ()
         )

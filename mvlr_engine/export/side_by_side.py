@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from mvlr_engine.comparison import Comparison
 from mvlr_engine.export.bundle import Bundle, notes_of
 from mvlr_engine.export.report.contents import Report, tables_report
+from mvlr_engine.export.report.options import ReportOptions
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
 from mvlr_engine.results.summary.record import Record
 from mvlr_engine.results.table import Table
@@ -22,9 +25,11 @@ def comparison_bundle(comparison: Comparison, ids: Sequence[str] | None = None) 
     return Bundle(results, _record(comparison), [*comparison.notes, *notes, *absences])
 
 
-def comparison_report(comparison: Comparison, ids: Sequence[str] | None = None) -> Report:
+def comparison_report(comparison: Comparison, ids: Sequence[str] | None, options: ReportOptions) -> Report:
     bundle = comparison_bundle(comparison, ids)
-    return tables_report(f"Analyses side by side: {comparison.first.data.name}", bundle.results, bundle.record)
+    labels = reduce(or_, (each.labels(options.variable_labels) for each in comparison.analyses.values()))
+    title = f"Analyses side by side: {comparison.first.data.name}"
+    return tables_report(title, bundle.results, bundle.record, labels, options)
 
 
 def _results(comparison: Comparison, id: str) -> Iterator[Table | Absent]:

@@ -59,7 +59,7 @@ class Entry(Generic[Result]):
     title: str
     section: Section
     topic: str
-    """The view within the section. Results with one topic are shown together."""
+    """The view within the section. Results with one topic are shown together, and one with none only in exports."""
     kind: type[Result]
     build: Callable[..., Result]
     options: tuple[Option, ...] = ()

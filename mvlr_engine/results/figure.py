@@ -156,5 +156,7 @@ class Figure:
     footnotes: tuple[str, ...] = ()
     remedies: tuple[Remedy, ...] = ()
     lead: str = ""
+    greyscale: bool = False
+    """On paper, its series differ in shape and dash, not in hue."""
     id: str = ""
     title: str = ""

@@ -1,6 +1,7 @@
 """The Export menu's commands, each of which writes the whole analysis in the background."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
-from mvlr_engine.results.section import Section
+from mvlr_engine.export import ReportOptions
 from mvlr_engine.view import View
 from mvlr_gui.commands.settled import once_fitted
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.dialogs.choose_file import file_to_write
 from mvlr_gui.dialogs.report import ReportDialog
 from mvlr_gui.drawing.qt_renderer import QtRenderer
-from mvlr_gui.export import save_report
+from mvlr_gui.export import REPORT_SUFFIXES, save_report
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.preferences import decimal_comma
 
@@ -41,14 +42,17 @@ def r_script(parent: QWidget, document: Document) -> None:
 
 
 def report(parent: QWidget, document: Document) -> None:
-    def chosen(sections: list[Section], kind: str) -> None:
-        def write(analysis: Analysis, path: Path, decimal_comma: bool, **options: Any) -> None:
-            save_report(analysis, path, sections=sections, renderer=QtRenderer(), **options)
+    def chosen(options: ReportOptions, titles: Mapping[str, str], kind: str) -> None:
+        def write(analysis: Analysis, path: Path, decimal_comma: bool, **how: Any) -> None:
+            if path.suffix.lower() in REPORT_SUFFIXES:
+                save_report(analysis, path, options=options, renderer=QtRenderer(), **how)
+            else:
+                export.save_analysis(analysis, path, options=options, **how)
 
+        document.set_view(replace(document.view, titles=titles))
         _export(parent, document, "report", [kind], write)
 
-    model = document.model
-    ReportDialog(parent, chosen, has_predicted=bool(document.view.point or model.limits or model.predict)).open()
+    once_fitted(document, lambda analysis: ReportDialog(parent, replace(analysis, view=document.view), chosen).open())
 
 
 def side_by_side(parent: QWidget, document: Document) -> None:

@@ -1,47 +1,101 @@
-"""Choosing a report's sections and format."""
+"""Choosing a report's appendix, its look and its format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from mvlr_engine.analysis import Analysis
+from mvlr_engine.export.report.contents import report_entries
+from mvlr_engine.export.report.options import DECIMALS, USUAL, ReportOptions
+from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
-from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
 from mvlr_gui.state.preferences import recall, remember
-from mvlr_gui.widgets.controls import Choice, Text
-from mvlr_gui.widgets.layouts import STRETCH, across
+from mvlr_gui.widgets.controls import Choice, Text, entry
+from mvlr_gui.widgets.layouts import STRETCH, across, down
 
-KINDS = ("Word (*.docx)", "PDF (*.pdf)", "Web page (*.html)")
+KINDS = ("Word (*.docx)", "PDF (*.pdf)", "Web page (*.html)", "Markdown, no plots (*.md)", "LaTeX, no plots (*.tex)")
 ABOUT = {
-    Section.SUMMARY: "a drafted methods-and-results paragraph, and the rows used",
-    Section.COEFFICIENTS: "estimates, intervals and fit",
-    Section.COVARIANCE: "Σ̂ and its heatmap",
-    Section.RESIDUALS: "the report card and its plots",
-    Section.TESTS: "joint tests, comparisons and hypotheses",
-    Section.PREDICT: "scenarios and the profiler",
+    Section.COEFFICIENTS: "equations, fit, the interval plot and collinearity",
+    Section.TESTS: "all four statistics, each response, and group means",
+    Section.PREDICT: "predictions and the profiler",
+    Section.COVARIANCE: "the heatmap of Σ̂",
+    Section.RESIDUALS: "the plots and tests behind the report card",
+    Section.SUMMARY: "the count of rows used and left out",
     Section.WORKING: "the method, step by step",
 }
-USUAL = [section.value for section in Section if section not in (Section.PREDICT, Section.WORKING)]
+MAIN = (
+    "The report has a draft of the methods and results, the main tables, the report card, "
+    "and any tests or predictions that you have set up."
+)
 
 
 class ReportDialog(Form):
-    def __init__(self, parent: QWidget, write: Callable[[list[Section], str], object], has_predicted: bool) -> None:
-        self.ticks = {section: QCheckBox(f"{section}: {ABOUT[section]}") for section in Section}
-        for section, tick in self.ticks.items():
-            tick.setChecked(section in recall("report_sections", USUAL))
-        if has_predicted:
-            self.ticks[Section.PREDICT].setChecked(True)
+    """`analysis` follows the view on screen. `write` gets the options, the user's titles and the kind of file."""
+
+    def __init__(
+        self, parent: QWidget, analysis: Analysis, write: Callable[[ReportOptions, Mapping[str, str], str], object]
+    ) -> None:
+        self._analysis, self._titles = analysis, dict(analysis.view.titles)
+        self._titled: list[AnyEntry] = []
+        self.ticks = {
+            section: _tick(f"{section}: {about}", f"report_{section.name}") for section, about in ABOUT.items()
+        }
+        self.greyscale = _tick("Greyscale figures", "report_greyscale")
+        self.labels = _tick("Use the file's variable labels", "report_labels", usual=True)
+        self.decimals = Choice("Decimals", [str(places) for places in DECIMALS])
+        self.decimals.setCurrentText(str(recall("report_decimals", USUAL.decimals)))
         self.kind = Choice("Format", KINDS)
         self.kind.setCurrentText(recall("report_kind", KINDS[0]))
-        kind = across(Text("Format", wrap=False), self.kind, STRETCH)
-        super().__init__(parent, "Report", "Save as…", Text("Include:"), *self.ticks.values(), kind)
-        self.accepted.connect(lambda: write(self._sections(), self.kind.currentText()))
+        self.titled = Choice("Title of", picked=lambda _: self._show_title())
+        self.title = entry("Title", "Type a title of your own")
+        super().__init__(
+            parent,
+            "Report",
+            "Save as…",
+            Text(MAIN),
+            Text("Add an appendix", bold=True),
+            down(*self.ticks.values(), gap=6),
+            Text("Look", bold=True),
+            across(Text("Format", wrap=False), self.kind, Text("Decimals", wrap=False), self.decimals, STRETCH),
+            across(self.greyscale, self.labels, STRETCH, gap=16),
+            across(Text("Title of", wrap=False), self.titled, self.title),
+        )
+        self.setMinimumWidth(600)
+        self.labels.setVisible(bool(analysis.labels().columns))
+        self._offer_titles()
+        for tick in self.ticks.values():
+            tick.toggled.connect(self._offer_titles)
+        self.title.textEdited.connect(self._keep_title)
+        self.accepted.connect(lambda: write(self._options(), self._titles, self.kind.currentText()))
 
     def submit(self) -> None:
-        if not self._sections():
-            raise Refusal("Tick at least one section.")
-        remember("report_sections", [section.value for section in self._sections()])
+        for tick in self.findChildren(QCheckBox):
+            remember(tick.objectName(), tick.isChecked())
+        remember("report_decimals", self._options().decimals)
         remember("report_kind", self.kind.currentText())
 
-    def _sections(self) -> list[Section]:
-        return [section for section, tick in self.ticks.items() if tick.isChecked()]
+    def _options(self) -> ReportOptions:
+        appendix = [section for section, tick in self.ticks.items() if tick.isChecked()]
+        decimals = int(self.decimals.currentText())
+        return ReportOptions(appendix, decimals, self.labels.isChecked(), self.greyscale.isChecked())
+
+    def _offer_titles(self) -> None:
+        main, appendix = report_entries(self._analysis, options=self._options())
+        self._titled = sorted([*main, *appendix], key=lambda each: each.kind is not Figure)
+        self.titled.offer([f"{each.kind.__name__}: {each.title}" for each in self._titled])
+        self._show_title()
+
+    def _show_title(self) -> None:
+        self.title.setText(self._titles.get(self._titled[self.titled.currentIndex()].id, ""))
+
+    def _keep_title(self, text: str) -> None:
+        self._titles[self._titled[self.titled.currentIndex()].id] = text.strip()
+
+
+def _tick(text: str, preference: str, usual: bool = False) -> QCheckBox:
+    tick = QCheckBox(text)
+    tick.setObjectName(preference)
+    tick.setChecked(recall(preference, usual))
+    return tick

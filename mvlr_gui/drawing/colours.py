@@ -25,6 +25,10 @@ class Colours:
     negative: str
     positive: str
     series: tuple[str, ...]
+    neutral: str | None = None
+    """The middle of the diverging scale, where that is not the surface."""
+    patterned: bool = False
+    """Series differ in shape and dash too."""
 
     def of(self, colour: Colour) -> QColor:
         """The colour that a figure means."""
@@ -32,7 +36,7 @@ class Colours:
 
     def diverging(self, shade: float) -> QColor:
         """From orange at −1, through the surface at 0, to blue at 1. The theme's text reads on all of it."""
-        start, end = QColor(self.surface), QColor(self.positive if shade > 0 else self.negative)
+        start, end = QColor(self.neutral or self.surface), QColor(self.positive if shade > 0 else self.negative)
         share = min(abs(shade), 1.0) if shade == shade else 0.0
         channels = zip((start.red(), start.green(), start.blue()), (end.red(), end.green(), end.blue()), strict=True)
         red, green, blue = (round(a + (b - a) * share) for a, b in channels)
@@ -73,6 +77,25 @@ DARK = Colours(
     negative="#a4581a",
     positive="#2b66ad",
     series=("#6cabf5", "#f0a830", "#2fc79c", "#dd8fbf", "#a5dcf7", "#f07d3a", "#e6da55", "#c3cad4"),
+)
+GREY = Colours(
+    window="#f4f4f4",
+    surface="#ffffff",
+    border="#d4d4d4",
+    text="#000000",
+    muted="#606060",
+    accent="#000000",
+    on_accent="#ffffff",
+    tint="#e6e6e6",
+    ok="#000000",
+    caution="#000000",
+    problem="#000000",
+    highlight="#000000",
+    negative="#ffffff",
+    positive="#868686",
+    series=("#303030", "#8c8c8c", "#000000", "#6a6a6a", "#484848", "#a4a4a4", "#181818", "#7a7a7a"),
+    neutral="#d8d8d8",
+    patterned=True,
 )
 
 

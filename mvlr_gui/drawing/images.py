@@ -20,7 +20,7 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.support.arrays import NO_ROWS
 from mvlr_gui.drawing.canvas import Canvas
-from mvlr_gui.drawing.colours import LIGHT
+from mvlr_gui.drawing.colours import GREY, LIGHT, Colours
 from mvlr_gui.drawing.kinds import drawing_of, heights
 from mvlr_gui.drawing.panels.panel_grid import PanelGrid
 from mvlr_gui.drawing.qt_thread import on_qt_thread
@@ -85,12 +85,13 @@ def _paint(figure: Figure, device: QPaintDevice, scale: float) -> None:
     page = QRectF(0, 0, size.width(), size.height())
     drawing = drawing_of(figure, NO_DATA, (round(1.5 * size.width()), round(1.5 * size.height())), NO_ROWS)
     area = page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+    colours = GREY if figure.greyscale else LIGHT
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        painter.fillRect(page, QColor(LIGHT.surface))
-        canvas = _canvas(painter)
+        painter.fillRect(page, QColor(colours.surface))
+        canvas = _canvas(painter, colours)
         if isinstance(drawing, PanelGrid):
-            picture = on_qt_thread(lambda: _recorded(drawing, area))
+            picture = on_qt_thread(lambda: _recorded(drawing, area, colours))
             # Qt scales a picture by the ratio of the resolutions, which this undoes.
             painter.scale(picture.logicalDpiX() / device.logicalDpiX(), picture.logicalDpiY() / device.logicalDpiY())
             picture.play(painter)
@@ -98,20 +99,20 @@ def _paint(figure: Figure, device: QPaintDevice, scale: float) -> None:
             drawing.paint(canvas, area)
 
 
-def _canvas(painter: QPainter) -> Canvas:
+def _canvas(painter: QPainter, colours: Colours) -> Canvas:
     font = QFont(QGuiApplication.font())
     font.setPixelSize(FONT_SIZE)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    return Canvas(painter, LIGHT, font, on_screen=False)
+    return Canvas(painter, colours, font, on_screen=False)
 
 
-def _recorded(grid: PanelGrid, area: QRectF) -> QPicture:
+def _recorded(grid: PanelGrid, area: QRectF, colours: Colours) -> QPicture:
     """The strokes alone, so that turning them into pixels or a file is left to the worker."""
     picture, scene = QPicture(), Scene()
     try:
         with _PagePainter(picture) as painter:
-            grid.paint(_canvas(painter), area, scene)
+            grid.paint(_canvas(painter, colours), area, scene)
     finally:
         delete(scene)
     return picture

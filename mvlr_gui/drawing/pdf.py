@@ -20,6 +20,8 @@ from mvlr_engine.export.report.printed_table import (
     keeps_with_next,
     page_parts,
     rows_of,
+    shrinkage,
+    spanners,
 )
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.support.progress import checkpoint
@@ -157,25 +159,42 @@ def _paragraph(text: str, font: QFont, points_above: float, keeps: bool = False)
 def _table(grid: Grid) -> Iterator[_Strip]:
     """A short table stays whole. A long one repeats its headings on each page."""
     size = min(9, 9 * DIGIT / QFontMetricsF(_font(9)).horizontalAdvance("0"))  # a face wider than Times is set smaller
+    size, digit = size * shrinkage(grid), DIGIT * shrinkage(grid)
     plain, bold, italic = _font(size), _font(size, bold=True), _font(size, italic=True)
-    headings = [_RULE, *_row([(c, c.heading, italic if c.italic else plain) for c in grid], from_bottom=True), _RULE]
+    lower = _row([(c, c.heading, italic if c.italic else plain) for c in grid], digit, from_bottom=True)
+    headings = [_RULE, *_spanner_row(grid, plain, digit), *lower, _RULE]
     yield from headings
     for place, row in enumerate(rows_of(grid)):
-        *lines, last = _row([(column, text, bold if is_bold else plain) for column, text, is_bold in row])
+        *lines, last = _row([(column, text, bold if is_bold else plain) for column, text, is_bold in row], digit)
         for strip in (*lines, replace(last, keeps=keeps_with_next(grid, place))):
             yield replace(strip, headings=headings)
     yield _RULE
 
 
-def _row(cells: Sequence[tuple[GridColumn, str, QFont]], from_bottom: bool = False) -> list[_Strip]:
+def _spanner_row(grid: Grid, font: QFont, digit: float) -> list[_Strip]:
+    left, placed = 0.0, []
+    for text, columns in spanners(grid):
+        room = digit * sum(column.width for column in columns)
+        layout = _layout(text, font, room)
+        slack = (room - layout.lineAt(i).naturalTextWidth() for i in range(layout.lineCount()))
+        placed.append([_Line(layout, i, left + each / 2, font.pixelSize()) for i, each in enumerate(slack)])
+        left += room
+    return _stacked(placed, font.pixelSize(), from_bottom=True) if placed else []
+
+
+def _row(cells: Sequence[tuple[GridColumn, str, QFont]], digit: float, from_bottom: bool = False) -> list[_Strip]:
     """A strip for each line of its tallest cell."""
-    size, left, placed = cells[0][2].pixelSize(), GUTTER / 2 * DIGIT, []
+    size, left, placed = cells[0][2].pixelSize(), GUTTER / 2 * digit, []
     for column, text, font in cells:
-        room = (column.width - GUTTER) * DIGIT
-        layout = _layout(text, font, None if column.numeric and not from_bottom else room + DIGIT)
+        room = (column.width - GUTTER) * digit
+        layout = _layout(text, font, None if column.numeric and not from_bottom else room + digit)
         slack = (room - layout.lineAt(i).naturalTextWidth() for i in range(layout.lineCount()))
         placed.append([_Line(layout, i, left + each if column.numeric else left, size) for i, each in enumerate(slack)])
-        left += column.width * DIGIT
+        left += column.width * digit
+    return _stacked(placed, size, from_bottom)
+
+
+def _stacked(placed: Sequence[Sequence[_Line]], size: float, from_bottom: bool) -> list[_Strip]:
     count = max(map(len, placed))
     depths = range(-count, 0) if from_bottom else range(count)
     strips = [_Strip(LEADING * size, [each[i] for each in placed if -len(each) <= i < len(each)]) for i in depths]

@@ -47,7 +47,7 @@ class SectionPage(Page):
         self._controls = controls or {}
         self._entries: dict[str, list[AnyEntry]] = {}
         for entry in CATALOGUE:
-            if entry.section is section:
+            if entry.section is section and entry.topic:
                 self._entries.setdefault(entry.topic, []).append(entry)
         self.topics = Topics({topic: partial(self._make, document, topic) for topic in self._entries})
         self.side, contents = side, QWidget()

@@ -4,20 +4,25 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, groupby
 
 from mvlr_engine.analysis import Analysis
+from mvlr_engine.export.report.intervals import with_intervals
+from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.export.report.printed_table import Grid, grid_of
-from mvlr_engine.export.selection import Absent, figures_of, table_entries, table_or_reason
+from mvlr_engine.export.selection import Absent, figures_of, in_reading_order, table_entries, table_or_reason
+from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.formatting import Style
+from mvlr_engine.results.paper.labelling import labelled
 from mvlr_engine.results.section import Section
-from mvlr_engine.results.summary.record import excluded_rows
+from mvlr_engine.results.summary.record import Record, excluded_rows
 from mvlr_engine.results.table import Table, texts
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.text import one_line
 
-USUAL_SECTIONS = tuple(section for section in Section if section is not Section.WORKING)
-EVIDENCE = (Section.COVARIANCE, Section.RESIDUALS, Section.WORKING)  # a reader wants the findings first
+WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS)
 MOST_FIGURE_PAGES = 10
 MOST_REPORT_CELLS = 6_000
 MOST_REPORT_COLUMNS = 61
@@ -57,14 +62,27 @@ class Report:
     """False for one table, which is to go into a document of the user's own."""
 
 
-def report_figures(analysis: Analysis, sections: Collection[Section] | None = None) -> list[Figure]:
+def report_entries(
+    analysis: Analysis, sections: Collection[Section] | None = None, options: ReportOptions = USUAL
+) -> tuple[list[AnyEntry], list[AnyEntry]]:
+    """The results of the main part, and the rest. Given `sections`, a report has those whole and no main part."""
+    entries = in_reading_order(each for each in analysis.entries() if each.in_report and not each.length)
+    main = [each for each in entries if sections is None and analysis.is_main(each)]
+    wanted = options.appendix if sections is None else sections
+    return main, [each for each in entries if each.section in wanted and each not in main]
+
+
+def report_figures(
+    analysis: Analysis, sections: Collection[Section] | None = None, options: ReportOptions = USUAL
+) -> list[Figure]:
     """The figures to draw for a report. One that cannot be computed is left to the report to explain."""
     figures: list[Figure] = []
-    for entry in _entries(analysis, sections):
+    for entry in chain(*report_entries(analysis, sections, options)):
         if entry.kind is Figure:
             with suppress(Refusal):
                 figures += figures_of(analysis, entry, MOST_FIGURE_PAGES)
-    return figures
+    labels = analysis.labels(options.variable_labels)
+    return [replace(labelled(figure, labels), greyscale=options.greyscale) for figure in figures]
 
 
 def analysis_report(
@@ -72,28 +90,37 @@ def analysis_report(
     sections: Collection[Section] | None = None,
     pictures: Sequence[Picture] = (),
     tables: Sequence[str] | None = None,
+    options: ReportOptions = USUAL,
 ) -> Report:
-    """The given tables, or else the given sections; and in any case the record."""
-    entries = _entries(analysis, sections) if tables is None else table_entries(analysis, tables)
+    """The given tables, or else the given sections, or else the main part and its appendix; and always the record."""
+    main, rest = report_entries(analysis, sections, options)
+    if tables is not None:
+        main, rest = [], in_reading_order(table_entries(analysis, tables))
+    printer = _Printer(analysis, analysis.labels(options.variable_labels), options, pictures)
     parts: list[Part] = []
-    if tables is None and Section.SUMMARY in (sections or USUAL_SECTIONS):
-        parts += [Heading("Methods and results (a draft)"), *map(one_line, analysis.draft())]
-    items, details = zip(*analysis.record(), strict=True)
-    record = Table((texts("item", "Item", items), texts("detail", "Detail", details)), title="The data and the model")
-    parts += [Heading("Data and model"), _table_exhibit(record)]
-    for section in sorted(Section, key=lambda section: section in EVIDENCE):
-        found = [part for entry in entries if entry.section is section for part in _parts(analysis, entry, pictures)]
-        heading = [] if section is Section.SUMMARY else [Heading(section.value)]
-        parts += [*heading, *found] if found else []
+    if tables is None and (sections is None or Section.SUMMARY in sections):
+        draft = analysis.draft(printer.labels, options.decimals)
+        parts += [Heading("Methods and results (a draft)"), *map(one_line, draft)]
+    if main:
+        parts += [Heading("Tables and figures"), *chain(*map(printer.parts, main))]
+    parts.append(_record_exhibit("The data and the model", analysis.record(), printer.labels))
+    for section, entries in groupby(rest, lambda entry: entry.section):
+        if found := list(chain(*map(printer.parts, entries))):
+            parts += [Heading(f"Appendix: {section}" if main else section.value), *found]
     kind = "Multivariate regression" if len(analysis.model.responses) > 1 else "Regression"
     return Report(one_line(f"{kind}: {analysis.data.name}"), list(_numbered(parts)))
 
 
-def tables_report(title: str, results: Sequence[Table | Absent], record: Sequence[tuple[str, str]]) -> Report:
-    items, details = zip(*record, strict=True)
-    about = Table((texts("item", "Item", items), texts("detail", "Detail", details)), title="The data and the models")
-    parts = [one_line(str(each)) if isinstance(each, Absent) else _table_exhibit(each) for each in (*results, about)]
-    return Report(one_line(title), list(_numbered(parts)))
+def tables_report(
+    title: str, results: Sequence[Table | Absent], record: Record, labels: Labels, options: ReportOptions
+) -> Report:
+    parts = [
+        one_line(str(each)) if isinstance(each, Absent) else _table_exhibit(labelled(each, labels), options)
+        for each in results
+    ]
+    return Report(
+        one_line(title), list(_numbered([*parts, _record_exhibit("The data and the models", record, labels)]))
+    )
 
 
 def table_report(table: Table, analysis: Analysis | None = None) -> Report:
@@ -108,35 +135,58 @@ def table_report(table: Table, analysis: Analysis | None = None) -> Report:
     return Report(exhibit.title, [exhibit], whole=False)
 
 
-def _entries(analysis: Analysis, sections: Collection[Section] | None) -> list[AnyEntry]:
-    wanted = USUAL_SECTIONS if sections is None else sections
-    return [e for e in analysis.entries() if e.section in wanted and e.in_report and not e.length]
+@dataclass(frozen=True)
+class _Printer:
+    """Turns results into parts, all with the same labels and decimals."""
+
+    analysis: Analysis
+    labels: Labels
+    options: ReportOptions
+    pictures: Sequence[Picture]
+
+    def parts(self, entry: AnyEntry) -> list[Part]:
+        if entry.kind is Table:
+            result = table_or_reason(self.analysis, entry)
+            if isinstance(result, Absent):
+                return [_absence(entry, result.reason)]
+            table = labelled(self._warned(entry, result), self.labels)
+            title = self.analysis.view.titles.get(entry.id) or table.title
+            return [_table_exhibit(replace(table, title=title), self.options)]
+        own: list[Part] = [_exhibit(each.figure, each.png) for each in self.pictures if each.figure.id == entry.id]
+        if self.pictures and not own:
+            try:
+                self.analysis.figure(entry.id)
+            except Refusal as refusal:
+                return [_absence(entry, str(refusal))]
+        return own
+
+    def _warned(self, entry: AnyEntry, table: Table) -> Table:
+        """A table may be lifted into a manuscript alone, so each one with tests says if they cannot be trusted."""
+        has_tests = entry.section in WITH_TESTS and any(each.style is Style.P for each in table.shown_fields)
+        warning = " ".join(self.analysis.warning().sentences) if has_tests else ""
+        if not warning or warning in table.lead:
+            return table
+        fields = tuple(replace(each, bold=None) for each in table.fields)
+        return replace(table, fields=fields, lead=f"{warning} {table.lead}")
 
 
-def _parts(analysis: Analysis, entry: AnyEntry, pictures: Sequence[Picture]) -> list[Part]:
-    if entry.kind is Table:
-        result = table_or_reason(analysis, entry)
-        return [_absence(entry, result.reason) if isinstance(result, Absent) else _table_exhibit(result)]
-    own: list[Part] = [_exhibit(each.figure, each.png) for each in pictures if each.figure.id == entry.id]
-    if pictures and not own:
-        try:
-            analysis.figure(entry.id)
-        except Refusal as refusal:
-            return [_absence(entry, str(refusal))]
-    return own
+def _record_exhibit(title: str, record: Record, labels: Labels) -> Exhibit:
+    key = "; ".join(f"{name}: {label}" for name, label in labels.columns.items())
+    items, details = zip(*record, *([("Labels", key)] if key else []), strict=True)
+    return _table_exhibit(Table((texts("item", "Item", items), texts("detail", "Detail", details)), title=title), USUAL)
 
 
 def _absence(entry: AnyEntry, reason: str) -> str:
     return one_line(f"{entry.title}: not available. {reason}")
 
 
-def _table_exhibit(table: Table) -> Exhibit:
+def _table_exhibit(table: Table, options: ReportOptions) -> Exhibit:
     columns = min(len(table.shown_fields), MOST_REPORT_COLUMNS)
     rows = min(len(table), MOST_REPORT_CELLS // columns)
     sizes = ((rows, len(table), "rows"), (columns, len(table.shown_fields), "columns"))
     cut = " and ".join(f"{shown:,} of {every:,} {what}" for shown, every, what in sizes if shown < every)
     more = [f"Only the first {cut} are shown. A workbook or CSV export has them all."] if cut else []
-    return _exhibit(table, grid_of(table, rows, columns), more)
+    return _exhibit(table, with_intervals(grid_of(table, rows, columns, options.decimals)), more)
 
 
 def _exhibit(result: Table | Figure, body: Grid | bytes, more: Sequence[str] = ()) -> Exhibit:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
@@ -14,10 +14,11 @@ from mvlr_engine.support.text import one_line
 
 DIGIT_SPACE, POINT_SPACE, UNBROKEN_SPACE = "\u2007", "\u2008", "\u00a0"
 PAGE_WIDTH = 104  # in digits: 6.5 inches of Times at 9 points
+WIDEST_SPANNED = 125  # models side by side may be set as small as 7.5 points
 GUTTER = 2.2
 WRAP_WIDTH = 24
 MOST_UNBROKEN_ROWS = 16
-SYMBOLS = {"p", "t", "F", "r", "z", "n", "df", "df₁", "df₂", "R²"}
+SYMBOLS = {"p", "t", "F", "r", "z", "n", "df", "df₁", "df₂", "R²", "B", "SE", "SD", "M", "d"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,13 @@ class GridColumn:
     numeric: bool
     spare: float = 0
     """Its share of the room that the page has left over."""
+    spanner: str = ""
+    """A heading above its own, which it shares with its neighbours."""
+
+    @property
+    def full_heading(self) -> str:
+        """For a format with one row of headings."""
+        return f"{self.spanner}: {self.heading}" if self.spanner else self.heading
 
     @property
     def italic(self) -> bool:
@@ -63,13 +71,13 @@ def _letter_width(letter: str) -> float:
     return 1.45 if letter.isupper() else 1.15 if letter in "−×<>=+" else 1.0
 
 
-def grid_of(table: Table, rows: int | None = None, columns: int | None = None) -> Grid:
-    """The first rows and columns. A column of remarks that has none is left out."""
+def grid_of(table: Table, rows: int | None = None, columns: int | None = None, places: int | None = None) -> Grid:
+    """The first rows and columns, as on screen or with a paper's `places`. An empty column of remarks is left out."""
     fields, shown = table.shown_fields[:columns], range(len(table))[:rows]
     grid = []
     for place, field in enumerate(fields):
         checkpoint(f"Laying out {table.title}", place / len(fields))
-        column = _column(field, shown)
+        column = _column(field, shown, places)
         if not place or column.numeric or any(column.cells):
             grid.append(column)
     return grid
@@ -84,7 +92,19 @@ def page_parts(grid: Grid) -> list[Grid]:
     stub = [grid[0], *takewhile(lambda column: not column.numeric, grid[1:])]
     while len(stub) > 1 and _total(stub) > 0.65 * PAGE_WIDTH:
         stub.pop()
-    return [_stretched(stub + part) for part in _fitting(grid[len(stub) :], PAGE_WIDTH - _total(stub))]
+    room = WIDEST_SPANNED if grid[-1].spanner else PAGE_WIDTH
+    return [_stretched(stub + part) for part in _fitting(grid[len(stub) :], room - _total(stub))]
+
+
+def shrinkage(part: Grid) -> float:
+    """By what its type and its widths are multiplied to fit the page."""
+    return round(PAGE_WIDTH / _total(part), 6)
+
+
+def spanners(part: Grid) -> list[tuple[str, Grid]]:
+    """The upper row of headings, each with its columns. Most tables have none."""
+    groups = [(spanner, list(group)) for spanner, group in groupby(part, lambda column: column.spanner)]
+    return groups if any(spanner for spanner, _ in groups) else []
 
 
 def rows_of(grid: Grid) -> Iterator[list[tuple[GridColumn, str, bool]]]:
@@ -102,16 +122,18 @@ def keeps_with_next(grid: Grid, row: int) -> bool:
     return is_group_heading or (not names[row + 1] and any(names[row + 2 : row + 6]))
 
 
-def _column(field: Field, rows: range) -> GridColumn:
+def _column(field: Field, rows: range, places: int | None) -> GridColumn:
     numeric = field.style not in (Style.TEXT, Style.DATE)
-    cells = [one_line(field.text(row)) for row in rows]
+    cells = [one_line(field.text(row, places)) for row in rows]
     bold = [False] * len(rows) if field.bold is None else field.bold[: len(rows)].tolist()
-    return GridColumn(one_line(field.label), _on_the_point(cells) if numeric else cells, bold, numeric)
+    spanner = field.spanner if places else ""
+    heading = one_line(field.label.removeprefix(f"{spanner}: ") if spanner else field.label)
+    return GridColumn(heading, on_the_point(cells) if numeric else cells, bold, numeric, spanner=one_line(spanner))
 
 
-def _on_the_point(cells: Sequence[str]) -> list[str]:
+def on_the_point(cells: Sequence[str]) -> list[str]:
     """Padded so that, set to the right, their decimal points line up."""
-    tails = [len(match[0]) if (match := re.search(r"\.\d+%?$", cell)) else 0 for cell in cells]
+    tails = [len(match[0]) if (match := re.search(r"\.\d+[%,\]]?$", cell)) else 0 for cell in cells]
     padding = POINT_SPACE + DIGIT_SPACE * (max(tails) - 1) if any(tails) else ""
     return [
         (cell + padding[tail:] if cell and "e" not in cell else cell).replace(" ", UNBROKEN_SPACE)
@@ -143,12 +165,14 @@ def _under_group_headings(grid: Grid) -> Grid:
 def _fitting(columns: Grid, room: float) -> list[Grid]:
     """As few parts as fit, of even size, so that the last is not one stray column."""
 
+    units = [group for _, group in spanners(columns)] or [[column] for column in columns]
+
     def packed(most: int) -> list[Grid]:
         parts: list[Grid] = [[]]
-        for column in columns:
-            if parts[-1] and (len(parts[-1]) == most or _total(parts[-1]) + column.width > room):
+        for unit in units:
+            if parts[-1] and (len(parts[-1]) >= most or _total(parts[-1] + unit) > room):
                 parts.append([])
-            parts[-1].append(column)
+            parts[-1] += unit
         return parts
 
     tight = packed(len(columns))
@@ -157,6 +181,8 @@ def _fitting(columns: Grid, room: float) -> list[Grid]:
 
 def _stretched(part: Grid) -> Grid:
     """Spare room goes to each column's margin, then to text that would wrap, and then to all alike."""
+    if part[-1].spanner and _total(part) > PAGE_WIDTH:
+        return part
     spare = max(PAGE_WIDTH - _total(part) - len(part), 0)
     wants = [max(max(c.widest_cell, printed_width(c.heading)) + GUTTER - c.width, 0) for c in part]
     granted = min(1, spare / (sum(wants) or 1))

@@ -12,7 +12,15 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Inches, Mm, Pt, RGBColor
 
 from mvlr_engine.export.report.contents import Exhibit, Heading, Report
-from mvlr_engine.export.report.printed_table import PAGE_WIDTH, Grid, GridColumn, keeps_with_next, page_parts, rows_of
+from mvlr_engine.export.report.printed_table import (
+    PAGE_WIDTH,
+    Grid,
+    keeps_with_next,
+    page_parts,
+    rows_of,
+    shrinkage,
+    spanners,
+)
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.support.progress import checkpoint
 
@@ -23,10 +31,10 @@ STYLES = {
     "Normal": (11, 0, 8, False),
     "Title": (18, 0, 12, True),
     "Heading 1": (14, 20, 4, True),
-    "Caption": (11, 14, 4, True),
+    "Caption": (11, 10, 4, True),
     "Lead": (10, 0, 4, True),
-    "Cell": (9, 1.5, 1.5, False),
-    "Note": (9, 4, 8, False),
+    "Cell": (9, 1, 1, False),
+    "Note": (9, 4, 4, False),
 }
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _W = nsdecls("w")
@@ -55,6 +63,7 @@ def _blank(title: str) -> Any:
     properties.title, properties.author, properties.comments = title[:255], "", f"Written by {PROGRAM}"
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = (page.page_width - TEXT_WIDTH) // 2
+    page.top_margin = page.bottom_margin = Mm(22)
     for name, (size, before, after, keeps) in STYLES.items():
         known = name in document.styles
         style = document.styles[name] if known else document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
@@ -97,28 +106,34 @@ def _add_exhibit(document: Any, exhibit: Exhibit) -> None:
 
 def _add_table(document: Any, grid: Grid) -> None:
     """As XML, a row at a time: python-docx's own cells take time that grows with the square of the table."""
-    scale = TEXT_WIDTH.twips / PAGE_WIDTH
+    scale = shrinkage(grid) * TEXT_WIDTH.twips / PAGE_WIDTH
+    half_points, margin = int(2 * STYLES["Cell"][0] * shrinkage(grid)), round(75 * shrinkage(grid))
+    size = f'<w:sz w:val="{half_points}"/>' if shrinkage(grid) < 1 else ""
     columns = "".join(f'<w:gridCol w:w="{column.width * scale:.0f}"/>' for column in grid)
     table = parse_xml(
         f'<w:tbl {_W}><w:tblPr><w:tblW w:w="{TEXT_WIDTH.twips}" w:type="dxa"/>'
         f'<w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders><w:tblLayout w:type="fixed"/>'
-        '<w:tblCellMar><w:left w:w="75" w:type="dxa"/><w:right w:w="75" w:type="dxa"/></w:tblCellMar>'
+        f'<w:tblCellMar><w:left w:w="{margin}" w:type="dxa"/><w:right w:w="{margin}" w:type="dxa"/></w:tblCellMar>'
         f"</w:tblPr><w:tblGrid>{columns}</w:tblGrid></w:tbl>"
     )
     document.element.body.sectPr.addprevious(table)
 
-    def cell(column: GridColumn, text: str, emphasis: str, keeps: bool, frame: str = "") -> str:
+    def cell(under: Grid, text: str, emphasis: str, keeps: bool, frame: str = "") -> str:
+        width, side = scale * sum(column.width for column in under), "right" if under[0].numeric else "left"
+        span, side = (f'<w:gridSpan w:val="{len(under)}"/>', "center") if len(under) > 1 else ("", side)
         return (
-            f'<w:tc><w:tcPr><w:tcW w:w="{column.width * scale:.0f}" w:type="dxa"/>{frame}</w:tcPr>'
+            f'<w:tc><w:tcPr><w:tcW w:w="{width:.0f}" w:type="dxa"/>{span}{frame}</w:tcPr>'
             f'<w:p><w:pPr><w:pStyle w:val="Cell"/>{"<w:keepNext/>" * keeps}'
-            f'<w:jc w:val="{"right" if column.numeric else "left"}"/></w:pPr>'
-            f'<w:r><w:rPr>{emphasis}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p></w:tc>'
+            f'<w:jc w:val="{side}"/><w:rPr>{size}</w:rPr></w:pPr>'
+            f'<w:r><w:rPr>{emphasis}{size}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p></w:tc>'
         )
 
     ruled = f'<w:tcBorders><w:bottom {_RULE}/></w:tcBorders><w:vAlign w:val="bottom"/>'
-    headings = "".join(cell(column, column.heading, "<w:i/>" * column.italic, True, ruled) for column in grid)
-    table.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{headings}</w:tr>"))
+    upper = "".join(cell(under, text, "", True, ruled if text else "") for text, under in spanners(grid))
+    lower = "".join(cell([column], column.heading, "<w:i/>" * column.italic, True, ruled) for column in grid)
+    for headings in filter(None, (upper, lower)):
+        table.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{headings}</w:tr>"))
     for place, row in enumerate(rows_of(grid)):
         keeps = keeps_with_next(grid, place)
-        cells = "".join(cell(column, text, "<w:b/>" * bold, keeps) for column, text, bold in row)
+        cells = "".join(cell([column], text, "<w:b/>" * bold, keeps) for column, text, bold in row)
         table.append(parse_xml(f"<w:tr {_W}>{cells}</w:tr>"))

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from html import escape
 
 from mvlr_engine.export.report.contents import Heading, Part, Report
-from mvlr_engine.export.report.printed_table import PAGE_WIDTH, Grid, GridColumn, page_parts, rows_of
+from mvlr_engine.export.report.printed_table import (
+    PAGE_WIDTH,
+    Grid,
+    GridColumn,
+    page_parts,
+    rows_of,
+    shrinkage,
+    spanners,
+)
 from mvlr_engine.support.progress import checkpoint
 
 STYLE = """
@@ -56,8 +64,13 @@ def _part(part: Part) -> str:
 
 
 def _table(grid: Grid) -> str:
+    scale = shrinkage(grid)
+    upper = "".join(
+        f'<th colspan="{len(columns)}" align="center">{escape(text)}</th>' if text else "<td></td>" * len(columns)
+        for text, columns in spanners(grid)
+    )
     headings = "".join(
-        f'<th align="{_side(c)}" width="{c.width / PAGE_WIDTH:.1%}">{_marked(c.heading, "i", c.italic)}</th>'
+        f'<th align="{_side(c)}" width="{c.width * scale / PAGE_WIDTH:.1%}">{_marked(c.heading, "i", c.italic)}</th>'
         for c in grid
     )
     rows = (
@@ -65,7 +78,8 @@ def _table(grid: Grid) -> str:
         for row in rows_of(grid)
     )
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
-    return f'<table width="100%"><thead><tr>{headings}</tr></thead><tbody>\n{body}</tbody></table>'
+    head = "".join(f"<tr>{row}</tr>" for row in (upper, headings) if row)
+    return f'<table width="100%"><thead>{head}</thead><tbody>\n{body}</tbody></table>'
 
 
 def _side(column: GridColumn) -> str:

@@ -15,6 +15,8 @@ from mvlr_engine.export.report.printed_table import (
     GridColumn,
     page_parts,
     rows_of,
+    shrinkage,
+    spanners,
 )
 from mvlr_engine.results.table import Table
 
@@ -108,7 +110,9 @@ def _caption(exhibit: Exhibit) -> str:
 def _small(body: str, exhibit: Exhibit) -> str:
     words = _escaped(f"{exhibit.lead} {exhibit.note}".strip())
     note = f"\n\\par\\smallskip\\raggedright\\noindent\\textit{{Note.}} {words}\\par" if words else ""
-    return f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n{body}{note}}}"
+    is_wide = not isinstance(exhibit.body, bytes) and min(map(shrinkage, page_parts(exhibit.body))) < 0.9
+    size = "scriptsize" if is_wide else "footnotesize"
+    return f"{{\\{size}\\setlength{{\\tabcolsep}}{{4pt}}\n{body}{note}}}"
 
 
 def _columns(grid: Grid) -> str:
@@ -129,7 +133,9 @@ def _head(grid: Grid) -> str:
         stacked = f"\\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}" if "\\\\" in lines else lines
         return f"\\textit{{{stacked}}}" if column.italic else stacked
 
-    return f"\\toprule\n{{}}{' & '.join(map(heading, grid))} \\\\\n\\midrule"
+    upper = " & ".join(f"\\multicolumn{{{len(group)}}}{{c}}{{{_escaped(text)}}}" for text, group in spanners(grid))
+    upper = upper and f"{upper} \\\\\n"
+    return f"\\toprule\n{upper}{{}}{' & '.join(map(heading, grid))} \\\\\n\\midrule"
 
 
 def _rows(grid: Grid) -> str:

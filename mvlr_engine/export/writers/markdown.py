@@ -27,7 +27,7 @@ def _blocks(part: Part) -> list[str]:
     if isinstance(part.body, bytes):
         return []
     rows = [
-        [_escaped(column.heading) for column in part.body],
+        [_escaped(column.full_heading) for column in part.body],
         ["--:" if column.numeric else ":--" for column in part.body],
         *([_marked(text, "**" * bold) for _, text, bold in row] for row in rows_of(part.body)),
     ]

@@ -1,4 +1,4 @@
-"""A workbook: the record, then a sheet for each table.
+"""A workbook: its contents, a sheet for each table, and the record.
 
 XlsxWriter makes everything but the tables' bodies. It would round their numbers to 16 digits and take minutes over a
 million rows, so each body is streamed into the archive in place of a marker row.
@@ -8,15 +8,14 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import xlsxwriter
 
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.report.printed_table import printed_width
-from mvlr_engine.export.selection import Absent
-from mvlr_engine.export.writers.xlsx_cells import WIDEST_COLUMN, CellStyles, row_height, write_body
+from mvlr_engine.export.writers.xlsx_cells import WIDEST_COLUMN, CellStyles, write_body
+from mvlr_engine.export.writers.xlsx_front import ABOUT, CONTENTS, Sheet, add_about, add_contents
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.table import Field, Table
@@ -27,29 +26,23 @@ from mvlr_engine.support.text import one_line
 SHEET_ROWS = 1_000_000  # Excel's limit is 1,048,576, which leaves room for the headings and footnotes
 MOST_COLUMNS = 16_384
 LONGEST_NAME = 31
-ABOUT = "About"
-ABOUT_WIDTHS = (32, 100)
 MEASURED_ROWS = 60
 ZIP64_CELLS = 20_000_000  # a sheet of more may pass 2 GB, which a plain zip entry cannot hold
 
 
-@dataclass(frozen=True)
-class _Sheet:
-    name: str
-    table: Table
-    rows: range
-
-
 def write_xlsx(bundle: Bundle, stream: BinaryIO) -> None:
-    sheets, frame = list(_sheets(bundle.tables)), io.BytesIO()
+    tables = [result for result in bundle.in_reading_order() if isinstance(result, Table)]
+    sheets, frame = list(_sheets(tables)), io.BytesIO()
     with xlsxwriter.Workbook(frame, {"in_memory": True}) as book:
         book.set_properties({"comments": f"Written by {PROGRAM}"})
         styles = CellStyles(book)
+        if bundle.headings:
+            add_contents(book, bundle, sheets)
         if bundle.record and not bundle.record_last:
-            _add_about(book, bundle, sheets)
+            add_about(book, bundle)
         members = {f"xl/worksheets/sheet{_add_frame(book, sheet).index + 1}.xml": sheet for sheet in sheets}
         if bundle.record and bundle.record_last:
-            _add_about(book, bundle, sheets)
+            add_about(book, bundle)
     with (
         zipfile.ZipFile(frame) as source,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
@@ -65,15 +58,15 @@ def write_xlsx(bundle: Bundle, stream: BinaryIO) -> None:
                 member.write(after)
 
 
-def _sheets(tables: Sequence[Table]) -> Iterator[_Sheet]:
-    taken = {ABOUT.casefold(), "history"}  # Excel keeps the second for itself
+def _sheets(tables: Sequence[Table]) -> Iterator[Sheet]:
+    taken = {CONTENTS.casefold(), ABOUT.casefold(), "history"}  # Excel keeps the last for itself
     for table in tables:
         if len(table.shown_fields) > MOST_COLUMNS:
             raise Refusal(f"A sheet holds {MOST_COLUMNS:,} columns, and this table has more. Export it as CSV.")
         for start in range(0, max(len(table), 1), SHEET_ROWS):
             name = next(name for name in _names(table.title) if name.casefold() not in taken)
             taken.add(name.casefold())
-            yield _Sheet(name, table, range(start, min(start + SHEET_ROWS, len(table))))
+            yield Sheet(name, table, range(start, min(start + SHEET_ROWS, len(table))))
 
 
 def _names(title: str) -> Iterator[str]:
@@ -85,7 +78,7 @@ def _names(title: str) -> Iterator[str]:
         yield (title if len(title) <= room else f"{title[: room - 1].rstrip()}…") + ending
 
 
-def _add_frame(book: Any, sheet: _Sheet) -> Any:
+def _add_frame(book: Any, sheet: Sheet) -> Any:
     """The headings are the first row, so that the sheet is a plain table to any program. The rest goes below."""
     table, page, fields = sheet.table, book.add_worksheet(sheet.name), sheet.table.shown_fields
     heading = {"bold": True, "top": 1, "bottom": 1, "bg_color": "#F2F4F7"}
@@ -118,34 +111,3 @@ def _width(field: Field, rows: range) -> float:
     widest = max((printed_width(field.text(row)) for row in sample), default=0)
     widest = min(widest, 12) if field.style is Style.EXACT else widest  # Excel shows as many digits as fit
     return min(max(widest, 1.1 * printed_width(field.label), 7), WIDEST_COLUMN) + 4
-
-
-def _add_about(book: Any, bundle: Bundle, sheets: Sequence[_Sheet]) -> None:
-    page = book.add_worksheet(ABOUT)
-    page.hide_gridlines(2)
-    page.set_landscape()
-    page.fit_to_pages(1, 0)
-    for column, width in enumerate(ABOUT_WIDTHS):
-        page.set_column(column, column, width)
-    bold, wrapped = (book.add_format({"valign": "top", key: True}) for key in ("bold", "text_wrap"))
-
-    def explain(row: int, text: str) -> None:
-        page.write_string(row, 1, one_line(text), wrapped)
-        page.set_row(row, row_height(text, ABOUT_WIDTHS[1]))
-
-    for row, (heading, text) in enumerate(bundle.record):
-        page.write_string(row, 0, heading, bold)
-        explain(row, text)
-    row = len(bundle.record) + 1
-    page.write_string(row, 0, "Sheets", bold)
-    for result in bundle.results:
-        if isinstance(result, Absent):
-            row += 1
-            page.write_string(row, 0, result.title, wrapped)
-            explain(row, f"Not included. {result.reason}")
-        for sheet in (sheet for sheet in sheets if sheet.table is result):
-            row += 1
-            part = f", rows {sheet.rows.start + 1:,} to {sheet.rows.stop:,}" * (len(sheet.rows) < len(sheet.table))
-            page.write_url(row, 0, "internal:'{}'!A1".format(sheet.name.replace("'", "''")), string=sheet.name)
-            if part or result.title != sheet.name:
-                explain(row, result.title + part)

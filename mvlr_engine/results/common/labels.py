@@ -24,9 +24,16 @@ class Labels:
     def __call__(self, name: str) -> str:
         return self.columns.get(name) or self.others.get(name, name)
 
+    def of_text(self, text: str) -> str:
+        """For what may be a name or a phrase."""
+        return self(text) if text in self.columns or text in self.others else self.within(text)
+
     def within(self, sentence: str) -> str:
         """Only a name that could not be an ordinary word is replaced: q7 or g[b], but not age."""
         return self._codes.sub(lambda found: self(found[0]), sentence)
+
+    def __or__(self, other: "Labels") -> "Labels":
+        return Labels({**self.columns, **other.columns}, {**self.others, **other.others})
 
     @cached_property
     def _codes(self) -> re.Pattern[str]:
@@ -34,9 +41,6 @@ class Labels:
         codes += [name for name in self.others if name.endswith("]")]
         choices = "|".join(map(re.escape, sorted(codes, key=len, reverse=True))) or "(?!)"
         return re.compile(rf"(?<!\w)(?:{choices})(?![^\W²³])")
-
-    def __or__(self, other: "Labels") -> "Labels":
-        return Labels({**self.columns, **other.columns}, {**self.others, **other.others})
 
 
 def labels_of(fit: Fit, from_file: bool = True) -> Labels:

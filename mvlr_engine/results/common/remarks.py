@@ -1,6 +1,6 @@
 """Sentences about a fit that several results share, and the remedies that go with them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -92,12 +92,12 @@ def test_method(fit: Fit, tests: Sequence[JointTest] = ()) -> tuple[str, ...]:
     return (error_method(fit) + how, *reasons)
 
 
-def reference_levels(fit: Fit) -> tuple[str, ...]:
+def reference_levels(fit: Fit, label: Callable[[str], str] = str) -> tuple[str, ...]:
     factors = fit.design.factors
     reduced = {
         name for b in fit.design.blocks for name, coded in b.levels.items() if len(coded) < len(factors[name].levels)
     }
-    references = [f"{name} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
+    references = [f"{label(name)} = {each.levels[each.reference]}" for name, each in factors.items() if name in reduced]
     return (f"Levels are compared with the reference: {listed(references)}.",) if references else ()
 
 

@@ -36,7 +36,7 @@ def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
 
     marked = (correlation_p(fit) < fit.model.alpha) & tested
     footnotes = (
-        "Colour shows the correlation, so that responses in large units do not wash out the rest.",
+        "Shading shows the correlation, so that responses in large units do not wash out the rest.",
         *(["* The correlation differs from 0 (t test, Holm-adjusted over the pairs)."] if marked.any() else []),
         *(["These are the filtered residuals."] if fit.model.autoregressive else []),
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.blocks import block_fits
 from mvlr_engine.inference.coefficients import effects, goodness_of_fit
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.results.common import remarks
@@ -16,6 +17,7 @@ from mvlr_engine.results.formatting import Style, alpha_text, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Mask
+from mvlr_engine.support.notes import Refusal
 
 Named = Sequence[tuple[str, Fit]]
 ID, TITLE = "regression", "Regression coefficients"
@@ -64,8 +66,8 @@ def _model_fields(
         ("estimate", "B", estimate, Style.NUMBER),
         ("std_error", "SE", placed(found.std_error), Style.NUMBER),
         ("standardized", "β", placed(found.estimate * standardising_factors(fit)), Style.FRACTION),
-        ("ci_low", f"{level} confidence low", placed(found.estimate - found.margin), Style.NUMBER),
-        ("ci_high", f"{level} confidence high", placed(found.estimate + found.margin), Style.NUMBER),
+        ("ci_low", f"{level} low", placed(found.estimate - found.margin), Style.NUMBER),
+        ("ci_high", f"{level} high", placed(found.estimate + found.margin), Style.NUMBER),
         ("p", "p", p, Style.P),
     )
     fractions = dict.fromkeys(np.flatnonzero(is_fit_row).tolist(), Style.FRACTION)
@@ -124,9 +126,14 @@ def _said_of(models: Named, say: Callable[[Fit], Iterable[str]]) -> list[str]:
 
 
 def own_regression_table(fit: Fit) -> Table:
-    return regression_table([("", fit)])
+    """With blocks that cannot be fitted, the table of blocks says why, and the whole model still stands."""
+    try:
+        steps = block_fits(fit)
+    except Refusal:
+        steps = [fit]
+    return regression_table([(f"Block {number}", each) for number, each in enumerate(steps, 1)], nested=True)
 
 
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry(ID, TITLE, Section.SUMMARY, "Paper", Table, own_regression_table, slow=True, main=always),
+    Entry(ID, TITLE, Section.COEFFICIENTS, "", Table, own_regression_table, slow=True, main=always),
 )

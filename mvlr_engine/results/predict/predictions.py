@@ -17,7 +17,7 @@ from mvlr_engine.preparation.derive import undo
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
-from mvlr_engine.results.entry import AnyEntry, Entry
+from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
@@ -175,7 +175,7 @@ def _has_blank_responses(fit: Fit) -> bool:
 
 _HERE = Section.PREDICT
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("scenarios", "Scenarios", _HERE, "Scenarios", Table, scenarios, applies=_has_scenarios),
+    Entry("scenarios", "Scenarios", _HERE, "Scenarios", Table, scenarios, applies=_has_scenarios, main=always),
     Entry("predictions", "Intervals for the scenarios", _HERE, "Scenarios", Table, predictions, applies=_has_scenarios),
     Entry(
         "sheet_predictions",

@@ -9,7 +9,7 @@ from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.results.common.options import RESPONSE_PAIR, has_several_responses
 from mvlr_engine.results.common.remarks import warning
-from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option, always
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.residuals import (
     assumption_tests,
@@ -57,7 +57,7 @@ def _tests(id: str, title: str, topic: str, tests: Callable[[LeastSquares], assu
 _HERE, _PAGES = Section.RESIDUALS, RESPONSE_PAGES.option
 _SCATTER = (scatter_plots.AGAINST, _PAGES, COLOUR)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("checks", "Report card", _HERE, "Report card", Table, checks, slow=True),
+    Entry("checks", "Report card", _HERE, "Report card", Table, checks, slow=True, main=always),
     Entry(
         "residual_order",
         "Residuals in order",
@@ -66,6 +66,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Figure,
         order_plots.residual_order,
         (order_plots.SHOW, _PAGES, COLOUR),
+        main=always,
     ),
     _figure("autocorrelations", "Autocorrelations", "Independence", order_plots.autocorrelations, _PAGES, slow=True),
     _figure(

@@ -4,38 +4,50 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import Verdict, check_titles, invalidating_problem, report_card
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.inference.blocks import block_steps, block_terms
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import WILKS
 from mvlr_engine.inference.terms import term_labels, term_manova, term_tests, whole_model_test
+from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.scales import scale_sentences
+from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.formatting import Style, alpha_text, format_number
+from mvlr_engine.results.summary.effects import effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
-from mvlr_engine.support.notes import counted, listed
+from mvlr_engine.support.notes import Refusal, counted, listed
 
 MOST_NAMED = 8
 
 
-def methods_and_results(fit: Fit) -> list[str]:
-    """Three paragraphs: what was done, what was found, and how far it can be trusted."""
-    return [" ".join(sentences) for sentences in (_methods(fit), _results(fit), _checks(fit))]
+def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> list[str]:
+    """In paragraphs: what was done, what was found, which way and how much, and how far it can be trusted."""
+    is_testable = len(fit.model_effects) and not (remarks.singular_error(fit).sentences or invalidating_problem(fit))
+    paragraphs = (
+        _methods(fit, labels),
+        _results(fit, labels, places),
+        *((_blocks(fit, labels, places), effects_in_words(fit, labels, places)) if is_testable else ()),
+        map(labels.within, _checks(fit)),
+    )
+    return [text for sentences in paragraphs if (text := " ".join(sentences))]
 
 
-def _methods(fit: Fit) -> list[str]:
-    model, terms = fit.model, term_labels(fit)[1:]
+def _methods(fit: Fit, labels: Labels) -> list[str]:
+    model, terms = fit.model, [labels(term) for term in term_labels(fit)[1:]]
     errors, kind = errors_of(fit), "generalised" if model.autoregressive else "" if model.weights else "ordinary"
     how = f"{kind} least squares{f' weighted by {model.weights}' if model.weights else ''}".strip()
     sentences = [
         f"We fitted a {'multivariate ' if fit.m > 1 else ''}linear regression "
-        f"of {listed(fit.responses, MOST_NAMED)} on "
+        f"of {listed([labels(name) for name in fit.responses], MOST_NAMED)} on "
         f"{listed(terms, MOST_NAMED) or 'a constant alone'}{'' if model.intercept else ', with no intercept,'} "
         f"by {how}, in {PROGRAM}.",
-        *remarks.reference_levels(fit),
         *scale_sentences(fit),
+        *remarks.reference_levels(fit, labels),
+        *map(labels.within, remarks.at_means(fit)),
     ]
-    if omissions := [str(each) for each in fit.sample.omissions]:
+    if omissions := [labels.within(str(each)) for each in fit.sample.omissions]:
         sentences.append(f"Of {len(fit.data):,} rows, {fit.n:,} were used. The rest were {listed(omissions)}.")
         if reasons := list(dict.fromkeys(each.reason for each in fit.data.exclusions if each.reason)):
             sentences.append(f"The grounds for exclusion were: {listed(reasons)}.")
@@ -48,63 +60,87 @@ def _methods(fit: Fit) -> list[str]:
             f"Terms were tested with {errors.describe_tests(fit)} (Type {model.sum_of_squares}) "
             f"at α = {alpha_text(model.alpha)}, with no adjustment for the number of terms."
         )
-    return [*sentences, *remarks.aliasing(fit).sentences]
+    return [*sentences, *map(labels.within, remarks.aliasing(fit).sentences)]
 
 
-def _results(fit: Fit) -> list[str]:
+def _results(fit: Fit, labels: Labels, places: int | None) -> list[str]:
     if withheld := remarks.singular_error(fit).sentences:
         return list(withheld)
     if not len(fit.model_effects):
         return ["The model has only the means, so there is no association to test."]
-    outcome = fit.responses[0] if fit.m == 1 else "the responses"
+    outcome = labels(fit.responses[0]) if fit.m == 1 else "the responses"
     if problem := invalidating_problem(fit):
         return [
             f"No test is reported, because {problem.concern}, and the tests cannot be trusted until that is mended.",
-            _explained(fit),
+            _explained(fit, labels, places),
         ]
     whole = whole_model_test(fit)
-    test, p = written_out(whole), whole.p
+    test, p = written_out(whole, places), whole.p
     if np.isnan(p):
         overall = f"The model as a whole could not be tested. {whole.withheld}".strip()
     elif p < fit.model.alpha:
         overall = f"The model as a whole was associated with {outcome}, {test}."
     else:
         overall = f"There was no clear evidence that the model as a whole was associated with {outcome}, {test}."
-    return [overall, _explained(fit), *_terms(fit, outcome), "These are associations; the model does not show cause."]
+    caveat = "These are associations; the model does not show cause."
+    return [overall, _explained(fit, labels, places), *_terms(fit, outcome, labels, places), caveat]
 
 
-def _explained(fit: Fit) -> str:
+def _blocks(fit: Fit, labels: Labels, places: int | None) -> list[str]:
+    try:
+        steps = block_steps(fit) if fit.model.blocks else []
+    except Refusal:  # their table says why
+        return []
+    sentences = []
+    for number, (step, terms) in enumerate(zip(steps, block_terms(fit.model), strict=True), 1):
+        if np.isnan(step.joint.p):
+            continue
+        added = listed([labels(term_label(term)) for term in terms], MOST_NAMED)
+        verdict = "improved" if step.joint.p < fit.model.alpha else "did not clearly improve"
+        gains = [
+            f"{format_number(gain, Style.FRACTION, places)} for {labels(name)}"
+            for gain, name in zip(step.r2_change, fit.responses, strict=True)
+            if not np.isnan(gain)
+        ]
+        test = written_out(step.joint._replace(wilks=np.nan), places)
+        change = f"; ΔR² was {listed(gains, MOST_NAMED)}" if gains else ""
+        sentences.append(f"Block {number} ({added}) {verdict} the fit, {test}{change}.")
+    return sentences
+
+
+def _explained(fit: Fit, labels: Labels, places: int | None) -> str:
     r2, name = goodness_of_fit(fit).r2, "R²" if fit.design.intercept else "The uncentred R²"
     name += " of the filtered rows" if fit.model.autoregressive else ""
 
     def share(j: int) -> str:
-        return f"{format_number(r2[j], Style.FRACTION)} for {fit.responses[j]}"
+        return f"{format_number(r2[j], Style.FRACTION, places)} for {labels(fit.responses[j])}"
 
     if fit.m > MOST_NAMED:
         return f"{name} ranged from {share(int(r2.argmin()))} to {share(int(r2.argmax()))}."
     return f"{name} was {listed([share(j) for j in range(fit.m)], MOST_NAMED)}."
 
 
-def _terms(fit: Fit, outcome: str) -> list[str]:
-    labels = term_labels(fit)
-    if len(labels) < 3:
+def _terms(fit: Fit, outcome: str, labels: Labels, places: int | None) -> list[str]:
+    terms = [labels(term) for term in term_labels(fit)]
+    if len(terms) < 3:
         return []
     tests = term_tests(fit)
     p = np.array([each.p for each in tests])
 
     def with_test(i: int) -> str:
-        text = f"{labels[i]}, {written_out(tests[i]._replace(wilks=np.nan))}"
+        text = f"{terms[i]}, {written_out(tests[i]._replace(wilks=np.nan), places)}"
         if not isinstance(fit, LeastSquares):
             return text
-        return f"{text}, partial η² = {format_number(term_manova(fit).partial_eta2[i, WILKS], Style.FRACTION)}"
+        size = term_manova(fit).partial_eta2[i, WILKS]
+        return f"{text}, partial η² = {format_number(size, Style.FRACTION, places)}"
 
-    def series(places: list[int]) -> str:
-        more = [f"and {len(places) - MOST_NAMED:,} more"] if len(places) > MOST_NAMED else []
-        return "; ".join([*map(with_test, places[:MOST_NAMED]), *more])
+    def series(some: list[int]) -> str:
+        more = [f"and {len(some) - MOST_NAMED:,} more"] if len(some) > MOST_NAMED else []
+        return "; ".join([*map(with_test, some[:MOST_NAMED]), *more])
 
     order = (1 + np.argsort(p[1:], kind="stable")).tolist()
     clear, unclear = [i for i in order if p[i] < fit.model.alpha], [i for i in order if p[i] >= fit.model.alpha]
-    untested = [labels[i] for i in order if np.isnan(p[i])]
+    untested = [terms[i] for i in order if np.isnan(p[i])]
     given = "the terms before it" if fit.model.sum_of_squares == "I" else "the other terms"
     sentences = (
         (clear, f"Allowing for {given}, there was evidence of an association with {outcome} for {series(clear)}."),

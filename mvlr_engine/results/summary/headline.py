@@ -38,16 +38,18 @@ def why_untestable(fit: Fit) -> Remarks:
     return Remarks(("No predictor varies in these rows, so the model has only the means.",))
 
 
-def written_out(test: JointTest) -> str:
+def written_out(test: JointTest, places: int | None = None) -> str:
     """“Wilks' Λ = .41, F(6, 110) = 9.80, p < .001”."""
     parts = []
     if test.wilks >= 0:
         parts.append(
-            "Wilks' Λ < .001" if test.wilks < 0.001 else f"Wilks' Λ = {format_number(test.wilks, Style.FRACTION)}"
+            "Wilks' Λ < .001"
+            if test.wilks < 0.001
+            else f"Wilks' Λ = {format_number(test.wilks, Style.FRACTION, places)}"
         )
     if test.f >= 0:
         df = ", ".join(format_number(each, Style.COUNT) for each in (test.df1, test.df2))
-        parts.append(f"F({df}) = {format_number(test.f, Style.STATISTIC)}")
+        parts.append(f"F({df}) = {format_number(test.f, Style.STATISTIC, places)}")
     return ", ".join([*parts, p_phrase(test.p)])
 
 

@@ -7,7 +7,7 @@ from mvlr_engine.inference.blocks import block_steps, block_terms
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, f_fields, p_field, repeated, test_fields, unless_blank
-from mvlr_engine.results.entry import AnyEntry, Entry
+from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
@@ -57,7 +57,7 @@ def block_tests(fit: Fit) -> Table:
 
 _WHERE = Section.TESTS, "Blocks"
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("blocks", "What each block adds", *_WHERE, Table, blocks, applies=lambda fit: fit.model.blocks),
+    Entry("blocks", "What each block adds", *_WHERE, Table, blocks, applies=lambda fit: fit.model.blocks, main=always),
     Entry(
         "block_tests",
         "Joint test of each block",
@@ -65,5 +65,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         block_tests,
         applies=lambda fit: fit.model.blocks and fit.m > 1,
+        main=always,
     ),
 )

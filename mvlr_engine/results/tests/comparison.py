@@ -31,7 +31,7 @@ from mvlr_engine.results.common.fields import (
     repeated,
     test_fields,
 )
-from mvlr_engine.results.entry import AnyEntry, Entry, Needs
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
@@ -154,7 +154,7 @@ def _is_pinned(fit: Fit) -> bool:
 
 _WHERE = Section.TESTS, "Compare models", Table
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("comparison_test", "Joint test of the difference", *_WHERE, comparison_test, applies=_is_pinned),
+    Entry("comparison_test", "Joint test of the difference", *_WHERE, comparison_test, applies=_is_pinned, main=always),
     Entry("model_choice", "The two models", *_WHERE, model_choice, applies=_is_pinned),
     Entry("compared_fit", "Fit side by side", *_WHERE, compared_fit, applies=_is_pinned),
     Entry("compared_coefficients", "Coefficients side by side", *_WHERE, compared_coefficients, applies=_is_pinned),

@@ -10,7 +10,7 @@ from mvlr_engine.inference.linear_test import TESTS, LinearHypothesis, manova
 from mvlr_engine.model import Hypothesis
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import STATISTICS_FOOTNOTE, manova_fields, repeated, test_fields
-from mvlr_engine.results.entry import AnyEntry, Entry, Needs
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, texts
 from mvlr_engine.results.tests.terms import is_robust, wald_table
@@ -80,7 +80,7 @@ def _any_robust(fit: Fit) -> bool:
 
 _HERE = Section.TESTS, "Hypotheses", Table
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("hypothesis_tests", "Tests of hypotheses", *_HERE, hypothesis_tests, applies=_any),
+    Entry("hypothesis_tests", "Tests of hypotheses", *_HERE, hypothesis_tests, applies=_any, main=always),
     Entry(
         "robust_hypotheses",
         "Wald statistics of hypotheses",

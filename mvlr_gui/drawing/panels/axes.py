@@ -11,6 +11,7 @@ from mvlr_engine.results.figure import Guide, Panel, Panels
 from mvlr_gui.drawing.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.drawing.colours import faded
 from mvlr_gui.drawing.panels.extents import X, Y, linked
+from mvlr_gui.drawing.panels.patterns import KEY_WIDTH, paint_key
 from mvlr_gui.drawing.scene import Scene
 from mvlr_gui.drawing.shortening import is_numeric
 from mvlr_gui.drawing.spans import Frame, Region
@@ -30,7 +31,7 @@ def are_strips(body: Panels) -> bool:
 
 def paint_legend(canvas: Canvas, body: Panels, area: QRectF) -> float:
     """Returns the height that it took."""
-    line, swatch = canvas.line_height, 13.0
+    line, swatch = canvas.line_height, KEY_WIDTH + 5 if canvas.colours.patterned else 13.0
     x, y = area.left(), area.top() + line / 2
     last_y = y + line * (min(MOST_LEGEND_LINES, area.height() // (10 * line) + 1) - 1)
     for index, (name, colour) in enumerate(body.legend):
@@ -43,7 +44,10 @@ def paint_legend(canvas: Canvas, body: Panels, area: QRectF) -> float:
                 canvas.elided.append((canvas.box(more, x, y, LEFT), ", ".join(n for n, _ in body.legend[index:][:50])))
                 break
             x, y = area.left(), y + line
-        canvas.rounded(QRectF(x, y - 4, 8, 8), 4, canvas.colours.of(colour))
+        if canvas.colours.patterned:
+            paint_key(canvas, colour, x, y)
+        else:
+            canvas.rounded(QRectF(x, y - 4, 8, 8), 4, canvas.colours.of(colour))
         canvas.text(name, x + swatch, y, room=width, colour=canvas.colours.text)
         x += swatch + width + line
     return y + line / 2 + GAP - area.top() if body.legend else 0.0

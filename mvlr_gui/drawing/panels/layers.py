@@ -1,5 +1,6 @@
 """The pyqtgraph items for each kind of layer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import cycle
@@ -10,10 +11,11 @@ from pyqtgraph import BarGraphItem, ErrorBarItem, ImageItem, InfiniteLine, PlotC
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 
-from mvlr_engine.results.figure import ALERT, Band, Bars, Guide, Intervals, Line, Panel, Points
+from mvlr_engine.results.figure import ALERT, Band, Bars, Colour, Guide, Intervals, Line, Panel, Points
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_gui.drawing.canvas import Canvas, pen
 from mvlr_gui.drawing.colours import Colours, faded
+from mvlr_gui.drawing.panels.patterns import patterned, shape_of
 from mvlr_gui.drawing.panels.sketch import Sketch
 from mvlr_gui.drawing.panels.thinning import INKS, SHADES, Cloud, Density, inks
 from mvlr_gui.drawing.scene import Box, Scene
@@ -55,7 +57,7 @@ class Layers:
                 case Points():
                     self._points(layer, sketch.clouds[layer])
                 case Line():
-                    self._curve(*sketch.curves[layer][0], colour, 1.7, layer.dashed)
+                    self._curve(*sketch.curves[layer][0], colour, 1.7, layer.dashed, layer.colour)
                 case Band():
                     self._band(sketch.curves[layer], faded(colour, 0.17))
                 case Bars():
@@ -79,15 +81,18 @@ class Layers:
         stroke.setCosmetic(True)
         return stroke
 
-    def _markers(self, places: Floats, radii: Floats, fills: list[int], edges: list[int]) -> None:
-        """The colours are ARGB: none, one for all the markers, or one for each."""
+    def _markers(
+        self, places: Floats, radii: Floats, fills: list[int], edges: list[int], series: Sequence[Colour] = ()
+    ) -> None:
+        """The colours are ARGB. Of those and of `series` there is none, one for all the markers, or one for each."""
         if not len(radii):
             return
         item = self.scene.scatter(self.box)
         brush = list(map(_brush, fills)) if len(fills) > 1 else _brush(*fills) if fills else NO_BRUSH
         edge = list(map(_edge, cycle(edges), radii.tolist())) if edges else NO_PEN
         item.setExportMode(not self.canvas.on_screen)  # true circles, in place of pictures of them
-        item.setData(*places, size=2 * radii, brush=brush, pen=edge)
+        shapes = list(map(shape_of, series)) if series and self.canvas.colours.patterned else ["o"]
+        item.setData(*places, size=2 * radii, brush=brush, pen=edge, symbol=shapes if len(shapes) > 1 else shapes[0])
 
     def _radii(self, points: Points, indices: Indices, cloud: Cloud) -> Floats:
         """Markers shrink as they crowd."""
@@ -110,7 +115,8 @@ class Layers:
         used = inks(points, shown[:1] if points.groups is None else shown)
         paints = _ink_colours(colours, opacity)[used].tolist()
         places, radii = self._shares(points.x[shown], points.y[shown]), self._radii(points, shown, cloud)
-        self._markers(places, radii, fills=[] if points.hollow else paints, edges=paints if points.hollow else [])
+        fills, edges = ([], paints) if points.hollow else (paints, [])
+        self._markers(places, radii, fills, edges, (used + ALERT).tolist())
 
     def _selected(self, points: Points, selected: Cloud, cloud: Cloud) -> None:
         if selected.density:
@@ -136,11 +142,15 @@ class Layers:
         area = self.frame.area
         return len(y) > 100 and np.nansum(np.abs(np.diff(self.frame.y(y)))) > JAGGED * (area.width() + area.height())
 
-    def _curve(self, x: Floats, y: Floats, colour: QColor, width: float, dashed: bool = False) -> None:
+    def _curve(
+        self, x: Floats, y: Floats, colour: QColor, width: float, dashed: bool = False, series: Colour = 0
+    ) -> None:
         item, jagged = self.box.item(PlotCurveItem), self._is_jagged(y)
         hasty = jagged and self.canvas.on_screen
         item.setSegmentedLineMode("on" if hasty else "off")
         stroke = self._pen(colour, 1) if jagged else self._pen(colour, width, dashed)
+        if self.canvas.colours.patterned and not (dashed or jagged):
+            stroke = patterned(stroke, series)
         smooth = not hasty or len(x) < self.frame.area.width()
         item.setData(*self._shares(x, y), pen=stroke, connect="finite", antialias=smooth)
 
@@ -161,7 +171,7 @@ class Layers:
         whiskers = {"width": width, "height": None} if intervals.horizontal else {"width": None, "height": height}
         self.box.item(ErrorBarItem).setData(x=x, y=y, pen=self._pen(colour, 2), **whiskers)
         centres = _defined(centres)
-        self._markers(centres, np.full(centres.shape[1], 3.6), [colour.rgba()], [])
+        self._markers(centres, np.full(centres.shape[1], 3.6), [colour.rgba()], [], [intervals.colour])
 
 
 def interval_ends(intervals: Intervals) -> list[tuple[Floats, Floats]]:
