@@ -235,7 +235,7 @@ def _changed(analysis: Work, changes: dict[str, Any]) -> Work:
 def _compare(comparison: Comparison, options: argparse.Namespace, protected: export.Protected) -> list[str]:
     if options.out:
         how = {"tables": options.tables, "decimal_comma": options.decimal_comma, "protected": protected}
-        export.save_comparison(comparison, Path(options.out), **how)
+        export.save_comparison(comparison, Path(options.out), options=_report_options(options), **how)
         return list(comparison.notes)
     for result in comparison_bundle(comparison, options.tables).results:
         print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")

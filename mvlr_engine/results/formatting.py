@@ -7,7 +7,8 @@ from mvlr_engine.dataset import date_text, number_text
 
 MINUS = "−"
 SIGNIFICANT_DIGITS = 4
-MOST_FRACTION_PLACES = 5
+MOST_FRACTION_PLACES = 7
+SMALLEST_PLAIN = 1e-6  # in a manuscript
 SMALLEST_P = 0.001
 PLAIN_RANGE = (1e-4, 1e10)  # outside it a number is written with an exponent
 
@@ -50,7 +51,7 @@ def _uniform_decimals(value: float, style: Style, places: int) -> int | None:
     if style not in (Style.NUMBER, Style.STATISTIC, Style.FRACTION) or size >= PLAIN_RANGE[1]:
         return decimals(value, style)
     if style is Style.NUMBER and 0 < size < 10**-places:
-        return 1 - _exponent(size, 2) if size >= PLAIN_RANGE[0] else None
+        return 1 - _exponent(size, 2) if size >= SMALLEST_PLAIN else None
     if style is Style.FRACTION:
         enough = (each for each in range(places, MOST_FRACTION_PLACES + 1) if round(size, each) not in (0, 1))
         return next(enough, places)
@@ -73,9 +74,10 @@ def format_number(value: float, style: Style = Style.NUMBER, places: int | None 
         return "< .001"
     if style is Style.PERCENT:
         return _percent(value)
+    mantissa_places = SIGNIFICANT_DIGITS - 1 if places is None else places
     places = decimals(value, style) if places is None else _uniform_decimals(value, style, places)
     if places is None:
-        mantissa, _, exponent = f"{value:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")
+        mantissa, _, exponent = f"{value:.{mantissa_places}e}".partition("e")
         return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
     digits = f"{abs(value):{'' if style is Style.COUNT or abs(value) < 9999.5 else ','}.{places}f}"
     if style in (Style.P, Style.FRACTION):

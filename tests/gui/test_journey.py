@@ -196,9 +196,6 @@ def test_a_card_is_saved(fitted, tmp_path, card, item, name, start):
 )
 def test_a_report_with_pictures(fitted, tmp_path, kind, name, start):
     fitted.menu("Export", "Report")
-    dialog = QApplication.activeModalWidget()
-    for section in ("Residuals", "Tests", "Coefficients"):
-        fitted.click(dialog.ticks[section])
     fitted.choose("Format", kind)
     with fitted.naming(tmp_path / name) as path:
         fitted.click("Save as…")

@@ -1,14 +1,16 @@
 """Intervals as a paper prints them: [low, high]."""
 
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise, starmap
 
 from mvlr_engine.export.report.printed_table import UNBROKEN_SPACE, Grid, GridColumn, on_the_point
 
+MOST_BESIDE = 2
+
 
 def with_intervals(grid: Grid) -> Grid:
-    """Each takes one column. Side by side there is no room for that, so it goes on a line beneath its estimate."""
-    if any(column.spanner for column in grid):
+    """Each takes one column. With many models there is no room for that, so it goes on a line beneath its estimate."""
+    if grid[-1].spanner and sum(starmap(_are_ends, pairwise(grid))) > MOST_BESIDE:
         return _beneath(grid)
     joined: Grid = []
     for column in grid:

@@ -119,7 +119,7 @@ def keeps_with_next(grid: Grid, row: int) -> bool:
     if len(names) <= MOST_UNBROKEN_ROWS or not 2 <= row < len(names) - 3:
         return True
     is_group_heading = not any(column.cells[row] for column in grid[1:] or grid)
-    return is_group_heading or (not names[row + 1] and any(names[row + 2 : row + 6]))
+    return is_group_heading or (not names[row + 1] and any(names[row + 2 : row + 10]))
 
 
 def _column(field: Field, rows: range, places: int | None) -> GridColumn:

@@ -23,9 +23,13 @@ TITLES = {"Covariance": "Residual covariance Σ̂", "Correlation": "Residual cor
 NEGLIGIBLE_CORRELATION = 0.1
 
 
-def covariance_heatmap(fit: Fit, show: str) -> Figure:
+def is_tested(fit: Fit) -> bool:
     """The tests of Σ are classical, so they are left out beside other errors, and while no test can be trusted."""
-    return _heatmap(fit, show, tested=errors_of(fit).is_classical and invalidating_problem(fit) is None)
+    return errors_of(fit).is_classical and invalidating_problem(fit) is None
+
+
+def covariance_heatmap(fit: Fit, show: str) -> Figure:
+    return _heatmap(fit, show, is_tested(fit))
 
 
 def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
@@ -44,8 +48,13 @@ def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
     return Figure(body, footnotes, lead=_is_diagonal(fit) if tested else "", title=TITLES[show])
 
 
-def _is_diagonal(fit: Fit) -> str:
+def bartlett_text(fit: Fit) -> str:
     statistic, df, p = bartlett_sphericity(fit)
+    return "" if np.isnan(p) else f"Bartlett's χ²({df:.0f}) = {format_number(statistic, Style.STATISTIC)}, {p_phrase(p)}"
+
+
+def _is_diagonal(fit: Fit) -> str:
+    p, test = bartlett_sphericity(fit)[2], bartlett_text(fit)
     if np.isnan(p):
         return ""
     sizes = np.abs(np.triu(fit.correlation(), 1))
@@ -53,7 +62,6 @@ def _is_diagonal(fit: Fit) -> str:
     strongest = (
         f"{fit.responses[a]} and {fit.responses[b]}, r = {format_number(fit.correlation()[a, b], Style.FRACTION)}"
     )
-    test = f"Bartlett's χ²({df:.0f}) = {format_number(statistic, Style.STATISTIC)}, {p_phrase(p)}"
     if p >= fit.model.alpha:
         return f"Σ may be diagonal ({test}): nothing shows that separate regressions would tell another story."
     if sizes.max() < NEGLIGIBLE_CORRELATION:

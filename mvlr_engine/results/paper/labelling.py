@@ -1,27 +1,30 @@
 """Any result, with a paper's labels in place of the names that programs use."""
 
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any
 
 from mvlr_engine.results.common.labels import Labels
+from mvlr_engine.results.entry import Result
 from mvlr_engine.results.figure import Axis, Figure, Heatmap, Panels, PathDiagram
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 
-Result = TypeVar("Result", Table, Figure)
-
 
 def labelled(result: Result, labels: Labels) -> Result:
     title, lead, *footnotes = map(labels.within, (result.title, result.lead, *result.footnotes))
-    result = replace(result, title=title, lead=lead, footnotes=tuple(footnotes))
-    if isinstance(result, Table):
-        return replace(result, fields=tuple(_field(each, labels) for each in result.fields))
-    return replace(result, body=_body(result.body, labels))
+    contents: dict[str, Any] = (
+        {"fields": tuple(_field(each, labels) for each in result.fields)}
+        if isinstance(result, Table)
+        else {"body": _body(result.body, labels)}
+    )
+    return replace(result, title=title, lead=lead, footnotes=tuple(footnotes), **contents)
 
 
 def _field(field: Field, labels: Labels) -> Field:
     is_named_for_a_column = field.key == field.label and field.style not in (Style.P, Style.STATISTIC, Style.COUNT)
     label = labels(field.label) if is_named_for_a_column else labels.within(field.label)
+    if field.key == "wilks":  # as the draft writes it
+        return replace(field, row_styles={row: Style.FRACTION for row, size in enumerate(field.values) if size >= 1e-3})
     if field.style is not Style.TEXT:
         return replace(field, label=label)
     shown = {cell: field.names.get(cell) or labels.of_text(cell) for cell in set(field.values) if cell}

@@ -27,7 +27,7 @@ FIT_ROWS = ("R²", "Adjusted R²")
 def regression_table(models: Named, nested: bool = False) -> Table:
     """A row for each response and coefficient of any model, and then its R². A cell that a model lacks is blank.
 
-    `nested` models are steps towards the last, so only its checks and notes count.
+    `nested` models are steps towards the last, so only its checks and notes count, and only it shows intervals.
     """
     responses = list(dict.fromkeys(name for _, fit in models for name in fit.responses))
     names = list(dict.fromkeys(name for _, fit in models for name in fit.design.names()))
@@ -39,7 +39,9 @@ def regression_table(models: Named, nested: bool = False) -> Table:
     for place, (name, fit) in enumerate(models, 1):
         trusted = invalidating_problem(models[-1][1] if nested else fit) is None
         spanner, suffix = (name, f"_{place}") if len(models) > 1 else ("", "")
-        fields += _model_fields(fit, responses, names, trusted, spanner, suffix)
+        own = _model_fields(fit, responses, names, trusted, spanner, suffix)
+        is_a_step = nested and place < len(models)
+        fields += [replace(each, shown=not (is_a_step and each.key.startswith("ci_"))) for each in own]
     filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
     lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
     return Table(tuple(_only(filled, each) for each in fields), _footnotes(judged), lead=lead, id=ID, title=TITLE)

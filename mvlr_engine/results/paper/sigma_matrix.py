@@ -6,7 +6,9 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.results.common.fields import matrix_fields
-from mvlr_engine.results.covariance.sigma import covariance_heatmap
+from mvlr_engine.results.covariance.sigma import bartlett_text, is_tested
+from mvlr_engine.preparation.remedy import Unavailable
+from mvlr_engine.results.common.remarks import singular_error
 from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
@@ -14,15 +16,18 @@ from mvlr_engine.results.table import Table
 
 
 def sigma_matrix(fit: Fit) -> Table:
-    lead = covariance_heatmap(fit, "Covariance").lead
+    if not fit.df:
+        raise Unavailable(singular_error(fit).sentences[0])
+    test = bartlett_text(fit) if is_tested(fit) else ""
     values = np.where(np.tri(fit.m, dtype=bool), fit.covariance(), fit.correlation())
     corner, *columns = matrix_fields("Response", fit.responses, fit.responses, values)
     columns = [replace(each, row_styles=dict.fromkeys(range(j), Style.FRACTION)) for j, each in enumerate(columns)]
     footnotes = (
         *(["Variances are on the diagonal, covariances below it, and correlations above."] if fit.m > 1 else []),
+        *([f"For the hypothesis of no correlation, {test}."] if test else []),
         *(["These are the filtered residuals."] if fit.model.autoregressive else []),
     )
-    return Table((corner, *columns), footnotes, lead=lead, title="" if fit.m > 1 else "Residual variance")
+    return Table((corner, *columns), footnotes, title="" if fit.m > 1 else "Residual variance")
 
 
 ENTRIES: tuple[AnyEntry, ...] = (

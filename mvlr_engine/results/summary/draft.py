@@ -159,11 +159,14 @@ def _checks(fit: Fit) -> list[str]:
         )
 
     sentences = [
-        f"The check of {check.title.lower()} {outcome}. {check.message}"
-        for verdict, outcome in ((Verdict.PROBLEM, "failed"), (Verdict.CAUTION, "called for caution"))
+        f"The check of {check.title.lower()} failed. {check.message}"
         for check in card
-        if check.verdict is verdict
+        if check.verdict is Verdict.PROBLEM
     ]
+    if doubted := [check.title.lower() for check in card if check.verdict is Verdict.CAUTION]:
+        concerns = [check.concern for check in card if check.verdict is Verdict.CAUTION and check.concern]
+        signs = f", with signs that {listed(concerns, len(concerns))}" if concerns else ""
+        sentences.append(f"Checking {listed(doubted, len(doubted))} called for caution{signs}. The report card has the details.")
     if passed := titles(Verdict.OK):
         sentences.append(f"No concern arose in checking {passed}.")
     if unchecked := titles(Verdict.NOT_CHECKED):

@@ -113,7 +113,7 @@ class Layers:
             self._curve(points.x[run], points.y[run], faded(colours.of(points.colour), 0.35), 1)
         opacity = 0.85 if len(shown) < 300 and points.sizes is None else 0.65
         used = inks(points, shown[:1] if points.groups is None else shown)
-        paints = _ink_colours(colours, opacity)[used].tolist()
+        paints: list[int] = _ink_colours(colours, opacity)[used].tolist()
         places, radii = self._shares(points.x[shown], points.y[shown]), self._radii(points, shown, cloud)
         fills, edges = ([], paints) if points.hollow else (paints, [])
         self._markers(places, radii, fills, edges, (used + ALERT).tolist())

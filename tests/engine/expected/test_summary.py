@@ -1,10 +1,7 @@
 """The Summary tab, and the numbers in the report's draft."""
 
-import html
-
 import pytest
 
-from mvlr_engine import export
 from tests.engine.expected.cases import CASES, TRUSTED, WITH_BLANKS, Case, sheet_rows
 from tests.engine.expected.compare import assert_table, covers, f_text, fraction
 from tests.samples import headline_of, synthetic
@@ -50,10 +47,9 @@ def test_the_headline_claims_a_relation_only_where_p_is_under_alpha():
 
 
 @pytest.mark.parametrize("name", ["plain", "weighted", "cell means", "one response"])
-def test_the_draft_gives_each_test_on_the_right_side_of_alpha(name, tmp_path):
+def test_the_draft_gives_each_test_on_the_right_side_of_alpha(name):
     book = CASES[name].book
-    export.save_analysis(CASES[name].analysis, tmp_path / "report.html")
-    report = html.unescape((tmp_path / "report.html").read_text("utf-8"))
+    report = " ".join(CASES[name].analysis.draft())
     assert whole_model(book) in report
     for response, r2 in zip(book.responses, book.r2, strict=True):
         assert f"{fraction(r2)} for {response}" in report

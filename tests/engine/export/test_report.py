@@ -58,7 +58,7 @@ def test_word_has_the_pictures_and_repeats_table_headings(analysis, pictures, tm
     export.save_analysis(analysis, tmp_path / "r.docx", sections=[Section.COVARIANCE], pictures=pictures)
     document = docx.Document(tmp_path / "r.docx")
     assert len(document.inline_shapes) == 1
-    assert len(document.element.xpath("//w:tblHeader")) == len(document.tables) == 2
+    assert len(document.element.xpath("//w:tblHeader")) == len(document.tables) == 3
 
 
 @pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".R", ".json"])
@@ -90,7 +90,7 @@ def test_an_unavailable_result_is_explained_in_place(data):
 
 
 def test_the_draft_gives_the_numbers_and_claims_no_cause(data):
-    methods, results, _ = analyze(data, Model(["profit", "sales"], ["x", "z"])).draft()
+    methods, results, *_ = analyze(data, Model(["profit", "sales"], ["x", "z"])).draft()
     assert "Of 48 rows, 43 were used" in methods
     assert "sensor fault" in methods
     rows = np.delete([data[name].values for name in ("profit", "sales", "x", "z")], [2, 5, 6, 7, 20], axis=1).T
@@ -110,7 +110,7 @@ def test_the_draft_reports_no_test_while_the_tests_cannot_be_trusted():
 def test_the_draft_names_a_failed_check_and_does_not_list_it_as_passed():
     frame = synthetic(90)
     skewed = frame.assign(y1=frame.a + np.random.default_rng(1).exponential(size=90))
-    _, results, checks = analyse(skewed, ["a"], ["y1"]).draft()
+    _, results, *_, checks = analyse(skewed, ["a"], ["y1"]).draft()
     assert "was associated with y1" in results
     assert "The check of normality failed. The residuals of y1 are skewed towards high values" in checks
     passed = checks.partition("No concern arose in checking")[2]

@@ -20,15 +20,15 @@ def saved(analysis, tmp_path, **options):
     return openpyxl.load_workbook(tmp_path / "all.xlsx")
 
 
-def test_the_first_sheet_is_the_record_and_each_table_has_its_own(analysis, tmp_path):
+def test_a_workbook_has_the_record_and_each_table_has_its_own(analysis, tmp_path):
     book = saved(analysis, tmp_path)
-    about = dict(book.worksheets[0].values)
+    about = dict(book["About"].values)
     assert about["Data"] == "plant.xlsx"
     assert about["Terms"] == "x, z, g, h, g × h"
     assert about["Dropped"] == "1 row with no value for profit: row 4."
     assert about["Excluded"] == "4 rows excluded (sensor fault): rows 7–9, 22."
     assert __version__ in about["Program"]
-    assert len(book.worksheets) == 1 + len(analysis.table_ids())
+    assert len(book.worksheets) == 2 + len(analysis.table_ids())
     sheet = book["Coefficients with intervals"]
     assert sheet.freeze_panes == "B2"
     assert sheet.cell(sheet.max_row, 1).value == analysis.table("coefficients").footnotes[-1]
@@ -36,7 +36,7 @@ def test_the_first_sheet_is_the_record_and_each_table_has_its_own(analysis, tmp_
 
 def test_sections_narrow_the_workbook_but_not_its_list_of_excluded_rows(analysis, tmp_path):
     book = saved(analysis, tmp_path, sections=[Section.COVARIANCE])
-    assert book.sheetnames == ["About", "Residual covariance by pair", "Rows left out"]
+    assert book.sheetnames == ["Contents", "Residual covariance Σ̂", "Rows left out", "Residual covariance by pair", "About"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,133 @@
+"""The default report, and what the user may choose about it."""
+
+import re
+from dataclasses import replace
+
+import docx
+import lxml.html
+import numpy as np
+import openpyxl
+import pytest
+import statsmodels.formula.api as smf
+
+from mvlr_engine import Model, Refusal, View, analyze, export
+from mvlr_engine.export import ReportOptions
+from mvlr_engine.export.report.contents import Exhibit, Heading, analysis_report, report_figures
+from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.section import Section
+from tests.samples import analyse, synthetic
+
+
+def exhibits(analysis, **options):
+    parts = analysis_report(analysis, options=ReportOptions(**options)).parts
+    return {part.title: part for part in parts if isinstance(part, Exhibit)}
+
+
+def cells(exhibit, heading):
+    return [cell.strip() for column in exhibit.body if column.heading == heading for cell in column.cells]
+
+
+def printed(value):
+    return f"{value:.2f}".replace("-", "−")
+
+
+@pytest.fixture(scope="module")
+def plain(data):
+    return analyze(data, Model(["profit", "sales"], ["x", "z", "h"]))
+
+
+def test_the_main_part_stands_alone_and_the_appendix_repeats_none_of_it(plain):
+    main = ["Regression coefficients", "Joint test of each term", "Residual covariance Σ̂", "Report card"]
+    assert list(exhibits(plain))[-5:] == [*main, "The data and the model"]
+    assert [figure.id for figure in report_figures(plain)] == ["residual_order"]
+    parts = analysis_report(plain, options=ReportOptions([Section.TESTS])).parts
+    titles = [part.title for part in parts if isinstance(part, Exhibit)]
+    assert Heading("Appendix: Tests") in parts
+    assert titles.count("Joint test of each term") == titles.count("Multivariate tests") == 1
+
+
+def test_what_the_user_set_up_is_in_the_main_part(analysis, plain):
+    assert {"Tests of hypotheses", "Scenarios", "Prediction", "Marginal means"} < exhibits(analysis).keys()
+    assert "Prediction" in exhibits(plain.for_export(View({"x": 3.0})))
+
+
+def test_the_draft_and_the_table_give_the_direction_and_size_of_statsmodels():
+    random = np.random.default_rng(3)
+    frame = synthetic(120).assign(sex=random.choice(["female", "male"], 120))
+    frame["y1"] = 2 * (frame.sex == "male") - 1.5 * frame.a + frame.a * (frame.sex == "male") + random.normal(size=120)
+    peer = smf.ols("y1 ~ c * sex", frame.assign(c=frame.a - frame.a.mean())).fit()
+    analysis = analyse(frame, ["a", "sex", ["a", "sex"]], ["y1"])
+
+    def size(name):
+        low, high = map(printed, peer.conf_int().loc[name])
+        return f"(B = {printed(peer.params[name])}, 95% CI [{low}, {high}])."
+
+    draft = " ".join(analysis.draft(decimals=2))
+    assert f"For each unit more of a, with sex at female, y1 was lower {size('c')}" in draft
+    assert f"For sex: male, compared with female, with a at its mean, y1 was higher {size('sex[T.male]')}" in draft
+    assert f"compared with female, the slope of y1 on a was higher {size('c:sex[T.male]')}" in draft
+    table = exhibits(analysis)["Regression coefficients"]
+    assert cells(table, "Predictor")[:4] == ["Intercept", "a", "sex: male", "a × sex: male"]
+    assert cells(table, "B")[1] == printed(peer.params["c"])
+
+
+def test_nothing_is_asserted_while_the_tests_cannot_be_trusted():
+    frame = synthetic(90)
+    analysis = analyse(frame.assign(y1=frame.y1 + 3 * (frame.a - 2) ** 2), ["a", "b"], ["y1"], blocks=[1, 1])
+    assert not re.search(r"B =|improved|associated", " ".join(analysis.draft()))
+    for title in ("Regression coefficients", "Joint test of each term", "What each block adds"):
+        table = exhibits(analysis)[title]
+        assert table.lead.startswith("The tests cannot be trusted")
+        assert not any(any(column.bold) for column in table.body)
+
+
+def test_decimals_are_uniform_but_never_hide_an_estimate():
+    random = np.random.default_rng(0)
+    for value in random.normal(size=2000) * 10.0 ** random.integers(-9, 6, 2000):
+        places = int(random.integers(1, 7))
+        text = format_number(value, Style.NUMBER, places)
+        read = float(text.replace("−", "-").replace(",", ""))
+        assert read == pytest.approx(value, rel=0.34)
+        assert abs(value) < 10**-places or len(text.partition(".")[2]) == places
+    assert [format_number(each, Style.FRACTION, 2) for each in (0.214, -0.003, 0.998)] == [".21", "−.003", ".998"]
+
+
+@pytest.mark.parametrize("options", [{"decimals": 0}, {"decimals": 2.0}, {"appendix": ["Plots"]}])
+def test_an_impossible_choice_is_refused(options):
+    with pytest.raises(Refusal):
+        ReportOptions(**options)
+
+
+def test_the_files_labels_are_for_people_only(data):
+    about = {"h": "Has a <b>mentor</b>", "sales": "Weekly sales", "x": "kg", "w": "Unused label"}
+    labelled = replace(data, columns=tuple(each.described(about.get(each.name)) for each in data))
+    analysis = analyze(labelled, Model(["profit", "sales"], ["x", "h"]))
+    table = exhibits(analysis)["Regression coefficients"]
+    assert cells(table, "Predictor")[1:3] == ["x (kg)", "Has a <b>mentor</b>: yes"]
+    assert "Weekly sales" in cells(table, "Response")
+    assert [panel.title for panel in report_figures(analysis)[0].body.panels] == ["profit", "Weekly sales"]
+    assert "h: yes" in cells(exhibits(analysis, variable_labels=False)["Regression coefficients"], "Predictor")
+    assert "h[yes]" in analysis.table("regression")["coefficient"]
+    assert "Unused label" not in repr(analysis_report(analysis))
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".html", ".md", ".tex"])
+def test_blocks_stand_side_by_side_in_every_format(plain, suffix, tmp_path):
+    path = tmp_path / f"r{suffix}"
+    export.save_analysis(plain.with_model(plain.model.changed(blocks=[1, 1, 1])), path, tables=["regression"])
+    if suffix == ".docx":
+        upper = [cell.text for cell in docx.Document(path).tables[1].rows[0].cells]
+        assert upper[1:] == [*["Block 1"] * 4, *["Block 2"] * 4, *["Block 3"] * 5][: len(upper) - 1]
+    elif suffix == ".html":
+        assert lxml.html.parse(str(path)).xpath("//th[@colspan]/text()") == ["Block 1", "Block 2", "Block 3"]
+    else:
+        assert {".md": "| Block 3: 95% CI |", ".tex": r"\multicolumn{5}{c}{Block 3}"}[suffix] in path.read_text("utf-8")
+
+
+def test_a_workbook_opens_on_links_to_every_sheet_with_the_main_tables_first(plain, tmp_path):
+    export.save_analysis(plain, tmp_path / "all.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "all.xlsx")
+    assert book.active.title == book.sheetnames[0] == "Contents"
+    links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
+    assert links == [f"'{name}'!A1".replace("s' ", "s'' ") for name in ("About", *book.sheetnames[1:-1])]
+    assert book.sheetnames.index("Report card") < book.sheetnames.index("Rows")
