@@ -200,7 +200,7 @@ def test_a_report_has_its_plots_with_no_display(name):
     run = process(f"{MODEL} --out {name}", env=server())
     assert run.returncode == 0
     assert run.stderr.decode().splitlines() == ["Note: 7 of 8 rows used. Left out: 1 row with no value for y."]
-    assert plots_in(name) >= len(report_figures(analyze(read("data.csv"), Model(["größe", "y"], ["x"])))) > 0
+    assert plots_in(name) >= len(report_figures(analyze(read("data.csv"), Model(["größe", "y"], ["x"])))) == 1
 
 
 def test_a_pdf_of_some_tables_has_no_plots():

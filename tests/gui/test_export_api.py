@@ -94,7 +94,7 @@ def test_a_report_outlives_its_drawing_process(analysis, tmp_path):
                 child.kill()
 
     with reporting_to(kill):
-        (note,) = save_report(analysis, tmp_path / "r.html")
+        (note,) = save_report(analysis, tmp_path / "r.html", sections=[Section.RESIDUALS])
     assert "stopped unexpectedly" in note
     assert (tmp_path / "r.html").read_bytes().count(b"data:image/png") == 1
 

@@ -3,14 +3,14 @@
 from mvlr_engine.results.common.scales import scales, scales_of
 from mvlr_engine.results.data.correlations import correlated, correlations
 from mvlr_engine.results.data.descriptives import descriptives, groupings
-from mvlr_engine.results.entry import AnyEntry, Entry, Option
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 
 TOPIC = "Table 1"
 _BY = Option("by", "Groups", groupings, default=1)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("descriptives", "Descriptive statistics", Section.SUMMARY, TOPIC, Table, descriptives, (_BY,)),
+    Entry("descriptives", "Descriptive statistics", Section.SUMMARY, TOPIC, Table, descriptives, (_BY,), main=always),
     Entry(
         "correlations",
         "Correlations",
@@ -19,7 +19,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         correlations,
         applies=lambda fit: len(correlated(fit)) > 1,
-        slow=True,
-    ),
+        slow=True, main=always),
     Entry("scales", "Scale scores", Section.SUMMARY, TOPIC, Table, scales, applies=scales_of),
 )

@@ -43,7 +43,7 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
         f"of {listed([labels(name) for name in fit.responses], MOST_NAMED)} on "
         f"{listed(terms, MOST_NAMED) or 'a constant alone'}{'' if model.intercept else ', with no intercept,'} "
         f"by {how}, in {PROGRAM}.",
-        *scale_sentences(fit),
+        *map(labels.within, scale_sentences(fit)),
         *remarks.reference_levels(fit, labels),
         *map(labels.within, remarks.at_means(fit)),
     ]

@@ -10,7 +10,7 @@ from mvlr_engine.inference.linear_test import linear_hypothesis
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated, test_fields
-from mvlr_engine.results.entry import AnyEntry, Entry
+from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
@@ -87,12 +87,11 @@ def _any(fit: Fit) -> bool:
 
 _WHERE = Section.TESTS, "Compare groups", Table
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("contrasts", "Contrasts", *_WHERE, contrast_table, applies=_any),
+    Entry("contrasts", "Contrasts", *_WHERE, contrast_table, applies=_any, main=always),
     Entry(
         "contrast_tests",
         "Joint tests of the contrasts",
         *_WHERE,
         contrast_tests,
-        applies=lambda fit: _any(fit) and fit.m > 1,
-    ),
+        applies=lambda fit: _any(fit) and fit.m > 1, main=always),
 )

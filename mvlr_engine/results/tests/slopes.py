@@ -10,7 +10,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.slopes import low_mean_high, simple_lines, simple_slopes, slope_regions, span_of
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated, unless_blank
-from mvlr_engine.results.entry import AnyEntry, Entry, Option
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, always
 from mvlr_engine.results.figure import Axis, Band, Figure, Guide, Layer, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style, format_number, level_text
 from mvlr_engine.results.section import Section
@@ -163,7 +163,7 @@ def _options(pairs: Callable[[Fit], dict[str, tuple[str, str]]]) -> tuple[Option
 _WHERE = Section.TESTS, "Interactions"
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry("slope_plot", "Slopes", *_WHERE, Figure, slope_plot, _options(_plotted), _plotted),
-    Entry("simple_slopes", "Simple slopes", *_WHERE, Table, slope_table, applies=_moderated),
+    Entry("simple_slopes", "Simple slopes", *_WHERE, Table, slope_table, applies=_moderated, main=always),
     Entry(
         "slope_region_plot", "Slope along a number", *_WHERE, Figure, region_plot, _options(_by_a_number), _by_a_number
     ),

@@ -129,5 +129,5 @@ def test_a_workbook_opens_on_links_to_every_sheet_with_the_main_tables_first(pla
     book = openpyxl.load_workbook(tmp_path / "all.xlsx")
     assert book.active.title == book.sheetnames[0] == "Contents"
     links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
-    assert links == [f"'{name}'!A1".replace("s' ", "s'' ") for name in ("About", *book.sheetnames[1:-1])]
+    assert links == ["'{}'!A1".format(name.replace("'", "''")) for name in ("About", *book.sheetnames[1:-1])]
     assert book.sheetnames.index("Report card") < book.sheetnames.index("Rows")

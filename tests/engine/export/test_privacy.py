@@ -113,8 +113,8 @@ def test_nor_does_anything_that_a_report_draws(clinic, column, tmp_path):
             return pickle.dumps(report)
 
     drawn, view = [], views_of(clinic, column)
-    save_report(clinic, tmp_path / "a.pdf", view=view, renderer=Spy())
-    assert len(drawn) == len(report_figures(clinic))
+    save_report(clinic, tmp_path / "a.pdf", sections=list(Section), view=view, renderer=Spy())
+    assert len(drawn) == len(report_figures(clinic, list(Section)))
     assert not leaks(tmp_path)
     assert not [each for each in drawn if CANARY.search(each) or column.encode() in each]
     assert b"left out, as the model does not use it" in (tmp_path / "a.pdf").read_bytes()

@@ -72,7 +72,7 @@ def test_a_table_as_long_as_big_data_must_be_asked_for_except_in_json(analysis, 
     monkeypatch.setattr(bundle, "MOST_UNASKED_ROWS", 50)
     book = saved(analysis, tmp_path)
     assert "All rows" not in book
-    assert "Not included" in dict(book["About"].values)["All rows"]
+    assert "Not included" in dict(book["Contents"].values)["All rows"]
     assert "All rows" in saved(analysis, tmp_path, tables=["observations"])
     export.save_analysis(analysis, tmp_path / "all.json")
     assert len(json.loads((tmp_path / "all.json").read_bytes())["tables"]["observations"]) == 3 * analysis.fit.n
@@ -80,12 +80,12 @@ def test_a_table_as_long_as_big_data_must_be_asked_for_except_in_json(analysis, 
 
 def test_observations_are_never_cut_to_one_response_in_silence(analysis, monkeypatch, tmp_path):
     monkeypatch.setattr(selection, "MOST_LINES", 50)
-    assert "129 rows" in dict(saved(analysis, tmp_path, tables=["observations"])["About"].values)["All rows"]
+    assert "129 rows" in dict(saved(analysis, tmp_path, tables=["observations"])["Contents"].values)["All rows"]
 
 
 def test_an_unavailable_table_is_explained_and_the_rest_stand(data, tmp_path):
     book = saved(analyze(data, Model(["x", "twice x"], ["z"])), tmp_path)
-    assert any("Not included" in str(text) and "repeat each other" in text for _, text in book["About"].values)
+    assert any("Not included" in str(text) and "repeat each other" in text for _, text in book["Contents"].values)
     assert "Coefficients with intervals" in book
 
 
