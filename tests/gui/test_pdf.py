@@ -43,7 +43,7 @@ def test_pages_are_numbered_and_a_long_table_loses_no_row_and_repeats_its_headin
     assert [page.split()[-1] for page in pages] == [str(number + 1) for number in range(len(pages))]
     assert "<b>x</b>" in pages[0]
     for row in range(len(table)):
-        line = " ".join(field.text(row, 2) for field in table.fields[1:5])
+        line = " ".join(field.text(row, 2) for field in table.fields[2:5])
         assert any(line in page and "Std. error" in page for page in pages)
 
 

@@ -50,7 +50,9 @@ def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
 
 def bartlett_text(fit: Fit) -> str:
     statistic, df, p = bartlett_sphericity(fit)
-    return "" if np.isnan(p) else f"Bartlett's χ²({df:.0f}) = {format_number(statistic, Style.STATISTIC)}, {p_phrase(p)}"
+    return (
+        "" if np.isnan(p) else f"Bartlett's χ²({df:.0f}) = {format_number(statistic, Style.STATISTIC)}, {p_phrase(p)}"
+    )
 
 
 def _is_diagonal(fit: Fit) -> str:

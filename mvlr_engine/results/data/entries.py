@@ -19,6 +19,8 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         correlations,
         applies=lambda fit: len(correlated(fit)) > 1,
-        slow=True, main=always),
+        slow=True,
+        main=always,
+    ),
     Entry("scales", "Scale scores", Section.SUMMARY, TOPIC, Table, scales, applies=scales_of),
 )

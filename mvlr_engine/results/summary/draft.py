@@ -11,8 +11,8 @@ from mvlr_engine.inference.linear_test import WILKS
 from mvlr_engine.inference.terms import term_labels, term_manova, term_tests, whole_model_test
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.common.labels import Labels
+from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.summary.effects import effects_in_words
 from mvlr_engine.results.summary.headline import written_out
@@ -166,7 +166,9 @@ def _checks(fit: Fit) -> list[str]:
     if doubted := [check.title.lower() for check in card if check.verdict is Verdict.CAUTION]:
         concerns = [check.concern for check in card if check.verdict is Verdict.CAUTION and check.concern]
         signs = f", with signs that {listed(concerns, len(concerns))}" if concerns else ""
-        sentences.append(f"Checking {listed(doubted, len(doubted))} called for caution{signs}. The report card has the details.")
+        sentences.append(
+            f"Checking {listed(doubted, len(doubted))} called for caution{signs}. The report card has the details."
+        )
     if passed := titles(Verdict.OK):
         sentences.append(f"No concern arose in checking {passed}.")
     if unchecked := titles(Verdict.NOT_CHECKED):

@@ -93,5 +93,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         "Joint tests of the contrasts",
         *_WHERE,
         contrast_tests,
-        applies=lambda fit: _any(fit) and fit.m > 1, main=always),
+        applies=lambda fit: _any(fit) and fit.m > 1,
+        main=always,
+    ),
 )

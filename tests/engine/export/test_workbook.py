@@ -36,7 +36,13 @@ def test_a_workbook_has_the_record_and_each_table_has_its_own(analysis, tmp_path
 
 def test_sections_narrow_the_workbook_but_not_its_list_of_excluded_rows(analysis, tmp_path):
     book = saved(analysis, tmp_path, sections=[Section.COVARIANCE])
-    assert book.sheetnames == ["Contents", "Residual covariance Σ̂", "Rows left out", "Residual covariance by pair", "About"]
+    assert book.sheetnames == [
+        "Contents",
+        "Residual covariance Σ̂",
+        "Rows left out",
+        "Residual covariance by pair",
+        "About",
+    ]
 
 
 @pytest.mark.parametrize(
