@@ -32,6 +32,20 @@ def synthetic(rows=90, seed=0):
     return frame
 
 
+def trial(subjects=40, seed=1):
+    """A score at three times, which rises in the treated arm alone."""
+    random, treated = np.random.default_rng(seed), np.arange(subjects) % 2
+    scores = (
+        20 + random.normal(size=(subjects, 3)) + 2 * random.normal(size=(subjects, 1)) + np.outer(treated, [0, 2, 3])
+    )
+    frame = pd.DataFrame(scores.round(2), columns=["pre", "post", "later"])
+    return frame.assign(subject=[f"s{i}" for i in range(subjects)], arm=np.where(treated, "treated", "control"))
+
+
+def trial_in_long_form():
+    return trial().melt(["subject", "arm"], var_name="time", value_name="score")
+
+
 def analyse(frame, terms, responses=RESPONSES, **options):
     return mvlr.analyze(frame, mvlr.Model(responses, terms, **options))
 

@@ -1,8 +1,10 @@
 """Building a model's terms from a selection of the ones it has."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from mvlr_engine.arrangement import block_numbers, block_sizes
 from mvlr_engine.model import MOST_COLUMNS, Model, Term, columns_of
 from mvlr_engine.support.notes import Refusal
 
@@ -35,9 +37,26 @@ def with_full_quadratic(model: Model, categories: Collection[str]) -> Model:
 
 
 def with_term_moved(model: Model, term: Term, by: int) -> Model:
+    """At the edge of its block, a term steps into the next block instead."""
+    numbers, place = block_numbers(model.blocks), model.terms.index(term)
+    if 0 <= place + by < len(numbers) and numbers[place] != numbers[place + by]:
+        numbers[place] = numbers[place + by]
+        return model.changed(blocks=block_sizes(numbers))
     terms = [other for other in model.terms if other != term]
     terms.insert(max(0, model.terms.index(term) + by), term)
     return model.changed(terms=terms)
+
+
+def with_new_block(model: Model, chosen: Sequence[Term]) -> Model:
+    """The chosen terms as a last block. Their products and powers go with them, since those cannot come earlier."""
+    parts, last = list(map(Counter, chosen)), len(model.blocks) + 2
+    numbers = {
+        term: last if any(part <= Counter(term) for part in parts) else number
+        for term, number in zip(model.terms, block_numbers(model.blocks or [len(model.terms)]), strict=True)
+    }
+    if min(numbers.values()) == last:
+        raise Refusal("Select only the terms that the new block adds. The others make up the earlier blocks.")
+    return model.changed(terms=sorted(numbers, key=numbers.__getitem__), blocks=block_sizes(numbers.values()))
 
 
 def _adding(model: Model, terms: Iterable[Term]) -> Model:

@@ -6,6 +6,8 @@ from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.paper import regression, sigma_matrix
 from mvlr_engine.results.predict import forecasts, predictions, profiler
+from mvlr_engine.results.repeated import follow_ups
+from mvlr_engine.results.repeated import tables as repeated
 from mvlr_engine.results.residuals import entries as residuals
 from mvlr_engine.results.summary import rows
 from mvlr_engine.results.tests import (
@@ -23,7 +25,20 @@ from mvlr_engine.results.tests import (
 from mvlr_engine.results.working import steps
 from mvlr_engine.support.notes import Refusal
 
-_TESTS = (terms, blocks, contrasts, means, interactions, slopes, effect_sizes, canonical, hypotheses, comparison)
+_TESTS = (
+    repeated,
+    follow_ups,
+    terms,
+    blocks,
+    contrasts,
+    means,
+    interactions,
+    slopes,
+    effect_sizes,
+    canonical,
+    hypotheses,
+    comparison,
+)
 _SUMMARY = (rows, data, regression, sigma_matrix)
 _MODULES = (*_SUMMARY, estimates, method, sigma, residuals, *_TESTS, profiler, forecasts, predictions, steps)
 CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)

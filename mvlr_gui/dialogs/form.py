@@ -21,10 +21,10 @@ class Form(QDialog):
         self.confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         set_role(self.confirm, "primary")
-        self.confirm.setDefault(True)
         buttons.accepted.connect(self._confirmed)
         buttons.rejected.connect(self.reject)
         down(*contents, self.problem, buttons, on=self, margin=16, gap=10)
+        self.confirm.setDefault(True)  # only once it is in the dialog does it stay the default
         self.problem.hide()
 
     def submit(self) -> None:

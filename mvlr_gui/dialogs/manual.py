@@ -16,6 +16,7 @@ PAGES = {
     "results.md": "The pages",
     "assumptions.md": "The report card",
     "dependent-rows.md": "Time, groups, blanks",
+    "repeated-measures.md": "Repeated measures",
     "analyses.md": "Several analyses",
     "exporting.md": "Exporting",
     "methods.md": "Methods",

@@ -45,7 +45,7 @@ class Page(QWidget):
                 "Mark the dependent columns",
                 "Click Y, in the list on the left, beside each column that you want to explain.",
             )
-        elif not model.terms:
+        elif not document.is_marked:
             advice = (
                 "Now mark the independent columns",
                 "Click X beside each column that might explain them. The results follow at once.",

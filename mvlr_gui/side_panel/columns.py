@@ -108,6 +108,7 @@ class ColumnList(QListView):
     def mark(self, columns: Sequence[Column], role: str | None) -> None:
         """Give the columns a role, or take it away if they all have it."""
         document, names = self._document, [column.name for column in columns]
+        was_repeated = bool(document.model.within)
         if role is None or all(self.columns.roles.get(name) == role for name in names):
             document.set_model(f"Unmark {listed(names, 3)}", without(document.model, names))
         elif role == "X":
@@ -116,6 +117,10 @@ class ColumnList(QListView):
             document.set_model(f"Mark {listed(numbers, 3)} as Y", with_responses(document.model, numbers))
         else:
             document.complain(f"{names[0]} is a {columns[0].kind}, and a dependent column (Y) must hold numbers.")
+        if was_repeated and not document.model.within:
+            document.say(
+                "The responses have changed, so they are no longer taken as repeated.", ("Undo", document.undo)
+            )
 
     def _list_columns(self) -> None:
         data, model = self._document.data, self._document.model

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.results.formatting import level_text
+from mvlr_gui.side_panel.repeated import is_in_view, repeated_box
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, Name, Text, tip
 from mvlr_gui.widgets.layouts import STRETCH, across, down, scrolling
@@ -100,6 +101,8 @@ class OptionsPanel(QWidget):
         for choice in (self.sums, self.errors, self.confidence, self.weights, self.missing):
             self._form.addRow(Text(choice.accessibleName(), wrap=False), choice)
         self._form.addRow(self.intercept)
+        self.repeated = repeated_box(document)
+        self._form.addRow(self.repeated)
         self._reference_title = Text("Reference levels", "muted")
         self._form.addRow(self._reference_title)
         area = scrolling(down(self._form, STRETCH, margin=(4, 0, 2, 4)))
@@ -122,9 +125,11 @@ class OptionsPanel(QWidget):
             [level_text(level) for level in sorted({*LEVELS, model.confidence})], level_text(model.confidence)
         )
         self.intercept.setChecked(model.intercept)
+        may_repeat = len(model.responses) > 1 and not is_in_view(model)
+        self._form.setRowVisible(self.repeated, may_repeat)
         if document.analysis or not document.is_marked:
             self._show_references()
-        height = (6 + has_blanks + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
+        height = (6 + has_blanks + may_repeat + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
         self.setFixedHeight(height if self.references else height - 20)
 
     def _show_references(self) -> None:

@@ -7,6 +7,7 @@ from mvlr_engine.support.notes import counted
 from mvlr_gui.side_panel.analyses import AnalysisRow
 from mvlr_gui.side_panel.columns import ColumnList
 from mvlr_gui.side_panel.options import OptionsPanel
+from mvlr_gui.side_panel.repeated import RepeatedQuestion
 from mvlr_gui.side_panel.rows import RowsQuestion
 from mvlr_gui.side_panel.terms import TermsPanel
 from mvlr_gui.state.document import Document
@@ -26,6 +27,7 @@ class SidePanel(QFrame):
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.columns.search)
         self.rows, self.terms, self.options = RowsQuestion(document), TermsPanel(document), OptionsPanel(document)
+        self.repeated = RepeatedQuestion(document)
         self.terms_toggle, self.options_toggle = (
             self._toggle("Terms", self.terms),
             self._toggle("Options", self.options),
@@ -36,6 +38,7 @@ class SidePanel(QFrame):
             self.hint,
             self.search,
             self.columns,
+            self.repeated,
             self.rows,
             self.terms_toggle,
             self.terms,
@@ -44,6 +47,7 @@ class SidePanel(QFrame):
         )
         down(*parts, on=self, margin=(10, 8, 8, 6), gap=4).setStretchFactor(self.columns, 1)
         document.changed.connect(self._show_model_summary)
+        document.data_changed.connect(self._show_model_summary)
         document.opened.connect(self.search.clear)
 
     def _toggle(self, title: str, panel: QWidget) -> QToolButton:
@@ -68,16 +72,17 @@ class SidePanel(QFrame):
 
     def _show_model_summary(self) -> None:
         model, data = self._document.model, self._document.study.reading.data
-        self.name.setText(f"{data.name} · {counted(len(data), 'row')}")
+        self.name.setText(f"{data.name} · {counted(len(self._document.data or data), 'row')}")
         if not model.responses:
             hint = "Click Y beside each dependent column."
-        elif not model.terms:
+        elif not self._document.is_marked:
             hint = "Now click X beside each independent one."
         else:
             hint = f"{len(model.responses)} dependent (Y), {len(model.predictors)} independent (X)"
         self.hint.setText(hint)
         set_role(self.hint, "muted" if self._document.is_marked else "prompt")
-        self.terms_toggle.setText(f"Terms ({len(model.terms)})" if model.terms else "Terms")
+        in_blocks = f", in {len(model.blocks)} blocks" if len(model.blocks) > 1 else ""
+        self.terms_toggle.setText(f"Terms ({len(model.terms)}{in_blocks})" if model.terms else "Terms")
         unusual = []
         if model.sum_of_squares != "II":
             unusual.append(f"Type {model.sum_of_squares}")

@@ -1,4 +1,4 @@
-"""The Terms panel: interactions and powers, made by selecting predictors."""
+"""The Terms panel: interactions, powers and blocks, made by selecting predictors."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 
+from mvlr_engine.arrangement import block_numbers
 from mvlr_engine.dataset import Kind
 from mvlr_engine.model import Model, Term, term_label
 from mvlr_engine.preparation import terms
@@ -22,6 +23,7 @@ class TermsPanel(QWidget):
         super().__init__()
         self._document = document
         self._terms: tuple[Term, ...] = ()
+        self._blocks: tuple[int, ...] = ()
         self.list = QListWidget()
         self.list.setAccessibleName("Terms")
         self.list.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
@@ -47,12 +49,21 @@ class TermsPanel(QWidget):
             "Add every square and every pair.",
             lambda m: terms.with_full_quadratic(m, self._categories()),
         )
-        self.up = icon_button("up", "Move up: the order matters to Type I tests", lambda: self._move(-1))
+        self.new_block = button(
+            "New block",
+            lambda: document.change_model("Make a block", lambda m: terms.with_new_block(m, self._chosen())),
+            help="Enter the selected terms after the others, to see what they add: hierarchical regression.",
+        )
+        self.no_blocks = button(
+            "No blocks", lambda: document.set_option("Remove the blocks", blocks=()), help="Enter all terms together."
+        )
+        self.up = icon_button("up", "Move up: the order matters to blocks and Type I tests", lambda: self._move(-1))
         self.down = icon_button("down", "Move down", lambda: self._move(1))
         self.remove = icon_button("close", "Remove the selected terms", self._remove)
         grid = QGridLayout()
         grid.setSpacing(4)
-        for place, each in enumerate((self.interaction, self.power, self.two_way, self.quadratic)):
+        buttons = (self.interaction, self.power, self.two_way, self.quadratic, self.new_block, self.no_blocks)
+        for place, each in enumerate(buttons):
             grid.addWidget(each, *divmod(place, 2))
         hint = Text("Click predictors here, then combine them.", "muted", 0.92)
         down(
@@ -81,11 +92,12 @@ class TermsPanel(QWidget):
         self.list.setCurrentRow(self._terms.index(term), self.list.selectionModel().SelectionFlag.ClearAndSelect)
 
     def _list_terms(self) -> None:
-        if self.isVisible() and self._terms != self._document.model.terms:
+        model = self._document.model
+        if self.isVisible() and (self._terms, self._blocks) != (model.terms, model.blocks):
             self.list.clear()
-            self._terms = self._document.model.terms
+            self._terms, self._blocks, numbers = model.terms, model.blocks, block_numbers(model.blocks)
             for row, label in enumerate(map(term_label, self._terms)):
-                self.list.addItem(shortened(label))
+                self.list.addItem(shortened(f"Block {numbers[row]}:  {label}" if numbers else label))
                 self.list.item(row).setToolTip(tip(label))
         self._enable()
 
@@ -95,6 +107,8 @@ class TermsPanel(QWidget):
             self.interaction: count > 1,
             self.power: count > 0,
             self.remove: count > 0,
+            self.new_block: 0 < count < len(self._terms),
+            self.no_blocks: bool(self._blocks),
             self.up: count == 1,
             self.down: count == 1,
         }

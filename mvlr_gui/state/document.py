@@ -116,7 +116,7 @@ class Document(QObject):
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.model.responses and self.model.terms)
+        return bool(self.model.responses and (self.model.terms or self.model.within))
 
     @property
     def stem(self) -> str:

@@ -33,7 +33,7 @@ def _finds(analysis):
     return analysis.table("joint_tests")["p"][1] <= 0.05
 
 
-def _led_by_the_card(analysis):
+def led_by_the_card(analysis):
     """Click the button beside the headline until there is none."""
     for _ in range(MOST_CLICKS):
         for remedy in analysis.headline().remedies[:1]:
@@ -51,7 +51,7 @@ def one_run(scenario, random):
     warning = uncured.warning()
     seen = {"Uncured": _finds(uncured), "Term": _finds(cured), "Blocked": bool(cured.warning().sentences)}
     seen["Unwarned"] = seen["Uncured"] and not any(check.concern for check in uncured.checks())
-    led = _led_by_the_card(uncured)
+    led = led_by_the_card(uncured)
     seen["Led by the card"] = not led.warning().sentences and _finds(led)
     if scenario.cure and warning.remedies:
         seen["Right cure"] = warning.remedies[0].label.startswith(scenario.cure)

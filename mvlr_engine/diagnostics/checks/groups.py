@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.long_data import with_repeated_measures
 from mvlr_engine.diagnostics.checks.remedies import grouping_by
 from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict, correlation_text, named
 from mvlr_engine.diagnostics.statistics.grouping import SPARE_DF, Grouping, groupings
@@ -59,6 +60,7 @@ def _judge(fit: LeastSquares, grouping: Grouping, every: list[Grouping]) -> Find
         "and p-values and intervals can mislead."
     )
     remedies = (grouping_by(name), *terms) if fit.model.cluster_by is None or not terms else (*terms, grouping_by(name))
+    remedies = with_repeated_measures(fit, name, remedies) if many else remedies
     verdict = Verdict.PROBLEM if serious.any() else Verdict.CAUTION
     return Finding(
         verdict, message, remedies, concern=f"rows with the same {name} are alike", pressing=True, fakes_others=True

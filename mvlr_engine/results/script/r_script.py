@@ -11,7 +11,7 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import parts_of
-from mvlr_engine.results.script import r_model
+from mvlr_engine.results.script import r_arrangement, r_model
 from mvlr_engine.results.script.data_file import plain_names
 from mvlr_engine.results.script.kinds import R_TEXT
 from mvlr_engine.results.summary.record import record_of
@@ -38,8 +38,31 @@ def r_script(fit: Fit, data_file: str) -> str:
             r_model.TESTED_AFTER[fit.model.sum_of_squares].format(containing=_containing(design)),
             r_model.HYPOTHESES,
             *R_TEXT[errors_of(fit).name],
+            *_blocks_and_repeats(fit, names),
         ]
     )
+
+
+def _blocks_and_repeats(fit: Fit, names: dict[str, str]) -> list[str]:
+    model, texts = fit.model, []
+    if (model.blocks or model.within) and not errors_of(fit).is_classical:
+        return [r_arrangement.NOT_REPRODUCED]
+    if model.blocks:
+        texts.append(f"block_sizes <- c({', '.join(map(str, model.blocks))})\n{r_arrangement.BLOCKS}")
+    if model.within and model.intercept and fit.df:
+        held = {
+            names[name]: "0" if model.test_at == "zero" else f"mean(data${names[name]})"
+            for name in fit.design.predictors
+            if name not in fit.design.factors
+        }
+        by_group = r_arrangement.MEAN_OF_GROUPS.format(names=_vector(held), values=", ".join(held.values()))
+        levels = ", ".join(map(_vector, model.within.values()))
+        texts += [
+            f"repeated <- setNames(list({levels}), {_vector(model.within)})",
+            by_group if model.sum_of_squares == "III" else r_arrangement.MEAN_OF_SUBJECTS,
+            r_arrangement.REPEATED,
+        ]
+    return texts
 
 
 def _settings(fit: Fit, names: dict[str, str]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.summary.effects import effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
+from mvlr_engine.results.summary.repeated_draft import repeated_methods, repeated_results
 from mvlr_engine.support.notes import Refusal, counted, listed
 
 MOST_NAMED = 8
@@ -55,7 +56,9 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
         sentences.append(f"All {counted(fit.n, 'row')} were used.")
     if not errors.is_classical:
         sentences.append(errors.describe(fit))
-    if terms and not errors.why_no_tests(fit):
+    if model.within:
+        sentences += repeated_methods(fit)
+    elif terms and not errors.why_no_tests(fit):
         sentences.append(
             f"Terms were tested with {errors.describe_tests(fit)} (Type {model.sum_of_squares}) "
             f"at α = {alpha_text(model.alpha)}, with no adjustment for the number of terms."
@@ -64,6 +67,8 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
 
 
 def _results(fit: Fit, labels: Labels, places: int | None) -> list[str]:
+    if fit.model.within:
+        return repeated_results(fit)
     if withheld := remarks.singular_error(fit).sentences:
         return list(withheld)
     if not len(fit.model_effects):

@@ -11,6 +11,9 @@ from mvlr_engine.inference.terms import whole_model_test
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.remarks import Remarks, warning
 from mvlr_engine.results.formatting import Style, format_number, p_phrase
+from mvlr_engine.results.summary import repeated
+
+CHECKING = "Checking whether the tests can be trusted…"
 
 
 def headline(fit: Fit) -> Remarks:
@@ -18,20 +21,26 @@ def headline(fit: Fit) -> Remarks:
         return untestable
     if (warned := warning(fit)).sentences:
         return warned
-    return Remarks((" ".join(filter(None, [_finding(fit), qualification(fit)])),), first_remedy(fit))
+    finding, doubt = (repeated.finding(fit), repeated.doubt(fit)) if fit.model.within else (_finding(fit), Remarks())
+    sentences = filter(None, [finding, *doubt.sentences, qualification(fit)])
+    return Remarks((" ".join(sentences),), first_remedy(fit) or doubt.remedies)
 
 
 def early_headline(fit: Fit) -> Remarks:
     """What can be said while the checks are under way."""
     if (untestable := why_untestable(fit)).sentences:
         return untestable
+    if fit.model.within:
+        return Remarks((CHECKING,))
     who, account = (
         (fit.design.predictors[0], "accounts") if len(fit.design.predictors) == 1 else ("The predictors", "account")
     )
-    return Remarks((f"{who} {account} for {_explained(fit)}. Checking whether the tests can be trusted…",))
+    return Remarks((f"{who} {account} for {_explained(fit)}. {CHECKING}",))
 
 
 def why_untestable(fit: Fit) -> Remarks:
+    if fit.model.within:
+        return repeated.why_untestable(fit)
     singular = remarks.singular_error(fit)
     if singular.sentences or len(fit.model_effects):
         return singular

@@ -35,6 +35,9 @@ MODELS = {
     "centred, no intercept": Model(Y, ["g", "x", ["x", "g"]], intercept=False),
     "aliased": Model(Y, ["x", "twice x", "z", "day"]),
     "one response": Model(["sales"], ["x", "g", ["x", "g"]], standard_errors="HC3"),
+    "blocks, repeated": Model(Y, CROSSED, weights="w", blocks=[1, 2, 3], within={"time": ['a"', "b", "é"]}),
+    "repeated, type III": Model(Y, CROSSED, sum_of_squares="III", within={"time": [1, 2, 3]}),
+    "two repeated factors": Model([*Y, "z"], ["g"], sum_of_squares="III", within={"a": [1, 1, 2, 2], "b": [1, 2] * 2}),
     "means only": Model(Y, []),
     "dependent responses": Model(["x", "twice x"], ["z"]),
     "HC3": Model(Y, ["x", "twice x", "z", "g"], standard_errors="HC3", weights="w"),
@@ -47,6 +50,8 @@ COMPARED = {
     "effects_at_means": ["estimate", "std_error", "t", "df", "p", "ci_low", "ci_high"],
     "joint_tests": ["f", "df1", "df2", "p"],
     "multivariate_tests": ["value", "f", "df1", "df2", "p"],
+    "blocks": ["r2", "r2_change", "f_change", "df1", "df2", "p"],
+    "repeated_measures": ["f", "df1", "df2", "p", "mauchly_w", "gg_p", "hf_p", "pillai", "pillai_p"],
     "autoregression": ["lag", "estimate"],
 }
 
