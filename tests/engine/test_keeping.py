@@ -32,6 +32,7 @@ SETTINGS = {
     "hypotheses": [[{"L": [{"a": 1}]}], [{"L": [{"b": 1}], "M": [{"y1": 1}], "C": [[0.5]]}], []],
     "predict": [[{"a": 3, "b": 4, "g": "p", "h": "u"}], [{"a": 2, "b": 7, "g": "q", "h": "v"}], []],
     "marginal_means": [["g"], ["h"], []],
+    "contrasts": [[{"factor": "g"}], [{"factor": "g", "first": ["p"], "second": ["r"]}], []],
     "compare_with": [["a"], ["a", "b", "g"], None],
     "limits": [{"y1": [11, 15]}, {"y1": [None, 13], "y2": [200, None]}, {}],
     "blocks": [[2, 3], [4, 1], []],

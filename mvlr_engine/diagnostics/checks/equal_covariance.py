@@ -27,6 +27,7 @@ NOTICEABLE, SERIOUS = 0.25, 0.5
 SMALL_GROUP = 15
 WIDER = 1.5  # the ratio of an HC3 standard error to the classical one
 MOST_ROWS = 500
+MOST_LEVELS = 8  # among more, some would look wide by chance
 USUAL_LEVEL = 0.05
 
 
@@ -77,7 +78,8 @@ def _judge_small_groups(whole: Fit) -> Finding | None:
     if fit.n > MOST_ROWS or not errors_of(whole).is_classical:
         return None
     factors, rows = fit.design.factors, fit.sample.rows()
-    small = {name for name, each in factors.items() if np.bincount(each.codes(rows)).min() <= SMALL_GROUP}
+    sizes = {name: np.bincount(each.codes(rows)) for name, each in factors.items() if len(each.levels) <= MOST_LEVELS}
+    small = {name for name, each in sizes.items() if each.min() <= SMALL_GROUP}
     blocks = [block for block in fit.design.blocks if small & set(block.levels)]
     if not blocks:
         return None
