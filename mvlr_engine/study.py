@@ -65,6 +65,14 @@ class Study(Work):
     def prepared(self) -> Dataset:
         return prepare(self.reading.data, self.edits)
 
+    def check_others(self) -> None:
+        """Raises a Refusal if another analysis, with its own exclusions, cannot take its edits."""
+        for each in self.others:
+            try:
+                prepare(self.reading.data, each.edits)
+            except Refusal as refusal:
+                raise Refusal(f"In the analysis “{each.name}”: {refusal}") from refusal
+
     @property
     def analyses(self) -> tuple[Work, ...]:
         return (*self.others[: self.place], self.alone(), *self.others[self.place :])

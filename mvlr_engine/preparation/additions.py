@@ -8,7 +8,7 @@ from mvlr_engine.support.notes import Refusal
 
 
 @dataclass(frozen=True)
-class Addition:
+class _Addition:
     name: str
 
     def __str__(self) -> str:
@@ -25,7 +25,7 @@ class Addition:
 
 
 @dataclass(frozen=True)
-class Derive(Addition):
+class Derive(_Addition):
     """By one of the functions on the menu."""
 
     function: str
@@ -37,7 +37,7 @@ class Derive(Addition):
 
 
 @dataclass(frozen=True)
-class Combine(Addition):
+class Combine(_Addition):
     """`function` is "minus" or "ratio"."""
 
     function: str
@@ -50,7 +50,7 @@ class Combine(Addition):
 
 
 @dataclass(frozen=True)
-class Score(Addition):
+class Score(_Addition):
     """The "mean" or "sum" of items that are answered from `ends[0]` to `ends[1]`."""
 
     items: tuple[str, ...]
@@ -75,7 +75,7 @@ class Score(Addition):
 
 
 @dataclass(frozen=True)
-class Cut(Addition):
+class Cut(_Addition):
     """A category. A value that equals a cut is in the group above it."""
 
     source: str
@@ -86,6 +86,9 @@ class Cut(Addition):
     @property
     def derivation(self) -> Derivation:
         return Derivation(GROUPS, self.source, cuts=self.cuts, groups=self.groups or ranges(self.cuts))
+
+
+Addition = Derive | Combine | Score | Cut
 
 
 def check_new_name(data: Dataset, name: str) -> None:

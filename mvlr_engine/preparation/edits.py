@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
-from mvlr_engine.preparation.additions import Addition, Combine, Cut, Score, check_new_name
+from mvlr_engine.preparation.additions import Addition, check_new_name
 from mvlr_engine.preparation.additions import Derive as Derive
 from mvlr_engine.preparation.conditions import rows_where
 from mvlr_engine.preparation.derive import derive, in_words
@@ -190,7 +190,7 @@ class ExcludeWhere:
         return _with_exclusion(data, Exclusion(positions, reason, self.column, anonymous))
 
 
-ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Derive | Combine | Score | Cut
+ColumnEdit = SetKind | Rename | RenameLevels | OrderLevels | Addition
 Edit = ColumnEdit | SetCell | SetLabel | ExcludeRows | IncludeRows | ExcludeWhere | Reshape
 
 

@@ -109,7 +109,6 @@ def fitted_to(model: Model, data: Dataset) -> Model:
 
 
 def _reshaped(model: Model, gone: Sequence[str]) -> Model:
-    """A pinned model was of other rows, so it goes too."""
     model = without(model.changed(compare_with=None), gone)
     return model.with_columns(dict.fromkeys(gone), ("categorical", "reference_levels", *ROW_KEYS))
 

@@ -37,8 +37,13 @@ class Widen:
         return "Reshape from long to wide: one row for each subject, with the number of its first row"
 
     def new_columns(self, data: Dataset) -> dict[str, dict[str, tuple[str, ...]]]:
-        """For each of `values`, the names of its new columns in order, each with its level of each of `occasions`."""
-        return self._named(self._occasions(data)[1])
+        """For each of `values`, the names of its new columns in order, each with its level of each of `occasions`.
+
+        An occasion that only excluded rows have is not listed. Its column is still made, so that every analysis of a
+        project has the same columns, whatever each excludes.
+        """
+        occasion, levels = self._occasions(data)
+        return self._named([levels[place] for place in np.unique(occasion[_in_use(data)])])
 
     def apply(self, data: Dataset) -> Dataset:
         occasion, levels = self._occasions(data)
@@ -64,7 +69,7 @@ class Widen:
             elif column.name not in self.occasions:
                 rows, clash = _one_for_each(column, subject, firsts, shown, used)
                 if clash is None:
-                    columns.append(_taken(column, rows))
+                    columns.insert(0 if column.name == self.subject else len(columns), _taken(column, rows))
                     continue
                 fault = f"{column.name} differs between the rows of {self.subject} {data[self.subject].text(clash)}"
                 if column.name in self.keeping:
@@ -82,7 +87,7 @@ class Widen:
         return {value: {f"{value} ({', '.join(each)})": each for each in levels} for value in self.values}
 
     def _occasions(self, data: Dataset) -> tuple[Indices, list[tuple[str, ...]]]:
-        """Each row's occasion, and each occasion's levels. One that only excluded rows have is no occasion."""
+        """Each row's occasion, and each occasion's levels."""
         chosen = [data[name].name for name in (self.subject, *self.occasions, *self.values)]
         if len(set(chosen)) < len(chosen) or len(self.occasions) not in (1, 2):
             raise Refusal("Choose different columns for the subject, one or two occasions, and the values.")
@@ -94,15 +99,15 @@ class Widen:
                 row = data.row_name(int((missing & used).argmax()))
                 raise Refusal(f"{name} is blank in {row}, so that row has no place. Fill it in, or exclude the row.")
         factors, keys = [data[name].as_category() for name in self.occasions], np.zeros(len(data), np.intp)
+        known = np.all([factor.values != NO_LEVEL for factor in factors], axis=0)
         for factor in factors:
             keys = keys * (len(factor.levels) + 1) + factor.values + 1
-        distinct, firsts = np.unique(keys[used], return_index=True)
+        distinct, firsts = np.unique(keys[known], return_index=True)
         if len(distinct) > MOST_OCCASIONS:
             what = f"{listed(self.occasions)} would make {len(distinct):,} columns of each value"
             raise Refusal(f"{what}, and {MOST_OCCASIONS} is the most. Choose the column that names the occasion.")
-        places = distinct.searchsorted(keys) % len(distinct)
-        levels = [tuple(factor.text(row) for factor in factors) for row in np.flatnonzero(used)[firsts]]
-        return np.where(distinct[places] == keys, places, NO_ROW), levels
+        levels = [tuple(factor.text(row) for factor in factors) for row in np.flatnonzero(known)[firsts]]
+        return np.where(known, distinct.searchsorted(keys), NO_ROW), levels
 
     def _refuse_twins(self, data: Dataset, rows: Indices, in_their_places: Indices) -> None:
         if len(twins := np.flatnonzero(rows != in_their_places)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Derivation, number_text
 from mvlr_engine.support.algebra import ratio
-from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.arrays import Floats, Mask
 from mvlr_engine.support.notes import Refusal, listed
 
 SCORES = ("mean", "sum")
@@ -22,13 +22,15 @@ class Reliability:
     alpha: float
     item_rest: Floats
     """Each item's correlation with the sum of the others."""
+    against: Mask
+    """Which items load against the majority on the first principal component. It is surer than a negative r."""
 
 
 def check_scale(scale: Derivation) -> None:
     items, (low, high) = scale.sources, scale.ends
     if len(items) < 2 or len(set(items)) < len(items):
         raise Refusal("Choose at least two different items.")
-    if not low < high:
+    if not -np.inf < low < high < np.inf:
         raise Refusal("The scale's lowest answer must be below its highest.")
     if not 1 <= scale.least <= len(items):
         raise Refusal(f"The least number answered must be from 1 to {len(items)}.")
@@ -55,12 +57,14 @@ def reliability(scale: Derivation, items: Sequence[Floats]) -> Reliability:
     keyed, k = answers(scale, items), len(items)
     complete = keyed[:, ~np.isnan(keyed).any(axis=0)]
     if (rows := complete.shape[1]) < LEAST_ROWS:
-        return Reliability(rows, np.nan, np.full(k, np.nan))
+        return Reliability(rows, np.nan, np.full(k, np.nan), np.zeros(k, bool))
     covariance = np.cov(complete)
     own, with_sum, total = covariance.diagonal(), covariance.sum(axis=1), covariance.sum()
     alpha = k / (k - 1) * (1 - own.sum() / total) if total > 1e-12 * own.sum() else np.nan
     rest = np.maximum(total - 2 * with_sum + own, 0)
-    return Reliability(rows, float(alpha), ratio(with_sum - own, np.sqrt(own * rest)))
+    loadings = np.linalg.eigh(np.nan_to_num(ratio(covariance, np.sqrt(np.outer(own, own)))))[1][:, -1]
+    against = loadings * (np.sign(loadings).sum() or loadings[0]) < 0
+    return Reliability(rows, float(alpha), ratio(with_sum - own, np.sqrt(own * rest)), against)
 
 
 def scale_in_words(scale: Derivation) -> str:

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mvlr_engine.dataset import Column, Kind
 from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
 from mvlr_engine.preparation.edits import SetKind, SetLabel
+from mvlr_gui.commands.preparing import NEW_COLUMNS, open_dialog
 from mvlr_gui.dialogs.condition import ConditionDialog
 from mvlr_gui.dialogs.level_order import LevelOrderDialog
 from mvlr_gui.dialogs.levels import LevelsDialog
@@ -42,11 +43,20 @@ def fill_column_menu(menu: QMenu, document: Document, column: Column) -> None:
 
 def fill_derive_menu(menu: QMenu, document: Document, column: Column) -> None:
     menu.clear()
+    for text, dialog in NEW_COLUMNS.items():
+        menu.addAction(text, partial(open_dialog, _owner(menu), document, dialog, column.name))
+    menu.addSeparator()
     for key, function in FUNCTIONS.items():
         action = menu.addAction(
             function.label, partial(_derive, document, key, column.name if function.takes else None)
         )
         action.setEnabled(not function.takes or (Kind.NUMBER if column.has_numbers else column.kind) in function.takes)
+
+
+def _owner(widget: QWidget) -> QWidget:
+    """A submenu's parent is a menu, which is a window of its own and is about to close."""
+    parent = widget.parentWidget()
+    return _owner(parent) if isinstance(widget, QMenu) and parent else widget
 
 
 def _derive(document: Document, function: str, source: str | None) -> None:

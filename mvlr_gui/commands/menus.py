@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSi
 from mvlr_engine.results.section import Section
 from mvlr_engine.version import VERSION
 from mvlr_gui.commands.files import Files
+from mvlr_gui.commands.preparing import NEW_COLUMNS, RESHAPES, open_dialog
 from mvlr_gui.commands.settled import take_in_typing
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.examples import examples
@@ -44,6 +45,7 @@ class Actions(QObject):
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"), commands)
         self._edit_menu(bar.addMenu("&Edit"), commands)
+        self._data_menu(bar.addMenu("&Data"))
         self._view_menu(bar.addMenu("&View"))
         self.export_menu = bar.addMenu("E&xport")
         self._export_menu(self.export_menu)
@@ -95,6 +97,12 @@ class Actions(QObject):
         ):
             self._add(menu, f"{text} the selected rows", act, when=lambda: len(document.selection))
         self._add(menu, "&Stop the work in progress", document.cancel, "Ctrl+.")
+
+    def _data_menu(self, menu: QMenu) -> None:
+        for commands in (NEW_COLUMNS, RESHAPES):
+            menu.addSeparator()
+            for text, dialog in commands.items():
+                self._add(menu, text, partial(open_dialog, self._window, self._document, dialog), when=self._is_open)
 
     def _view_menu(self, menu: QMenu) -> None:
         for number, page in enumerate(["Data", *Section], 1):

@@ -12,6 +12,7 @@ from mvlr_engine.model import Model
 from mvlr_engine.preparation.edits import Edit, prepare
 from mvlr_engine.preparation.follow import gave_way
 from mvlr_engine.preparation.remedy import Remedy
+from mvlr_engine.preparation.reshape import Reshape
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal
@@ -327,7 +328,10 @@ def _prepare(study: Study, earlier: _Outcome | None) -> Dataset:
     if earlier and earlier.study.reading is study.reading:
         done = len(earlier.study.edits)
         if study.edits[:done] == earlier.study.edits:
-            return prepare(earlier.data, study.edits[done:])
+            data = prepare(earlier.data, study.edits[done:])
+            if any(isinstance(edit, Reshape) for edit in study.edits[done:]):
+                study.check_others()
+            return data
     return study.prepared()
 
 

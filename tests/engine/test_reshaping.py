@@ -127,3 +127,20 @@ def test_a_shared_copy_and_the_record_have_what_the_model_uses_and_no_more(tmp_p
     assert_allclose(*(each.table("coefficients")["estimate"] for each in (first, second)))
     record = str(first.record())
     assert "Correct a cell of score" in record and "long to wide" in record and "pulse" not in record
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_however_the_sheet_changes_no_edit_lands_on_another_subject_and_all_come_back(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    steps = Derive("z", "standardise", "score"), Widen("id", ("week",), ("score", "z")), excluding(3)
+    study = begin(tmp_path, *steps, SetCell("score (4)", 9, "99"))
+    for _ in range(4):
+        frame = LONG.sample(frac=random.choice([0.8, 0.95, 1]), random_state=random)
+        frame = pd.concat([frame, frame[: random.choice([0, 0, 1])]]).drop(columns=["week"][: random.choice([0, 0, 1])])
+        study = reopened(reread(study, frame))
+        data = study.prepared()
+        corrected = np.flatnonzero(data["score (4)" if "score (4)" in data else "score"].values == 99)
+        assert set(excluded_subjects(study)) <= {"s03"} and set(map(data["id"].text, corrected)) <= {"s09"}
+    study = reread(study, LONG)
+    assert excluded_subjects(study) == ["s03"] and study.prepared()["score (4)"].values[9] == 99
+    assert not study.waiting() and study.model == MODEL
