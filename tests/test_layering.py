@@ -81,6 +81,7 @@ LAYERS = {
         "export state",
         "widgets",
         "dialogs",
+        "preparing",
         "commands",
         "side_panel",
         "pages",

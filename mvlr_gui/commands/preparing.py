@@ -21,6 +21,4 @@ def open_dialog(parent: QWidget, document: Document, dialog: str, column: str | 
     """The previews load the tables of results, which the first window does without."""
     module, _, name = dialog.partition(".")
     if document.data is not None:
-        getattr(import_module(f"mvlr_gui.dialogs.preparing.{module}"), name)(
-            parent, document, document.data, column
-        ).open()
+        getattr(import_module(f"mvlr_gui.preparing.{module}"), name)(parent, document, document.data, column).open()

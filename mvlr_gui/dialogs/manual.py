@@ -17,6 +17,7 @@ PAGES = {
     "assumptions.md": "The report card",
     "dependent-rows.md": "Time, groups, blanks",
     "repeated-measures.md": "Repeated measures",
+    "preparing.md": "Scores, reshaping and Table 1",
     "analyses.md": "Several analyses",
     "exporting.md": "Exporting",
     "methods.md": "Methods",

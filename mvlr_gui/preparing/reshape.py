@@ -8,8 +8,8 @@ from mvlr_engine.preparation.guesses import siblings, stem, subject_and_occasion
 from mvlr_engine.preparation.reshape import Lengthen, Widen
 from mvlr_engine.results.data.preview import Preview
 from mvlr_engine.support.notes import Refusal
-from mvlr_gui.dialogs.preparing.previewing import Plan, Previewing, labelled
-from mvlr_gui.dialogs.preparing.ticks import Ticks
+from mvlr_gui.preparing.previewing import Plan, Previewing, labelled
+from mvlr_gui.preparing.ticks import Ticks
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, Text, entry
 from mvlr_gui.widgets.layouts import STRETCH, across

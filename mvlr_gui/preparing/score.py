@@ -9,8 +9,8 @@ from mvlr_engine.preparation.guesses import scale_ends, siblings, stem
 from mvlr_engine.preparation.scores import SCORES
 from mvlr_engine.results.data.preview import Preview
 from mvlr_engine.support.notes import Refusal
-from mvlr_gui.dialogs.preparing.previewing import Plan, Previewing, labelled, typed_number
-from mvlr_gui.dialogs.preparing.ticks import Ticks
+from mvlr_gui.preparing.previewing import Plan, Previewing, labelled, typed_number
+from mvlr_gui.preparing.ticks import Ticks
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, NumberEntry, Text, entry
 from mvlr_gui.widgets.layouts import STRETCH, across

@@ -9,7 +9,7 @@ from mvlr_engine.preparation.additions import Combine, Cut
 from mvlr_engine.preparation.derive import PAIRS, unused_name
 from mvlr_engine.preparation.guesses import equal_cuts
 from mvlr_engine.results.data.preview import Preview
-from mvlr_gui.dialogs.preparing.previewing import Plan, Previewing, labelled, typed_number
+from mvlr_gui.preparing.previewing import Plan, Previewing, labelled, typed_number
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, entry
 from mvlr_gui.widgets.layouts import STRETCH, across
