@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from mvlr_engine.dataset import Column, Dataset, Kind
+from mvlr_engine.dataset import Column, Dataset
 from mvlr_engine.preparation.reshape import NO_ROW, subjects_of
 from mvlr_engine.support.progress import checkpoint
 
@@ -75,4 +75,4 @@ def varying(data: Dataset, subject: str) -> list[str]:
         one[codes[rows]] = column.values[rows]
         return bool((one[codes[rows]] != column.values[rows]).any())
 
-    return [column.name for column in data if column.kind is Kind.NUMBER and varies(column)]
+    return [column.name for column in data if column.has_numbers and varies(column.as_number())]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Exclusion, Kind
-from mvlr_engine.preparation.derive import follows_row_order
+from mvlr_engine.preparation.derive import follows_row_order, source_values
+from mvlr_engine.preparation.scores import SCORES, reliability
 from mvlr_engine.support.arrays import Indices, Mask
 from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.progress import checkpoint
@@ -63,6 +64,14 @@ class Widen:
         for done, column in enumerate(data):
             checkpoint("Reshaping", done / len(data.columns))
             if column.name in names:
+                notes += _alphas(
+                    data,
+                    column,
+                    {
+                        name: rows[(rows != NO_ROW) & used[rows]]
+                        for name, rows in zip(names[column.name], grid.T, strict=True)
+                    },
+                )
                 for rows, (name, at) in zip(grid.T, names[column.name].items(), strict=True):
                     description = column.description and f"{column.description} ({', '.join(at)})"
                     columns.append(replace(_taken(column, rows), name=name, description=description))
@@ -187,6 +196,19 @@ def _one_for_each(
     rows[subject[given]] = given
     clashes = given[used[given] & (column.values[given] != column.values[rows[subject[given]]])]
     return rows, int(clashes[0]) if len(clashes) else None
+
+
+def _alphas(data: Dataset, column: Column, rows: Mapping[str, Indices]) -> list[Note]:
+    """A scale's reliability at each occasion, since its new columns will no longer know their items."""
+    if (scale := column.derivation) is None or scale.function not in SCORES:
+        return []
+    items = source_values(data, scale)
+    found = {name: reliability(scale, [item[each] for item in items]) for name, each in rows.items()}
+    return [
+        Note(f"{name} has Cronbach's α = {each.alpha:.3f}, over the {counted(each.rows, 'row')} with every item.", name)
+        for name, each in found.items()
+        if np.isfinite(each.alpha)
+    ]
 
 
 def _taken(column: Column, rows: Indices) -> Column:

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 import mvlr_engine as mvlr
 from mvlr_engine.preparation.additions import Combine, Cut, Score
 from mvlr_engine.preparation.edits import Rename, SetCell, prepare
+from mvlr_engine.preparation.reshape import Widen
 from mvlr_engine.preparation.scores import reliability
 from mvlr_engine.reading import from_frame
 from mvlr_engine.study import Origin, Study
@@ -59,6 +60,14 @@ def test_a_score_follows_renames_and_corrections_and_notes_an_answer_off_the_sca
     data = prepare(from_frame(FRAME), [CALM, Rename("q2", "tense"), *steps])
     assert data["calm"].values[0] == (2 + 5 + 5) / 3
     assert data.notes[-1].text == "calm takes an item as unanswered in 1 row where it is outside 1 to 5."
+
+
+def test_a_widened_scale_leaves_its_alpha_at_each_occasion_in_the_record():
+    long = from_frame(FRAME.assign(id=np.arange(120) // 2, wave=np.arange(120) % 2))
+    analysis = mvlr.analyze(prepare(long, [CALM, Widen("id", ("wave",), ("calm",))]), mvlr.Model(["calm (1)"]))
+    assert f"calm (1) has Cronbach's α = {cronbach(keyed(FRAME[1::2])):.3f}" in " ".join(
+        text for _, text in analysis.record()
+    )
 
 
 def test_differences_ratios_and_groups():
