@@ -7,7 +7,7 @@ from mvlr_engine.dataset import date_text, number_text
 
 MINUS = "−"
 SIGNIFICANT_DIGITS = 4
-MOST_FRACTION_PLACES = 7
+MOST_FRACTION_PLACES = 3
 SMALLEST_PLAIN = 1e-6  # in a manuscript
 SMALLEST_P = 0.001
 PLAIN_RANGE = (1e-4, 1e10)  # outside it a number is written with an exponent
@@ -74,6 +74,9 @@ def format_number(value: float, style: Style = Style.NUMBER, places: int | None 
         return "< .001"
     if style is Style.PERCENT:
         return _percent(value)
+    if places and style is Style.FRACTION and 0 < abs(value) < 0.5 * 10 ** -max(places, MOST_FRACTION_PLACES):
+        bound = f".{1:0{max(places, MOST_FRACTION_PLACES)}}"
+        return f"< {bound}" if value > 0 else f"> {MINUS}{bound}"
     mantissa_places = SIGNIFICANT_DIGITS - 1 if places is None else places
     places = decimals(value, style) if places is None else _uniform_decimals(value, style, places)
     if places is None:
@@ -92,10 +95,15 @@ def _percent(fraction: float) -> str:
     return "< 0.1%" if 0 <= fraction < 0.0005 else f"{fraction:.1%}".replace("-", MINUS)
 
 
+def equation(name: str, value: float, style: Style, places: int | None = None) -> str:
+    """'r = .21' or 'r < .001'."""
+    text = format_number(value, style, places)
+    return f"{name} {text}" if text.startswith(("<", ">")) else f"{name} = {text}"
+
+
 def p_phrase(p: float) -> str:
     """'p = .042' or 'p < .001'."""
-    text = format_number(p, Style.P)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
+    return equation("p", p, Style.P)
 
 
 def alpha_text(alpha: float) -> str:

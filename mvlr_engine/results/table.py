@@ -1,6 +1,6 @@
 """A table of results: typed columns held as arrays, with footnotes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -39,11 +39,16 @@ class Field:
     spanner: str = ""
     """A heading that it shares with its neighbours on a page. Its label starts with this and a colon."""
 
+    with_places: Callable[[int, int], str] | None = None
+    """For text that holds numbers: a row's cell with so many decimals."""
+
     def text(self, row: int, places: int | None = None) -> str:
         """The cell as people read it."""
         value = self.values[row]
         if self.style is not Style.TEXT:
             return format_number(float(value), self.row_styles.get(row, self.style), places)
+        if places and self.with_places:
+            return self.with_places(row, places)
         return "" if value is None else self.names.get(value, value)
 
 

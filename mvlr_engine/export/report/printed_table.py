@@ -14,7 +14,7 @@ from mvlr_engine.support.text import one_line
 
 DIGIT_SPACE, POINT_SPACE, UNBROKEN_SPACE = "\u2007", "\u2008", "\u00a0"
 PAGE_WIDTH = 104  # in digits: 6.5 inches of Times at 9 points
-WIDEST_SPANNED = 125  # models side by side may be set as small as 7.5 points
+WIDEST_SPANNED = 133  # models side by side may be set as small as 7 points
 GUTTER = 2.2
 WRAP_WIDTH = 24
 MOST_UNBROKEN_ROWS = 16

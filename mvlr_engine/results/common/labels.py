@@ -25,11 +25,17 @@ class Labels:
         return self.columns.get(name) or self.others.get(name, name)
 
     def of_text(self, text: str) -> str:
-        """For what may be a name or a phrase."""
-        return self(text) if text in self.columns or text in self.others else self.within(text)
+        """For what may be a name, a list of names or a phrase."""
+        if self._knows(text):
+            return self(text)
+        parts = re.split("(, | and )", text)
+        return "".join(map(self, parts)) if all(map(self._knows, parts[::2])) else self.within(text)
+
+    def _knows(self, name: str) -> bool:
+        return name in self.columns or name in self.others
 
     def within(self, sentence: str) -> str:
-        """Only a name that could not be an ordinary word is replaced: q7 or g[b], but not age."""
+        """A name is replaced only where it cannot be an ordinary word: q7, g[b], “age = 40” or “age: old”."""
         return self._codes.sub(lambda found: self(found[0]), sentence)
 
     def __or__(self, other: "Labels") -> "Labels":
@@ -39,8 +45,12 @@ class Labels:
     def _codes(self) -> re.Pattern[str]:
         codes = [name for name in self.columns if re.fullmatch(r"[^\W\d]\w*[\d_]\w*", name)]
         codes += [name for name in self.others if name.endswith("]")]
-        choices = "|".join(map(re.escape, sorted(codes, key=len, reverse=True))) or "(?!)"
-        return re.compile(rf"(?<!\w)(?:{choices})(?![^\W²³])")
+        words = [name for name in self.columns if len(name) > 2]  # n, p and df are ours
+        return re.compile(rf"(?<!\w)(?:{_any_of(codes)}(?![^\W²³])|{_any_of(words)}(?=: | = ))")
+
+
+def _any_of(names: list[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True))) or '(?!)'})"
 
 
 def labels_of(fit: Fit, from_file: bool = True) -> Labels:

@@ -1,6 +1,8 @@
 """A paper's Table 1: the model's columns, described over the rows that it uses."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ from mvlr_engine.support.progress import checkpoint
 NO_GROUPS = "No groups"
 MOST_GROUPS = 6
 MOST_LEVELS = 20
+PLACES = 2
 
 
 class Line(NamedTuple):
@@ -28,7 +31,8 @@ class Line(NamedTuple):
     percent: Floats
     mean: Floats
     sd: Floats
-    cells: list[str]
+    cell: Callable[[int, int], str]
+    """The words for one of them, with at least so many decimals."""
 
 
 def groupings(fit: Fit) -> list[str]:
@@ -53,12 +57,18 @@ def descriptives(fit: Fit, by: str) -> Table:
     ]
     for j, level in enumerate([None, *levels]):
         key, heading = ("", "All") if level is None else (f"[{level}]", f"{by}: {level}")
-        fields.append(texts(f"summary{key}", f"{heading} (n = {sizes[j]:,})", [line.cells[j] for line in lines]))
+        cell = partial(_cell, lines, j)
+        cells = [cell(row, PLACES) for row in range(len(lines))]
+        fields.append(texts(f"summary{key}", f"{heading} (n = {sizes[j]:,})", cells, with_places=cell))
         for part, label in (("n", "n"), ("percent", "%"), ("mean", "mean"), ("sd", "SD")):
             values = [getattr(line, part)[j] for line in lines]
             fields.append(numbers(f"{part}{key}", f"{heading}, {label}", values, shown=False))
     shown = "Mean (SD), or n (%)," if fields[1].shown else "Mean (SD),"
     return Table(tuple(fields), (f"{shown} over the {counted(fit.n, 'row')} that the model uses.", *caveats(fit)))
+
+
+def _cell(lines: list[Line], group: int, row: int, places: int) -> str:
+    return lines[row].cell(group, places)
 
 
 def caveats(fit: Fit) -> list[str]:
@@ -84,18 +94,20 @@ def _moments(fit: Fit, name: str, bins: Indices, size: int) -> Line:
         squares = np.bincount(bins, (values - mean[bins]) ** 2, size).astype(float)
         n[0], mean[0], squares[0] = len(values), centre, np.sum((values - centre) ** 2)
         sd = np.sqrt(squares / np.where(n > 1, n - 1, np.nan))
-    places = max(2, 1 - math.floor(math.log10(sd[0]))) if 0 < sd[0] < np.inf else 2
+    needed = 1 - math.floor(math.log10(sd[0])) if 0 < sd[0] < np.inf else 0
+    is_date = fit.data[name].kind is Kind.DATE
 
-    def text(value: float) -> str:
+    def text(value: float, places: int) -> str:
         return f"{value:z,.{places}f}".replace("-", MINUS) if places < 7 and abs(value) < 1e10 else format_number(value)
 
-    def cell(centre: float, spread: float) -> str:
-        is_date = fit.data[name].kind is Kind.DATE
-        first = date_text(np.floor(centre)) if is_date else text(centre)
-        return first if np.isnan(spread) else f"{first} ({text(spread)}{' days' if is_date else ''})"
+    def cell(j: int, places: int) -> str:
+        if not n[j]:
+            return ""
+        places = max(places, needed)
+        first = date_text(np.floor(mean[j])) if is_date else text(mean[j], places)
+        return first if np.isnan(sd[j]) else f"{first} ({text(sd[j], places)}{' days' if is_date else ''})"
 
-    cells = [cell(mean[j], sd[j]) if n[j] else "" for j in range(size)]
-    return Line(name, None, n.astype(float), np.full(size, np.nan), mean, sd, cells)
+    return Line(name, None, n.astype(float), np.full(size, np.nan), mean, sd, cell)
 
 
 def _counts(fit: Fit, name: str, bins: Indices, size: int) -> list[Line]:
@@ -112,6 +124,6 @@ def _counts(fit: Fit, name: str, bins: Indices, size: int) -> list[Line]:
 
     def line(level: str, n: Floats, percent: Floats) -> Line:
         words = [f"{a:,.0f} ({b:.1f}%)" if np.isfinite(b) else "" for a, b in zip(n, percent, strict=True)]
-        return Line(name, level, n, percent, blank, blank, words)
+        return Line(name, level, n, percent, blank, blank, lambda j, _: words[j])
 
     return list(map(line, levels, counts.T, percents.T))

@@ -24,7 +24,7 @@ def _field(field: Field, labels: Labels) -> Field:
     is_named_for_a_column = field.key == field.label and field.style not in (Style.P, Style.STATISTIC, Style.COUNT)
     label = labels(field.label) if is_named_for_a_column else labels.within(field.label)
     if field.key == "wilks":  # as the draft writes it
-        return replace(field, row_styles={row: Style.FRACTION for row, size in enumerate(field.values) if size >= 1e-3})
+        return replace(field, style=Style.FRACTION)
     if field.style is not Style.TEXT:
         return replace(field, label=label)
     shown = {cell: field.names.get(cell) or labels.of_text(cell) for cell in set(field.values) if cell}

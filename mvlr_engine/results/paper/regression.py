@@ -40,8 +40,7 @@ def regression_table(models: Named, nested: bool = False) -> Table:
         trusted = invalidating_problem(models[-1][1] if nested else fit) is None
         spanner, suffix = (name, f"_{place}") if len(models) > 1 else ("", "")
         own = _model_fields(fit, responses, names, trusted, spanner, suffix)
-        is_a_step = nested and place < len(models)
-        fields += [replace(each, shown=not (is_a_step and each.key.startswith("ci_"))) for each in own]
+        fields += _as_a_step(own, with_p=len(models) == 2) if nested and place < len(models) else own
     filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
     lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
     return Table(tuple(_only(filled, each) for each in fields), _footnotes(judged), lead=lead, id=ID, title=TITLE)
@@ -85,6 +84,13 @@ def _model_fields(
         )
         for key, label, values, style in columns
     ]
+
+
+def _as_a_step(fields: Sequence[Field], with_p: bool) -> list[Field]:
+    """Narrower, so that the blocks fit across a page. Without p, it is B that is bold."""
+    b, error, beta, low, high, p = fields
+    b = b if with_p else replace(b, bold=p.bold)
+    return [b, error, beta, replace(low, shown=False), replace(high, shown=False), replace(p, shown=with_p)]
 
 
 def _only(rows: Mask, field: Field) -> Field:

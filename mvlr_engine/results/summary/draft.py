@@ -13,7 +13,7 @@ from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.scales import scale_sentences
-from mvlr_engine.results.formatting import Style, alpha_text, format_number
+from mvlr_engine.results.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.results.summary.effects import effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
@@ -26,10 +26,11 @@ MOST_NAMED = 8
 def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> list[str]:
     """In paragraphs: what was done, what was found, which way and how much, and how far it can be trusted."""
     is_testable = len(fit.model_effects) and not (remarks.singular_error(fit).sentences or invalidating_problem(fit))
+    has_effects = is_testable and not fit.model.within  # whose means tell their direction and size
     paragraphs = (
         _methods(fit, labels),
         _results(fit, labels, places),
-        *((_blocks(fit, labels, places), effects_in_words(fit, labels, places)) if is_testable else ()),
+        *((_blocks(fit, labels, places), effects_in_words(fit, labels, places)) if has_effects else ()),
         map(labels.within, _checks(fit)),
     )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
@@ -68,7 +69,7 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
 
 def _results(fit: Fit, labels: Labels, places: int | None) -> list[str]:
     if fit.model.within:
-        return repeated_results(fit)
+        return [labels.within(sentence) for sentence in repeated_results(fit, places)]
     if withheld := remarks.singular_error(fit).sentences:
         return list(withheld)
     if not len(fit.model_effects):
@@ -137,7 +138,7 @@ def _terms(fit: Fit, outcome: str, labels: Labels, places: int | None) -> list[s
         if not isinstance(fit, LeastSquares):
             return text
         size = term_manova(fit).partial_eta2[i, WILKS]
-        return f"{text}, partial η² = {format_number(size, Style.FRACTION, places)}"
+        return f"{text}, {equation('partial η²', size, Style.FRACTION, places)}"
 
     def series(some: list[int]) -> str:
         more = [f"and {len(some) - MOST_NAMED:,} more"] if len(some) > MOST_NAMED else []

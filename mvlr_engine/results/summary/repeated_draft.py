@@ -7,7 +7,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.repeated.profiles import estimated, profiles, splits
 from mvlr_engine.inference.repeated.terms import levels_of, repeated_terms, repeated_tests, univariate_tests
-from mvlr_engine.results.formatting import Style, alpha_text, format_number
+from mvlr_engine.results.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.repeated import claim, doubt, why_untestable
 from mvlr_engine.support.notes import listed
@@ -31,7 +31,7 @@ def repeated_methods(fit: Fit) -> list[str]:
     return sentences
 
 
-def repeated_results(fit: Fit) -> list[str]:
+def repeated_results(fit: Fit, places: int | None) -> list[str]:
     if untestable := why_untestable(fit).sentences:
         return list(untestable)
     if problem := invalidating_problem(fit):
@@ -41,15 +41,15 @@ def repeated_results(fit: Fit) -> list[str]:
     terms, tests, plain = repeated_terms(fit), repeated_tests(fit), univariate_tests(fit)
 
     def with_test(i: int) -> str:
-        parts = [claim(terms[i]), written_out(tests[i])]
+        parts = [claim(terms[i]), written_out(tests[i], places)]
         if errors_of(fit).is_classical:
             sizes = (("ε", plain[i].gg_epsilon), ("partial η²", plain[i].partial_eta2))
-            parts += [f"{name} = {format_number(size, Style.FRACTION)}" for name, size in sizes if size >= 0]
+            parts += [equation(name, size, Style.FRACTION, places) for name, size in sizes if size >= 0]
         return ", ".join(parts)
 
-    def series(places: list[int]) -> str:
-        rest = [terms[i].label for i in places[MOST_TERMS:]]
-        return "; that ".join(map(with_test, places[:MOST_TERMS])) + (f"; likewise for {listed(rest)}" if rest else "")
+    def series(some: list[int]) -> str:
+        rest = [terms[i].label for i in some[MOST_TERMS:]]
+        return "; that ".join(map(with_test, some[:MOST_TERMS])) + (f"; likewise for {listed(rest)}" if rest else "")
 
     p = np.array([each.p for each in tests])
     clear, unclear = (np.flatnonzero(mask).tolist() for mask in (p < fit.model.alpha, p >= fit.model.alpha))
@@ -60,19 +60,22 @@ def repeated_results(fit: Fit) -> list[str]:
         (untested, f"No test was possible for {listed(untested)}."),
     )
     caveat = "These are associations; the model does not show cause."
-    return [*(sentence for some, sentence in sentences if some), *doubt(fit).sentences, *_means(fit), caveat]
+    return [*(sentence for some, sentence in sentences if some), *doubt(fit).sentences, *_means(fit, places), caveat]
 
 
-def _means(fit: Fit) -> list[str]:
+def _means(fit: Fit, places: int | None) -> list[str]:
     """Those of the first profile plot, which give the direction and size of the effects."""
     factor, by = split = splits(fit)[0]
     lines, levels = profiles(fit, split), levels_of(fit.model, factor)
     if len(lines) * len(levels) > MOST_MEANS or np.isnan((found := estimated(fit, lines, False)).std_error).any():
         return []
 
+    def text(value: float) -> str:
+        return format_number(value, Style.NUMBER, places)
+
     def along(i: int) -> str:
         cells = zip(found.estimate[i], found.std_error[i], strict=True)
-        means = listed([f"{format_number(mean)} ({format_number(error)})" for mean, error in cells], MOST_MEANS)
+        means = listed([f"{text(mean)} ({text(error)})" for mean, error in cells], MOST_MEANS)
         return f"{means} for {' × '.join(by)} {lines[i].name}" if by else means
 
     at = f"{factor} {listed(levels, MOST_MEANS)}"

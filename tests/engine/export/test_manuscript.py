@@ -89,7 +89,7 @@ def test_decimals_are_uniform_but_never_hide_an_estimate():
         read = float(text.replace("−", "-").replace(",", ""))
         assert read == pytest.approx(value, rel=0.34)
         assert abs(value) < 10**-places or len(text.partition(".")[2]) == places
-    assert [format_number(each, Style.FRACTION, 2) for each in (0.214, -0.003, 0.998)] == [".21", "−.003", ".998"]
+    assert [format_number(each, Style.FRACTION, 2) for each in (0.214, -0.003, 0.998, 1e-5)] == [".21", "−.003", ".998", "< .001"]
 
 
 @pytest.mark.parametrize("options", [{"decimals": 0}, {"decimals": 2.0}, {"appendix": ["Plots"]}])
@@ -104,6 +104,9 @@ def test_the_files_labels_are_for_people_only(data):
     analysis = analyze(labelled, Model(["profit", "sales"], ["x", "h"]))
     table = exhibits(analysis)["Regression coefficients"]
     assert cells(table, "Predictor")[1:3] == ["x (kg)", "Has a <b>mentor</b>: yes"]
+    describing = exhibits(analysis, decimals=4)["Descriptive statistics"]
+    assert describing.body[-1].heading.startswith("Has a <b>mentor</b>: yes (n")
+    assert re.fullmatch(r"\d\.\d{4} \(\d\.\d{4}\)", describing.body[-1].cells[-1])
     assert "Weekly sales" in cells(table, "Response")
     assert [panel.title for panel in report_figures(analysis)[0].body.panels] == ["profit", "Weekly sales"]
     assert "h: yes" in cells(exhibits(analysis, variable_labels=False)["Regression coefficients"], "Predictor")
@@ -117,7 +120,7 @@ def test_blocks_stand_side_by_side_in_every_format(plain, suffix, tmp_path):
     export.save_analysis(plain.with_model(plain.model.changed(blocks=[1, 1, 1])), path, tables=["regression"])
     if suffix == ".docx":
         upper = [cell.text for cell in docx.Document(path).tables[1].rows[0].cells]
-        assert upper[1:] == [*["Block 1"] * 4, *["Block 2"] * 4, *["Block 3"] * 5][: len(upper) - 1]
+        assert upper[-11:] == [*["Block 1"] * 3, *["Block 2"] * 3, *["Block 3"] * 5]
     elif suffix == ".html":
         assert lxml.html.parse(str(path)).xpath("//th[@colspan]/text()") == ["Block 1", "Block 2", "Block 3"]
     else:
