@@ -103,7 +103,7 @@ def analysis_report(
         parts += [Heading("Methods and results (a draft)"), *map(one_line, draft)]
     if main:
         parts += [Heading("Tables and figures"), *chain(*map(printer.parts, main))]
-    parts.append(_record_exhibit("The data and the model", analysis.record(), printer.labels))
+    parts.append(_record_exhibit("The data and the model", analysis.record()))
     for section, entries in groupby(rest, lambda entry: entry.section):
         if found := list(chain(*map(printer.parts, entries))):
             parts += [Heading(f"Appendix: {section}" if main else section.value), *found]
@@ -118,9 +118,7 @@ def tables_report(
         one_line(str(each)) if isinstance(each, Absent) else _table_exhibit(labelled(each, labels), options)
         for each in results
     ]
-    return Report(
-        one_line(title), list(_numbered([*parts, _record_exhibit("The data and the models", record, labels)]))
-    )
+    return Report(one_line(title), list(_numbered([*parts, _record_exhibit("The data and the models", record)])))
 
 
 def table_report(table: Table, analysis: Analysis | None = None) -> Report:
@@ -170,9 +168,11 @@ class _Printer:
         return replace(table, fields=fields, lead=f"{warning} {table.lead}")
 
 
-def _record_exhibit(title: str, record: Record, labels: Labels) -> Exhibit:
-    key = "; ".join(f"{name}: {label}" for name, label in labels.columns.items())
-    items, details = zip(*record, *([("Labels", key)] if key else []), strict=True)
+def _record_exhibit(title: str, record: Record) -> Exhibit:
+    key = "; ".join(text for item, text in record if item == "Column")
+    items, details = zip(
+        *(each for each in record if each[0] != "Column"), *([("Columns", key)] if key else []), strict=True
+    )
     return _table_exhibit(Table((texts("item", "Item", items), texts("detail", "Detail", details)), title=title), USUAL)
 
 

@@ -12,6 +12,7 @@ from mvlr_engine.inference.terms import WHOLE_MODEL
 from mvlr_engine.model import parts_of, power_label
 
 LONGEST_LABEL = 60
+OUR_OWN = ("n", "p", "r", "t", "d", "B", "F", "df", "reference", "means")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Labels:
     def _codes(self) -> re.Pattern[str]:
         codes = [name for name in self.columns if re.fullmatch(r"[^\W\d]\w*[\d_]\w*", name)]
         codes += [name for name in self.others if name.endswith("]")]
-        words = [name for name in self.columns if len(name) > 2]  # n, p and df are ours
+        words = [name for name in self.columns if name not in OUR_OWN]
         return re.compile(rf"(?<!\w)(?:{_any_of(codes)}(?![^\W²³])|{_any_of(words)}(?=: | = ))")
 
 

@@ -13,7 +13,7 @@ from mvlr_engine.inference.repeated.terms import levels_of
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated
-from mvlr_engine.results.entry import AnyEntry, Entry, Option
+from mvlr_engine.results.entry import AnyEntry, Entry, Option, always
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Layer, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.section import Section
@@ -129,6 +129,7 @@ PLOT = Entry(
     profile_plot,
     (Option("show", "Show", _every_view),),
     _every_view,
+    main=always,
 )
 ENTRIES: tuple[AnyEntry, ...] = (
     _entry("repeated_changes", "Changes within each group", changes, _every_view),

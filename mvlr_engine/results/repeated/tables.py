@@ -15,7 +15,7 @@ from mvlr_engine.inference.repeated.terms import (
 )
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import effect_size_field, f_fields, test_fields, unless_blank
-from mvlr_engine.results.entry import AnyEntry, Entry, Needs
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.repeated.follow_ups import PLOT
 from mvlr_engine.results.section import Section
@@ -85,7 +85,9 @@ def _is_repeated(fit: Fit) -> bool:
 
 _WHERE = Section.TESTS, "Repeated measures"
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("repeated_tests", "Repeated-measures tests", *_WHERE, Table, one_line_each, applies=_is_repeated),
+    Entry(
+        "repeated_tests", "Repeated-measures tests", *_WHERE, Table, one_line_each, applies=_is_repeated, main=always
+    ),
     PLOT,
     Entry(
         "repeated_measures",
@@ -95,5 +97,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         every_version,
         applies=_is_repeated,
         needs=Needs.TEXTBOOK,
+        main=lambda fit: errors_of(fit).is_classical,
     ),
 )

@@ -89,7 +89,12 @@ def test_decimals_are_uniform_but_never_hide_an_estimate():
         read = float(text.replace("−", "-").replace(",", ""))
         assert read == pytest.approx(value, rel=0.34)
         assert abs(value) < 10**-places or len(text.partition(".")[2]) == places
-    assert [format_number(each, Style.FRACTION, 2) for each in (0.214, -0.003, 0.998, 1e-5)] == [".21", "−.003", ".998", "< .001"]
+    assert [format_number(each, Style.FRACTION, 2) for each in (0.214, -0.003, 0.998, 1e-5)] == [
+        ".21",
+        "−.003",
+        ".998",
+        "< .001",
+    ]
 
 
 @pytest.mark.parametrize("options", [{"decimals": 0}, {"decimals": 2.0}, {"appendix": ["Plots"]}])
