@@ -1,5 +1,6 @@
 """Whether the residuals agree within the groups of some column that the model does not use."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,6 +24,7 @@ SPARE_DF = 5
 DEGREE = 3
 MEASURED = 0.5  # a number that foretells this share of a residual is another measurement, not a label
 FEWEST_RUNS = 10
+FEWEST_ITEMS, MOST_ANSWERS = 4, 7
 DECISIVE = 4.0  # a log likelihood ratio
 
 
@@ -45,9 +47,10 @@ class Grouping:
 def groupings(fit: LeastSquares) -> list[Grouping]:
     used = {*fit.responses, *fit.design.predictors, fit.model.weights, fit.model.cluster_by}
     used |= set(fit.data.behind(filter(None, used)))
-    columns = sorted(
-        (each for each in fit.data if each.name not in used and _may_label(each)), key=lambda each: not each.levels
-    )
+    labels = [(each, _answers(each)) for each in fit.data if _may_label(each)]
+    alike = Counter(answers for _, answers in labels if answers)
+    columns = [each for each, answers in labels if each.name not in used and alike[answers] < FEWEST_ITEMS]
+    columns.sort(key=lambda each: not each.levels)
     row_values(fit)
     found = in_parallel(partial(_grouping, fit), columns[:MOST_COLUMNS], "Looking for groups")
     return [each for each in found if each]
@@ -57,6 +60,13 @@ def _may_label(column: Column) -> bool:
     """Text, dates or whole numbers."""
     some = column.values[spread_out(len(column.values), 200)]
     return column.derivation is None and (column.kind is not Kind.NUMBER or not (some % 1 > 0).any())
+
+
+def _answers(column: Column) -> tuple[object, ...]:
+    """Its few values. Many columns with the same ones are a questionnaire's items, which measure and do not label."""
+    some = column.values[spread_out(len(column.values), 1000)]
+    values = column.levels or np.unique(some[~np.isnan(some)]).tolist()
+    return tuple(values) if len(values) <= MOST_ANSWERS else ()
 
 
 def codes_of(fit: Fit, column: Column) -> Indices:

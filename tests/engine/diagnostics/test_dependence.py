@@ -152,3 +152,12 @@ def test_a_drift_that_a_response_shares_with_a_predictor_is_found_after_filterin
     analysis = analysed(frame.assign(b=frame.b + 0.4 * ROWS), order_by="t", autoregressive=True)
     assert "b and the predictors drift together" in independence(analysis).message
     assert_cured_by(analysis, "Add a trend in t")
+
+
+def test_a_questionnaires_unused_items_are_not_taken_for_groups():
+    random = np.random.default_rng(0)
+    items = {f"q{i}": random.integers(1, 6, len(FRAME)) for i in range(4)}
+    mood = 2.0 * (items["q0"] == 3)
+    frame = FRAME.assign(a=FRAME.a + mood, x=FRAME.x + mood)
+    assert "differ by q0" in independence(analysed(frame.assign(q0=[f"c{each}" for each in items["q0"]]))).message
+    assert "q0" not in independence(analysed(frame.assign(**items))).message
