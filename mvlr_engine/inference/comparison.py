@@ -110,7 +110,10 @@ def _are_equal(first: np.ndarray | None, second: np.ndarray | None) -> bool:
 
 
 def with_products(fits: Sequence[Fit], column: str) -> tuple[Fit, LinearHypothesis]:
-    """One fit to the rows of all, in which each term is multiplied by the column; and that every product is 0."""
+    """One fit to the rows of all, in which each term is multiplied by the column; and that every product is 0.
+
+    Separate fits give each level its own spread. Classical errors would pool it, and so find false differences.
+    """
     first = fits[0]
     model = first.model
     if not all(set(each.model.terms) == set(model.terms) and have_same_options(first, each) for each in fits[1:]):
@@ -119,7 +122,8 @@ def with_products(fits: Sequence[Fit], column: str) -> tuple[Fit, LinearHypothes
     groups = first.data[column].as_category().values
     levels = [np.unique(groups[each.sample.rows()]) for each in fits]
     if len(fits) != sum(map(len, levels)) or len(fits) != len(np.unique(np.concatenate(levels))):
-        raise Refusal(f"These analyses do not each have their own level of {column}. Tick one for each level.")
+        raise Refusal(f"These analyses do not each have their own level of {column}. Make them again.")
+    pools_spread = model.standard_errors == "classical" and model.supports(standard_errors="HC3")
     plain = [term for term in model.terms if column not in term]
     both = refit(
         first,
@@ -127,6 +131,7 @@ def with_products(fits: Sequence[Fit], column: str) -> tuple[Fit, LinearHypothes
         terms=[*plain, (column,), *((*term, column) for term in plain)],
         categorical=[*model.categorical, column],
         sum_of_squares="II",
+        standard_errors="HC3" if pools_spread else model.standard_errors,
     )
     start = both.design.blocks[len(plain)].columns.stop
     return both, added_by(both, slice(int(both.unaliased[:start].sum()), both.rank))

@@ -68,14 +68,25 @@ def test_one_for_each_level_comes_with_the_test_of_the_products(codes):
     comparison = compare(study)
     expected = smf.ols("y1 ~ a + b", frame[frame.g == codes["q"]]).fit()
     assert_allclose(pd.Series(comparison.table("analyses_coefficients")["estimate_3"]).dropna(), expected.params)
-    whole = smf.ols("y1 ~ (a + b) * C(g)", frame).fit()
-    lesser = ("y1 ~ a + b + C(g)", "y1 ~ a + b * C(g)", "y1 ~ b + a * C(g)")
+    terms = ["a", "b", "g", ["a", "g"], ["b", "g"]]
+    whole = mvlr.analyze(frame, mvlr.Model(["y1"], terms, categorical=["g"], standard_errors="HC3"))
     table = comparison.table("group_differences")
-    assert_allclose(table["p"], [whole.compare_f_test(smf.ols(each, frame).fit())[1] for each in lesser])
+    assert list(table["term"]) == ["(All products)", "a × site", "b × site"]
+    assert_allclose(table["p"][1:], whole.table("joint_tests")["p"][-2:])
     assert table.title == "Do the effects differ by site?"
     changed = study.switched_to(study.names[1])
     with pytest.raises(mvlr.Refusal, match="no longer have the same model"):
         compare(replace(changed, model=changed.model.changed(terms=["a"]))).table("group_differences")
+
+
+@pytest.mark.parametrize(("gap", "least", "most"), [(0, 0, 5), (3, 24, 30)])
+def test_levels_are_said_to_differ_by_their_slopes_and_not_by_their_spreads(gap, least, most):
+    random, small, found = np.random.default_rng(0), np.arange(100) % 4 == 0, 0
+    for x, z, noise in random.normal(size=(30, 3, 100)):
+        frame = pd.DataFrame({"x": x, "z": z, "g": small * 1, "y": x * (1 + gap * small) + noise * (1 + 2 * small)})
+        study = analyses.for_each_level(study_of(frame, ["y"], ["x", "z"]), "g")
+        found += compare(study).table("group_differences")["p"][0] < 0.05
+    assert least <= found <= most
 
 
 def test_no_p_is_bold_where_that_analysis_s_card_invalidates_the_tests():

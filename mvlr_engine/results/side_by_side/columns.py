@@ -14,12 +14,13 @@ from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
-from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import listed
 
+MOST_IN_FULL = 2
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -41,6 +42,7 @@ def overview(sides: Sequence[Side]) -> Table:
 
 def coefficients(sides: Sequence[Side]) -> Table:
     centres = {name: centre for side in reversed(sides) for name, centre in side.fit.design.centres.items()}
+    are_many = len(sides) > MOST_IN_FULL
     names = _union(side.fit.design.names() for side in sides)
     rows = [(response, name) for response in _union(side.fit.responses for side in sides) for name in names]
     fields = [
@@ -51,14 +53,17 @@ def coefficients(sides: Sequence[Side]) -> Table:
         fit, found = side.fit, effects_at(side.fit, centres)
         own = [(response, name) for response in fit.responses for name in fit.design.names()]
         estimate, error, p = (_among(rows, own, each.T) for each in (found.estimate, found.std_error, found.p))
-        fields += [
+        three = (
             numbers(f"estimate_{place}", side.name, estimate, help="The coefficient, B."),
             numbers(f"std_error_{place}", "SE", error, help="Its standard error."),
             trusted_p(fit, p, f"p_{place}"),
-        ]
+        )
+        fields += _in_one_column(f"cell_{place}", *three) if are_many else three
+    levels = [f"B (SE), bold where p < {alpha_text(side.fit.model.alpha)}." for side in sides]
     footnotes = (
+        *(by_analysis(sides, levels) if are_many else ()),
         *distrust(sides),
-        *by_analysis(sides, [remarks.error_method(side.fit) for side in sides]),
+        *by_analysis(sides, [_errors(side) for side in sides]),
         *by_analysis(sides, [" ".join(remarks.reference_levels(side.fit)) for side in sides]),
         *by_analysis(sides, [_where_effects_hold(side, centres) for side in sides]),
     )
@@ -98,6 +103,21 @@ def explained(sides: Sequence[Side]) -> Table:
             ),
         ]
     return Table(tuple(fields), ("R² depends on the rows: a higher one on other rows does not show a better model.",))
+
+
+def _in_one_column(key: str, estimate: Field, error: Field, p: Field) -> list[Field]:
+    """So that many analyses fit a screen. Programs still get the numbers."""
+    cells = [
+        f"{estimate.text(row)} ({error.text(row)})" if estimate.text(row) else None for row in range(len(p.values))
+    ]
+    hidden = [replace(each, shown=False) for each in (estimate, error, p)]
+    return [texts(key, estimate.label, cells, "B (SE).", bold=p.bold), *hidden]
+
+
+def _errors(side: Side) -> str:
+    """Degrees of freedom would give each classical analysis a sentence of its own."""
+    is_usual = errors_of(side.fit).is_classical and not side.fit.model.weights
+    return "Classical standard errors." if is_usual else remarks.error_method(side.fit)
 
 
 def _where_effects_hold(side: Side, centres: Mapping[str, float]) -> str:

@@ -22,7 +22,7 @@ from mvlr_engine.inference.terms import term_hypotheses
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import f_fields, test_fields, unless_blank
 from mvlr_engine.results.formatting import Style, p_phrase
-from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, distrust, trusted_p
+from mvlr_engine.results.side_by_side.sides import Side, distrust, trusted_p
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import Refusal, counted, listed
 from mvlr_engine.support.progress import checkpoint
@@ -115,10 +115,11 @@ def group_differences(family: Sequence[Side]) -> Table:
     )
     names = listed([f"“{side.name}”" for side in family], len(family))
     how = f"One model of the {counted(both.n, 'row')} of {names}, with each term multiplied by {column}."
+    how += " Its errors let each level keep its own spread."
     return Table(
         fields,
         (how, *remarks.test_method(both, tests)),
-        lead=f"{_finding(both, tests[0], column)} {NOT_A_DIFFERENCE} This is the test of that.",
+        lead=f"{_finding(both, tests[0], column)} Go by this test, not by which levels have a small p of their own.",
         title=f"Do the effects differ by {column}?",
     )
 
