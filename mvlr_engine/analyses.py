@@ -66,10 +66,11 @@ def for_each_level(study: Study, name: str) -> Study:
     if not model.terms:
         raise Refusal(f"The model needs an independent column besides {name}, which will not vary within a level.")
     copy = replace(study.alone(), model=model, split_by=name, roles=Roles())
-    blank = [ExcludeWhere(name, "is missing", (), "in no group")] if column.missing_count() else []
     start = "" if study.place == 0 else f"{study.name}, "
     for level in levels:
-        own = copy.following(ExcludeWhere(name, "is not", (level,), "in another group"), *blank)
+        reason = f"only {name} = {level} is analysed"  # an export quotes this, though the model lacks the column
+        blank = [ExcludeWhere(name, "is missing", (), reason)] if column.missing_count() else []
+        own = copy.following(ExcludeWhere(name, "is not", (level,), reason), *blank)
         study = _adding(study, replace(own, name=unused_name(study, f"{start}{name}: {level}")))
     return study
 

@@ -15,7 +15,9 @@ from mvlr_engine.support.notes import Refusal, counted, listed
 from mvlr_engine.support.progress import checkpoint
 from mvlr_engine.view import View
 
-OVERVIEW = "analyses"
+OVERVIEW, REGRESSION = "analyses", "analyses_regression"
+_FOR_THE_SCREEN = ("analyses_coefficients", "analyses_fit")
+"""In a document, the regression table holds all that these do."""
 _OWN_IDS = (OVERVIEW, "group_differences", "nested_tests")
 
 
@@ -27,6 +29,8 @@ class Comparison:
     split_by: Mapping[str, str] = field(default_factory=dict)
     """For each analysis that takes one level of a column, that column."""
     views: Mapping[str, View] = field(default_factory=dict)
+    current: str = ""
+    """The name of the analysis that a report is of, when these are added to it."""
     notes: Sequence[str] = ()
     """On the analyses that have no fit, or are not all that the user set up."""
 
@@ -51,6 +55,7 @@ class Comparison:
             found["nested_tests"] = "Do the added terms matter?", partial(differences.nested_tests, sides)
         return found | {
             "analyses_coefficients": ("Coefficients side by side", partial(columns.coefficients, sides)),
+            REGRESSION: ("Regression coefficients of each analysis", partial(columns.regression, sides)),
             "analyses_tests": ("Joint tests side by side", partial(columns.joint_tests, sides)),
             "analyses_fit": ("R² side by side", partial(columns.explained, sides)),
         }
@@ -61,8 +66,11 @@ class Comparison:
         return id.startswith(_OWN_IDS)
 
     def titles(self) -> dict[str, str]:
-        """By id, of the tables that these analyses call for."""
-        return {id: title for id, (title, _) in self._builders().items()}
+        """By id, of the tables to show on a screen."""
+        return {id: title for id, (title, _) in self._builders().items() if id != REGRESSION}
+
+    def report_ids(self) -> list[str]:
+        return [id for id in self._builders() if id not in _FOR_THE_SCREEN]
 
     def table_ids(self) -> list[str]:
         return list(self._builders())
@@ -105,4 +113,4 @@ def compare(
     if not analyses:
         raise Refusal(" ".join(notes) or "Choose the analyses to compare.")
     split_by = {each.name: each.split_by for each in chosen if each.split_by}
-    return Comparison(analyses, split_by, {each.name: each.view for each in chosen}, notes)
+    return Comparison(analyses, split_by, {each.name: each.view for each in chosen}, study.name, notes)

@@ -233,6 +233,19 @@ def _changed(analysis: Work, changes: dict[str, Any]) -> Work:
 
 
 def _compare(comparison: Comparison, options: argparse.Namespace, protected: export.Protected) -> list[str]:
+    if Path(options.out or "").suffix.lower() in REPORT_SUFFIXES and not options.tables:
+        name, first = next(iter(comparison.analyses.items()))
+        return [
+            *comparison.notes,
+            *save_report(
+                first,
+                Path(options.out),
+                view=comparison.views[name],
+                options=_report_options(options),
+                comparison=replace(comparison, current=name),
+                protected=protected,
+            ),
+        ]
     if options.out:
         how = {"tables": options.tables, "decimal_comma": options.decimal_comma, "protected": protected}
         export.save_comparison(comparison, Path(options.out), options=_report_options(options), **how)
@@ -258,7 +271,9 @@ def _kind_of_output(options: argparse.Namespace) -> str | None:
         if options.describe or options.fitted or options.predict:
             raise Refusal("--describe, --fitted and --predict take one analysis. Name it with --analysis.")
         if options.out is not None:
-            export.suffix_among(Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX))
+            export.suffix_among(
+                Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX, *([] if options.tables else [".pdf"]))
+            )
     for id, _ in options.title:
         find_entry(id)
     _report_options(options)

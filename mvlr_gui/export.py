@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mvlr_engine.analysis import Analysis
+from mvlr_engine.comparison import Comparison
 from mvlr_engine.export import Protected, inputs_of, suffix_among, write_report
 from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
 from mvlr_engine.export.report.options import USUAL, ReportOptions
+from mvlr_engine.export.side_by_side import with_comparison
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.files import protect, replacing
@@ -33,6 +35,7 @@ def save_report(
     sections: Collection[Section] | None = None,
     view: View | None = None,
     options: ReportOptions = USUAL,
+    comparison: Comparison | None = None,
     protected: Protected = (),
     renderer: Renderer | None = None,
 ) -> list[str]:
@@ -44,7 +47,7 @@ def save_report(
     protect(path, inputs_of(analysis, protected))
     with replacing(path) as stream:
         analysis = analysis.for_export(view)
-        if tables is not None and suffix != ".pdf":
+        if tables is not None and comparison is None and suffix != ".pdf":
             write_report(analysis_report(analysis, tables=tables, options=options), suffix, stream)
             return []
         with _given_or_started(renderer) as renderer:  # it starts up while the figures are computed
@@ -52,6 +55,7 @@ def save_report(
             pictures, notes = _pictures(figures, renderer)
             report = analysis_report(analysis, sections, pictures, tables, options)
             report = replace(report, parts=[*notes, *report.parts])
+            report = with_comparison(report, comparison, options) if comparison else report
             if suffix == ".pdf":
                 try:
                     stream.write(renderer.pdf(report))

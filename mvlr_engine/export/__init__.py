@@ -12,7 +12,7 @@ from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
 from mvlr_engine.export.companions import replacing_companions, tables_listed_in
 from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
 from mvlr_engine.export.report.options import USUAL, ReportOptions
-from mvlr_engine.export.side_by_side import comparison_bundle, comparison_report
+from mvlr_engine.export.side_by_side import comparison_bundle, comparison_report, with_comparison
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.files import making_folder, protect, replacing
@@ -58,6 +58,7 @@ def save_analysis(
     view: View | None = None,
     options: ReportOptions = USUAL,
     pictures: Sequence[Picture] = (),
+    comparison: Comparison | None = None,
     decimal_comma: bool = False,
     protected: Protected = (),
 ) -> None:
@@ -76,7 +77,8 @@ def save_analysis(
             bundle = analysis_bundle(analysis, tables, sections, however_long=suffix == ".json")
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
-            write_report(analysis_report(analysis, sections, pictures, tables, options), suffix, stream)
+            report = analysis_report(analysis, sections, pictures, tables, options)
+            write_report(with_comparison(report, comparison, options) if comparison else report, suffix, stream)
 
 
 def save_comparison(

@@ -7,7 +7,7 @@ from operator import or_
 
 from mvlr_engine.comparison import Comparison
 from mvlr_engine.export.bundle import Bundle, notes_of
-from mvlr_engine.export.report.contents import Report, tables_report
+from mvlr_engine.export.report.contents import Heading, Report, numbered, tables_report
 from mvlr_engine.export.report.options import ReportOptions
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
 from mvlr_engine.results.summary.record import Record
@@ -26,10 +26,18 @@ def comparison_bundle(comparison: Comparison, ids: Sequence[str] | None = None) 
 
 
 def comparison_report(comparison: Comparison, ids: Sequence[str] | None, options: ReportOptions) -> Report:
-    bundle = comparison_bundle(comparison, ids)
+    bundle = comparison_bundle(comparison, ids or comparison.report_ids())
     labels = reduce(or_, (each.labels(options.variable_labels) for each in comparison.analyses.values()))
     title = f"Analyses side by side: {comparison.first.data.name}"
     return tables_report(title, bundle.results, bundle.record, labels, options)
+
+
+def with_comparison(report: Report, comparison: Comparison, options: ReportOptions) -> Report:
+    """One analysis's report, followed by the tables of several."""
+    which = [f"The earlier sections are of the analysis “{comparison.current}”."] if comparison.current else []
+    told = replace(comparison, notes=[*which, *comparison.notes])
+    added = [Heading("Analyses side by side"), *comparison_report(told, None, options).parts]
+    return replace(report, parts=list(numbered([*report.parts, *added])))
 
 
 def _results(comparison: Comparison, id: str) -> Iterator[Table | Absent]:
@@ -46,13 +54,16 @@ def _results(comparison: Comparison, id: str) -> Iterator[Table | Absent]:
 
 
 def _record(comparison: Comparison) -> Record:
-    """What is true of all the analyses is said once."""
-    records = {name: each.record() for name, each in comparison.analyses.items()}
-    common = [item for item in next(iter(records.values())) if all(item in record for record in records.values())]
-    own = (
-        (f"{name}: {heading.lower()}", text)
-        for name, record in records.items()
-        for heading, text in record
-        if (heading, text) not in common
-    )
-    return [*common, *own, *(("Note", note) for note in comparison.notes)]
+    """Each thing is said once, with the analyses that it is true of unless that is all of them."""
+    owners: dict[tuple[str, str], list[str]] = {}
+    for name, analysis in comparison.analyses.items():
+        for heading, text in dict.fromkeys(analysis.record()):
+            if heading == "Excluded" and name in comparison.split_by and f"(only {comparison.split_by[name]} =" in text:
+                text = text.rpartition(": row")[0] + "."  # the level says which rows, and they are many
+            owners.setdefault((heading, text), []).append(name)
+    headings = list(dict.fromkeys(heading for heading, _ in owners))
+    record = [
+        (heading, text if len(names) == len(comparison.analyses) else f"{', '.join(f'“{n}”' for n in names)}: {text}")
+        for (heading, text), names in sorted(owners.items(), key=lambda item: headings.index(item[0][0]))
+    ]
+    return [*record, *(("Note", note) for note in comparison.notes)]

@@ -42,8 +42,11 @@ def r_script(parent: QWidget, document: Document) -> None:
 
 
 def report(parent: QWidget, document: Document) -> None:
-    def chosen(options: ReportOptions, titles: Mapping[str, str], kind: str) -> None:
+    def chosen(options: ReportOptions, titles: Mapping[str, str], kind: str, adds_others: bool) -> None:
+        compared = partial(document.comparer.comparison, document.study_as_seen, document.analysis)
+
         def write(analysis: Analysis, path: Path, decimal_comma: bool, **how: Any) -> None:
+            how["comparison"] = compared() if adds_others else None
             if path.suffix.lower() in REPORT_SUFFIXES:
                 save_report(analysis, path, options=options, renderer=QtRenderer(), **how)
             else:
@@ -52,7 +55,10 @@ def report(parent: QWidget, document: Document) -> None:
         document.set_view(replace(document.view, titles=titles))
         _export(parent, document, "report", [kind], write)
 
-    once_fitted(document, lambda analysis: ReportDialog(parent, replace(analysis, view=document.view), chosen).open())
+    def ask(analysis: Analysis) -> None:
+        ReportDialog(parent, replace(analysis, view=document.view), chosen, document.study.compared).open()
+
+    once_fitted(document, ask)
 
 
 def side_by_side(parent: QWidget, document: Document) -> None:

@@ -1,6 +1,6 @@
 """Choosing a report's appendix, its look and its format."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -12,7 +12,7 @@ from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
 from mvlr_gui.dialogs.form import Form
 from mvlr_gui.state.preferences import recall, remember
-from mvlr_gui.widgets.controls import Choice, Text, entry
+from mvlr_gui.widgets.controls import Choice, Text, entry, tip
 from mvlr_gui.widgets.layouts import STRETCH, across, down
 
 KINDS = ("Word (*.docx)", "PDF (*.pdf)", "Web page (*.html)", "Markdown, no plots (*.md)", "LaTeX, no plots (*.tex)")
@@ -32,16 +32,25 @@ MAIN = (
 
 
 class ReportDialog(Form):
-    """`analysis` follows the view on screen. `write` gets the options, the user's titles and the kind of file."""
+    """`analysis` follows the view on screen. `write` gets the options, the user's titles, the kind of file,
+    and whether to add the `compared` analyses.
+    """
 
     def __init__(
-        self, parent: QWidget, analysis: Analysis, write: Callable[[ReportOptions, Mapping[str, str], str], object]
+        self,
+        parent: QWidget,
+        analysis: Analysis,
+        write: Callable[[ReportOptions, Mapping[str, str], str, bool], object],
+        compared: Sequence[str] = (),
     ) -> None:
         self._analysis, self._titles = analysis, dict(analysis.view.titles)
         self._titled: list[AnyEntry] = []
         self.ticks = {
             section: _tick(f"{section}: {about}", f"report_{section.name}") for section, about in ABOUT.items()
         }
+        self.side_by_side = QCheckBox(f"Add the {len(compared)} analyses side by side")
+        self.side_by_side.setToolTip(tip(", ".join(compared)))
+        self.side_by_side.setChecked(len(compared) > 1)
         self.greyscale = _tick("Greyscale figures", "report_greyscale")
         self.labels = _tick("Use the file's variable labels", "report_labels", usual=True)
         self.decimals = Choice("Decimals", [str(places) for places in DECIMALS])
@@ -55,6 +64,7 @@ class ReportDialog(Form):
             "Report",
             "Save as…",
             Text(MAIN),
+            self.side_by_side,
             Text("Add an appendix", bold=True),
             down(*self.ticks.values(), gap=6),
             Text("Look", bold=True),
@@ -64,14 +74,17 @@ class ReportDialog(Form):
         )
         self.setMinimumWidth(600)
         self.labels.setVisible(bool(analysis.labels().columns))
+        self.side_by_side.setVisible(len(compared) > 1)
         self._offer_titles()
         for tick in self.ticks.values():
             tick.toggled.connect(self._offer_titles)
         self.title.textEdited.connect(self._keep_title)
-        self.accepted.connect(lambda: write(self._options(), self._titles, self.kind.currentText()))
+        self.accepted.connect(
+            lambda: write(self._options(), self._titles, self.kind.currentText(), self.side_by_side.isChecked())
+        )
 
     def submit(self) -> None:
-        for tick in self.findChildren(QCheckBox):
+        for tick in (*self.ticks.values(), self.greyscale, self.labels):
             remember(tick.objectName(), tick.isChecked())
         remember("report_decimals", self._options().decimals)
         remember("report_kind", self.kind.currentText())

@@ -14,6 +14,7 @@ import mvlr_engine as mvlr
 from mvlr_engine import analyses, export
 from mvlr_engine.comparison import compare
 from mvlr_engine.preparation.edits import ExcludeRows, ExcludeWhere, Rename, SetCell, SetLabel
+from mvlr_engine.preparation.reshape import Widen
 from mvlr_engine.project import open_project, save_project
 from mvlr_engine.study import Origin, Study
 from mvlr_gui.batch import main
@@ -45,6 +46,8 @@ def test_exclusions_are_an_analysis_s_own_and_other_edits_are_shared():
         assert_allclose(coefficients[f"estimate_{place}"], np.concatenate([each.params for each in expected]))
         assert_allclose(coefficients[f"std_error_{place}"], np.concatenate([each.bse for each in expected]))
         assert_allclose(fit[f"r2_{place}"], [each.rsquared for each in expected])
+        paper = comparison.table("analyses_regression").to_frame().query("coefficient == 'b'")
+        assert_allclose(paper[f"std_error_{place}"], [each.bse["b"] for each in expected])
     wilks = MANOVA.from_formula("y1 + y2 ~ a + b", frame.drop([1, 2])).mv_test()["b"]["stat"].iloc[0]
     assert comparison.table("analyses_tests")["f_2"][2] == pytest.approx(wilks["F Value"])
     assert "nested_tests" not in comparison.table_ids()
@@ -128,6 +131,18 @@ def test_analyses_survive_a_rewritten_sheet_and_saving(tmp_path, seed):
     assert work_of(study.on_new_data(study.origin)[0]) == before
 
 
+def test_exclusions_keep_their_place_before_and_after_reshaping():
+    long = pd.DataFrame({"who": np.arange(40) // 2, "when": ["pre", "post"] * 20, "y": FRAME.y1[:40]})
+    study = with_copy(study_of(long, [], []), "Fewer", ExcludeRows(np.array([0, 1])))
+    study = study.edited(Widen("who", ("when",), ("y",)), ExcludeRows(np.array([5])))
+    study.check_others()
+    assert list(np.flatnonzero(study.prepared().excluded())) == [0, 5]
+    assert (len(whole := study.switched_to("Main").prepared()), whole.excluded()) == (20, None)
+    twice = with_copy(study_of(pd.concat([long, long[:1]]), [], []), "Once", ExcludeRows(np.array([40])))
+    with pytest.raises(mvlr.Refusal, match=r"“Main” shares this sheet.*two rows"):
+        twice.edited(Widen("who", ("when",), ("y",))).check_others()
+
+
 def test_a_shared_copy_and_an_export_hold_what_any_analysis_uses_and_no_more(tmp_path):
     study = study_of(FRAME.assign(who=[f"Secret {row}" for row in range(120)])).edited(SetLabel("who"))
     study = with_copy(study, "Other", ExcludeWhere("who", "is", ("Secret 7",)), responses=["y3"], terms=["w"])
@@ -168,6 +183,8 @@ def test_the_batch_command_runs_any_or_all(tmp_path, capsys):
     assert [row["rows"] for row in tables("--all-analyses")["analyses"]] == [120, 100]
     each = tables("--analysis", "Fewer", "--analysis", "Main", "--tables", "coefficients")
     assert each["coefficients_2"][0]["estimate"] == intercept(FRAME)
+    assert main([str(path), "--all-analyses", "--out", str(tmp_path / "all.html")]) == 0
+    assert "coefficients of each analysis" in (tmp_path / "all.html").read_text(encoding="utf-8")
     assert main([str(path), "--all-analyses"]) == 0
     assert "Coefficients side by side" in capsys.readouterr().out
     assert main([str(path), "--analysis", "Absent"]) == 2

@@ -100,6 +100,11 @@ def test_analyses_and_their_views_are_saved_reopened_and_exported(fitted, tmp_pa
     with fitted.naming(tmp_path / "both.docx") as path:
         fitted.click("Export…")
     assert "High only" in docx.Document(path).element.xml
+    fitted.menu("Export", "Report")
+    with fitted.naming(tmp_path / "report.docx") as path:
+        fitted.click("Save as…")
+    text = "\n".join(each.text for each in docx.Document(path).paragraphs)
+    assert text.index("Methods and results") < text.index("“Main”") < text.index("coefficients of each analysis")
 
 
 def test_pinned_terms_of_format_1_open_as_a_second_analysis(user):

@@ -108,7 +108,7 @@ def analysis_report(
         if found := list(chain(*map(printer.parts, entries))):
             parts += [Heading(f"Appendix: {section}" if main else section.value), *found]
     kind = "Multivariate regression" if len(analysis.model.responses) > 1 else "Regression"
-    return Report(one_line(f"{kind}: {analysis.data.name}"), list(_numbered(parts)))
+    return Report(one_line(f"{kind}: {analysis.data.name}"), list(numbered(parts)))
 
 
 def tables_report(
@@ -118,7 +118,7 @@ def tables_report(
         one_line(str(each)) if isinstance(each, Absent) else _table_exhibit(labelled(each, labels), options)
         for each in results
     ]
-    return Report(one_line(title), list(_numbered([*parts, _record_exhibit("The data and the models", record)])))
+    return Report(one_line(title), list(numbered([*parts, _record_exhibit("The data and the models", record)])))
 
 
 def table_report(table: Table, analysis: Analysis | None = None) -> Report:
@@ -193,7 +193,7 @@ def _exhibit(result: Table | Figure, body: Grid | bytes, more: Sequence[str] = (
     return Exhibit(one_line(result.title), one_line(result.lead), body, one_line(" ".join([*result.footnotes, *more])))
 
 
-def _numbered(parts: Sequence[Part]) -> Iterator[Part]:
+def numbered(parts: Sequence[Part]) -> Iterator[Part]:
     counts: Counter[str] = Counter()
     for part in parts:
         if isinstance(part, Exhibit):

@@ -15,6 +15,7 @@ from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.formatting import Style, alpha_text, format_number
+from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
@@ -68,6 +69,11 @@ def coefficients(sides: Sequence[Side]) -> Table:
         *by_analysis(sides, [_where_effects_hold(side, centres) for side in sides]),
     )
     return Table(tuple(fields), footnotes, lead=f"Compare the sizes of the coefficients. {NOT_A_DIFFERENCE}")
+
+
+def regression(sides: Sequence[Side]) -> Table:
+    table = regression_table([(side.name, side.fit) for side in sides])
+    return replace(table, title="", lead=f"{table.lead} {NOT_A_DIFFERENCE}".strip())
 
 
 def joint_tests(sides: Sequence[Side]) -> Table:

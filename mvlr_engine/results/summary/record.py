@@ -85,7 +85,7 @@ def _dropped_rows(fit: Fit) -> list[str]:
     return [
         f"{omission}: {_row_list(fit.data, np.flatnonzero(omission.mask))}."
         for omission in fit.sample.omissions
-        if omission.mask is not fit.data.excluded()
+        if omission.cause != "excluded"
     ]
 
 
