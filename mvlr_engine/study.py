@@ -66,10 +66,12 @@ class Study(Work):
         return prepare(self.reading.data, self.edits)
 
     def check_others(self) -> None:
-        """Raises a Refusal if another analysis, with its own exclusions, cannot take its edits."""
+        """Raises a Refusal if another analysis, with its own exclusions, cannot take its edits or loses a column."""
         for each in self.others:
             try:
-                prepare(self.reading.data, each.edits)
+                data = prepare(self.reading.data, each.edits)
+                if lost := [name for name in each.model.used_columns if name not in data]:
+                    raise Refusal(f"the model uses {listed(lost)}, which the table would lose.")
             except Refusal as refusal:
                 raise Refusal(f"In the analysis “{each.name}”: {refusal}") from refusal
 

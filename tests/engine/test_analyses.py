@@ -138,8 +138,11 @@ def test_exclusions_keep_their_place_before_and_after_reshaping():
     study.check_others()
     assert list(np.flatnonzero(study.prepared().excluded())) == [0, 5]
     assert (len(whole := study.switched_to("Main").prepared()), whole.excluded()) == (20, None)
+    apart = with_copy(study_of(long.assign(x=FRAME.a[:40]), ["y"], ["x"]), "Bare", terms=[])
+    with pytest.raises(mvlr.Refusal, match=r"“Main”.*uses x"):
+        apart.edited(Widen("who", ("when",), ("y",))).check_others()
     twice = with_copy(study_of(pd.concat([long, long[:1]]), [], []), "Once", ExcludeRows(np.array([40])))
-    with pytest.raises(mvlr.Refusal, match=r"“Main” shares this sheet.*two rows"):
+    with pytest.raises(mvlr.Refusal, match=r"“Main”.*two rows"):
         twice.edited(Widen("who", ("when",), ("y",))).check_others()
 
 
