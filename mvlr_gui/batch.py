@@ -37,7 +37,16 @@ from mvlr_engine.version import VERSION
 from mvlr_engine.work import Work
 from mvlr_gui.export import REPORT_SUFFIXES, save_report
 
-MAIN_TABLES = ("coefficients", "fit", "residual_covariance", "joint_tests", "multivariate_tests", "checks")
+MAIN_TABLES = (
+    "coefficients",
+    "fit",
+    "residual_covariance",
+    "repeated_tests",
+    "blocks",
+    "joint_tests",
+    "multivariate_tests",
+    "checks",
+)
 OUT_SUFFIXES = (*export.ANALYSIS_SUFFIXES, ".pdf", SUFFIX)
 REFUSED, INTERRUPTED = 2, 130
 EXAMPLES = """examples:

@@ -111,7 +111,7 @@ def check_titles(fit: Fit) -> list[str]:
     return [question.title for question in _QUESTIONS if question.arises(fit)]
 
 
-@cached_per("standard_errors")
+@cached_per("standard_errors", "within")
 def report_card(fit: Fit) -> tuple[Check, ...]:
     findings = [question.finding(fit) for question in _QUESTIONS]
     asked = list(zip(_QUESTIONS, findings, strict=True))

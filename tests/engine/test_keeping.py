@@ -132,7 +132,7 @@ def test_a_change_refits_and_rechecks_only_what_it_must(kind, key):
     look(before)
     model = before.model.changed(**changes(before.model, [key])[0])
     calls = calls_during(lambda: look(before.with_model(model)))
-    rechecks = key == "standard_errors"  # a verdict rests on what the errors allow for
+    rechecks = key in ("standard_errors", "within")  # the verdicts, or the remedies, rest on these
     assert calls[judge_independence.__code__] == rechecks
     assert calls[estimate.__code__] == (rechecks and kind == "time order")  # the check for drift fits a trend
 

@@ -76,7 +76,7 @@ def test_two_levels_of_one_group_are_the_paired_t_test():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_neither_order_nor_units_nor_a_subjects_own_level_changes_a_test(seed):
-    random, frame = np.random.default_rng(seed), cells(4 + 3 * seed, seed)
+    random, frame = np.random.default_rng(seed), cells(2 + 4 * seed, seed)
     model = CROSSED.changed(standard_errors="HC3" if seed > 3 else "classical")
     moved = (7 * frame + 100).add(random.normal(size=len(frame)), axis=0)
     shuffled = model.changed(responses=random.permutation(CELLS).tolist())
@@ -122,3 +122,13 @@ def test_groups_come_first_where_widening_would_lose_subjects_and_alone_where_it
     long, grouping = trial_in_long_form(), "Allow for groups by subject"
     assert labels(long[long.index % 7 > 0]) == [grouping, "Analyse as repeated measures"]
     assert labels(pd.concat([long, long.head(1)])) == [grouping]
+
+
+def test_a_finding_that_rests_on_a_small_groups_spread_is_doubted():
+    def headline(seed):
+        scores = np.random.default_rng(seed).normal(size=(40, 3)) * np.repeat([[2], [1]], [8, 32], axis=0)
+        analysis = mvlr.analyze(pd.DataFrame(scores, columns=TIMES).assign(arm=["a"] * 8 + ["b"] * 32), MODEL)
+        return analysis.headline().sentences[0]
+
+    false = [each for each in map(headline, range(40)) if each.startswith("The change with time depends on arm")]
+    assert sum("not clear once unequal spread is allowed for" in each for each in false) > len(false) / 2

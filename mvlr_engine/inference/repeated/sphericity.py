@@ -51,8 +51,11 @@ def univariate(fit: Fit, hypothesis: LinearHypothesis) -> Univariate:
     shares = roots / roots.sum()
     gg = float(1 / (d * shares @ shares))
     hf = float(np.minimum(ratio((nu + 1) * d * gg - 2, d * (nu - d * gg)), 1)) if nu > 1 else np.nan
-    log_w = float(np.log(d * shares).sum()) if is_of_full_rank(roots, hypothesis) else np.nan
-    return plain._replace(gg_epsilon=gg, hf_epsilon=hf, mauchly_w=np.exp(log_w), mauchly_p=_mauchly_p(log_w, d, nu))
+    corrected = plain._replace(gg_epsilon=gg, hf_epsilon=hf)
+    if not is_of_full_rank(roots, hypothesis):
+        return corrected
+    log_w = float(np.log(d * shares).sum())
+    return corrected._replace(mauchly_w=np.exp(log_w), mauchly_p=_mauchly_p(log_w, d, nu))
 
 
 def _mauchly_p(log_w: float, d: int, nu: int) -> float:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import counted
 
 MOST_COMPARISONS = 5000
+MOST_LEVELS_IN_A_PAPER = 4
 DODGE = 0.15  # of the distance between two levels
 
 
@@ -112,12 +114,18 @@ def profile_plot(fit: Fit, show: str) -> Figure:
     return Figure(Panels((panel,), legend=legend), (reading, *_footnotes(fit, split, found)), title=_means_title(split))
 
 
-def _entry(id: str, title: str, build: Callable[..., Table], views: Callable[[Fit], Sequence[str]]) -> Entry[Table]:
-    return Entry(id, title, Section.TESTS, "Follow-ups", Table, build, (Option("show", "Show", views),), views)
+def _entry(
+    id: str, title: str, build: Callable[..., Table], views: Callable[[Fit], Sequence[str]], **more: Any
+) -> Entry[Table]:
+    return Entry(id, title, Section.TESTS, "Follow-ups", Table, build, (Option("show", "Show", views),), views, **more)
 
 
 def _every_view(fit: Fit) -> list[str]:
     return list(_views(fit))
+
+
+def _are_few(fit: Fit) -> bool:
+    return all(len(set(levels)) <= MOST_LEVELS_IN_A_PAPER for levels in fit.model.within.values())
 
 
 PLOT = Entry(
@@ -132,8 +140,8 @@ PLOT = Entry(
     main=always,
 )
 ENTRIES: tuple[AnyEntry, ...] = (
-    _entry("repeated_changes", "Changes within each group", changes, _every_view),
+    _entry("repeated_changes", "Changes within each group", changes, _every_view, main=_are_few),
     _entry("repeated_groups", "Groups at each level", groups_at_each_level, _views_with_lines),
-    _entry("repeated_interactions", "Change between groups", changes_between_groups, _views_with_lines),
+    _entry("repeated_interactions", "Change between groups", changes_between_groups, _views_with_lines, main=_are_few),
     _entry("repeated_means", "Means at each level", means, _every_view),
 )

@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mvlr_engine.dataset import Kind
+from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.comparison import effects_at
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.repeated.terms import repeated_terms, repeated_tests
 from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
@@ -76,11 +79,18 @@ def regression(sides: Sequence[Side]) -> Table:
     return replace(table, title="", lead=f"{table.lead} {NOT_A_DIFFERENCE}".strip())
 
 
+def _tested(fit: Fit) -> tuple[list[str], list[JointTest]]:
+    """With repeated measures, a term's test is of the responses' mean, which is not its test in another analysis."""
+    if not fit.model.within:
+        return term_labels(fit), term_tests(fit)
+    return [term.label + ("" if term.within else ", on the mean") for term in repeated_terms(fit)], repeated_tests(fit)
+
+
 def joint_tests(sides: Sequence[Side]) -> Table:
-    rows = _union(term_labels(side.fit) for side in sides)
+    rows = _union(_tested(side.fit)[0] for side in sides)
     fields = [texts("term", "Term", rows)]
     for place, side in enumerate(sides, 1):
-        tests, own = term_tests(side.fit), term_labels(side.fit)
+        own, tests = _tested(side.fit)
         f, df1, df2, p = (_among(rows, own, [getattr(each, key) for each in tests]) for key in ("f", "df1", "df2", "p"))
         fields += [
             numbers(f"f_{place}", f"{side.name}: F", f, Style.STATISTIC, shown=False),
@@ -91,7 +101,7 @@ def joint_tests(sides: Sequence[Side]) -> Table:
     footnotes = (
         *distrust(sides),
         *by_analysis(sides, [f"Type {side.fit.model.sum_of_squares} tests." for side in sides]),
-        *by_analysis(sides, [" ".join(remarks.test_method(side.fit, term_tests(side.fit))) for side in sides]),
+        *by_analysis(sides, [" ".join(remarks.test_method(side.fit, _tested(side.fit)[1])) for side in sides]),
     )
     return Table(tuple(fields), footnotes, lead=f"The p of each term, for all responses at once. {NOT_A_DIFFERENCE}")
 

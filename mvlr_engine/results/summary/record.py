@@ -31,6 +31,8 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Data", fit.data.name),
         ("Responses", ", ".join(model.responses)),
         ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
+        ("Terms in each block", ", ".join(map(str, model.blocks))),
+        *(("Repeated", f"{name}: {', '.join(levels)}") for name, levels in model.within.items()),
         *(("Column", text) for text in _column_descriptions(fit)),
         ("Intercept", "Yes" if model.intercept else "No"),
         ("Categories", "; ".join(f"{name} ({len(f.levels)} levels)" for name, f in fit.design.factors.items())),

@@ -24,7 +24,7 @@ from mvlr_engine.results.common.fields import (
     unless_blank,
 )
 from mvlr_engine.results.common.options import RESPONSE_PAIR, response_pair
-from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option, always
+from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import MUTED, Axis, Figure, Line, Panel, Panels
 from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
@@ -174,7 +174,15 @@ def _has_ellipses(fit: Fit) -> bool:
 
 _HERE, _TERM = Section.TESTS, (Option("term", "Term", term_labels, default=1),)
 ENTRIES: tuple[AnyEntry, ...] = (
-    Entry("joint_tests", "Joint test of each term", _HERE, "Joint tests", Table, joint_tests, main=always),
+    Entry(
+        "joint_tests",
+        "Joint test of each term",
+        _HERE,
+        "Joint tests",
+        Table,
+        joint_tests,
+        main=lambda fit: not fit.model.within,
+    ),
     Entry(
         "multivariate_tests",
         "Multivariate tests",
