@@ -18,7 +18,7 @@ from tests.gui.user import User
 def user_of_an_example():
     start_application()
     user, study = User(), examples()[0].study()
-    user.document.open(study, study.prepared())
+    user.begin_with(study)
     user.rest()
     return user
 

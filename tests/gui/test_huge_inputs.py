@@ -20,7 +20,7 @@ HUGE = "lorem ipsum " * 5000 + "end"
 def open_with(user, frame, path, model, title=""):
     path.write_text(title + frame.to_csv(index=False))
     study = replace(Study.of(Origin(path)), model=model)
-    user.document.open(study, study.prepared())
+    user.begin_with(study)
     user.rest()
 
 

@@ -49,7 +49,7 @@ def test_a_sort_that_outlasts_its_rows_is_dropped(fitted, tmp_path):
     assert view.sheet.sorted_by
     synthetic(9).to_csv(tmp_path / "short.csv", index=False)
     study = Study.of(Origin(tmp_path / "short.csv"))
-    fitted.document.open(study, study.prepared())
+    fitted.begin_with(study)
     gate.set()
     fitted.rest()
     assert view.sheet.order is None

@@ -108,7 +108,7 @@ def test_levels_that_are_numbers_are_whole_on_an_axis(user, frame, tmp_path, mon
 
 def test_the_boxes_on_predict_show_all_of_their_numbers(user):
     study = next(each for each in examples() if "economy" in each.title).study()
-    user.document.open(study, study.prepared())
+    user.begin_with(study)
     user.go("Predict")
     user.type(f"The lower limit of {study.model.responses[0]}", "-10040.6251234")
     user.type(f"The upper limit of {study.model.responses[0]}", "123456789012.5")

@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
 
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.side_panel.columns import part_rect
+from mvlr_gui.state.history import Step
 from mvlr_gui.state.jobs import Lane
+from mvlr_gui.state.project_file import ProjectFile
 from mvlr_gui.window import MainWindow
 from mvlr_gui.workspace import PAGES
 
@@ -150,6 +152,9 @@ class User:
     def open(self, path):
         with self.naming(path):
             self.menu("File", "Open…")
+
+    def begin_with(self, study):
+        self.document.open(Step("", study, ProjectFile(saved=study)), study.prepared())
 
     def click_column(self, name, part, wait=True):
         columns = self.side.columns

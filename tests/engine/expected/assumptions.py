@@ -81,12 +81,23 @@ def equal_spread(book):
     products = centred(np.column_stack([book.r[:, i] * book.r[:, j] for i in range(book.m) for j in range(i + 1)]))
     statistic = n * np.sum(np.cos(linalg.subspace_angles(z, products)) ** 2)
     yield chi2_row("breusch_pagan_multivariate", None, statistic, products.shape[1] * z.shape[1])
-    yield row("box_m") if book.numbers else box_m(book)
+    if not book.levels:
+        yield from (row("box_m"), row("levene"))
+        return
+    cells = [book.r[rows] for rows in book.rows.groupby(list(book.levels)).indices.values()]
+    yield box_m(book, cells)
+    for j, response in enumerate(book.responses):
+        yield row("levene", response, *stats.levene(*(cell[:, j] for cell in cells)), len(cells) - 1, n - len(cells))
 
 
-def box_m(book):
-    m, cells = book.m, [book.r[rows] for rows in book.rows.groupby(book.predictors).indices.values()]
-    df, covariances = np.array([len(cell) - 1 for cell in cells]), np.array([np.cov(cell.T) for cell in cells])
+def box_m(book, cells):
+    """With covariates, the cells share the residual degrees of freedom in proportion."""
+    m = book.m
+    df, covariances = (
+        np.array([len(cell) - 1 for cell in cells]),
+        np.array([np.atleast_2d(np.cov(cell.T)) for cell in cells]),
+    )
+    df = df * min(book.df / df.sum(), 1) if book.numbers else df
     pooled = np.average(covariances, axis=0, weights=df)
     raw = df.sum() * np.log(np.linalg.det(pooled)) - df @ np.log(np.linalg.det(covariances))
     correction = (np.sum(1 / df) - 1 / df.sum()) * (2 * m**2 + 3 * m - 1) / (6 * (m + 1) * (len(cells) - 1))
