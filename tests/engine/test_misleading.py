@@ -142,3 +142,12 @@ def test_a_point_at_the_centre_of_an_aliased_design_is_predicted():
     point = {"km": 2.2, "miles": 2.2 / 1.609344, "a": 3}
     found = analyse(frame, ["km", "miles", "a", ["km", "a"]], ["y1"]).table("what_if", at=point)
     assert_allclose(found["fit"], smf.ols("y1 ~ km * a", frame).fit().predict(pd.DataFrame([point])))
+
+
+def test_the_log_offered_for_a_wild_predictor_is_its_own_also_with_repeated_measures():
+    frame = FRAME.assign(b=FRAME.b.mask(FRAME.index == 3, 450))
+    analysis = analyse(frame, ["a", "b"], within={"time": ["1", "2", "3"]})
+    assert [remedy.label for remedy in check(analysis, "unusual_rows").remedies] == [
+        "Review row 4",
+        "Take the log of b",
+    ]

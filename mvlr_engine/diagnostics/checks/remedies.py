@@ -73,13 +73,14 @@ def derived(data: Dataset, function: str, source: str | None) -> tuple[str, tupl
 def logs(fit: Fit, responses: Sequence[str]) -> tuple[Remedy, ...]:
     """One step for all those of the responses that a log suits. Repeated measures must stay on one scale."""
     edits, logged = list[Edit](), {}
-    for name in fit.responses if fit.model.within and responses else responses:
+    together = bool(set(responses) & set(fit.responses) and fit.model.within)
+    for name in fit.responses if together else responses:
         checkpoint("Looking for remedies")
         log, edit = derived(fit.data, "log", name)
         if log not in fit.model.used_columns and _suits_a_log(fit, name):
             edits += edit
             logged[name] = log
-    if fit.model.within and len(logged) < fit.m:
+    if together and len(logged) < fit.m:
         return ()
     label = f"Take the log of {listed(list(logged), MOST_OF_A_KIND)}"
     return (Remedy(label, partial(_with_logs, logged), tuple(edits)),) if logged else ()
