@@ -27,6 +27,8 @@ def rows_where(column: Column, operator: str, operands: tuple[str, ...]) -> Mask
     missing: Mask = values == NO_LEVEL if column.kind is Kind.CATEGORY else np.isnan(values)
     if operator == "is missing":
         return missing
+    if operator == "is not" and column.kind is Kind.CATEGORY and operands[0] not in column.levels:
+        return ~missing  # a level that has gone must not let all the others in
     bounds = sorted(_operand(column, text) for text in operands)
     low, high = bounds[0], bounds[-1]
     # A date with no time stands for the whole of its day.

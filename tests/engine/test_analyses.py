@@ -192,3 +192,8 @@ def test_the_batch_command_runs_any_or_all(tmp_path, capsys):
     assert "Coefficients side by side" in capsys.readouterr().out
     assert main([str(path), "--analysis", "Absent"]) == 2
     assert "The analyses are Main and Fewer" in capsys.readouterr().err
+
+
+def test_a_level_that_has_gone_does_not_let_the_other_levels_into_its_analysis():
+    data = mvlr.from_frame(FRAME[FRAME.g != "p"])
+    assert ExcludeWhere("g", "is not", ("p",)).apply(data).excluded().all()

@@ -22,7 +22,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
 from mvlr_engine.diagnostics.statistics.grouping import agreement_across_groups
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
 from mvlr_engine.diagnostics.statistics.serial import serial_tests, spread_inflation
-from mvlr_engine.fitting.estimators.autoregressive import HIGHEST_CHOSEN
+from mvlr_engine.fitting.estimators.autoregressive import FEWEST_DF, HIGHEST_CHOSEN
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.support.arrays import Floats, Indices
@@ -110,7 +110,7 @@ def _time_remedies(fit: Fit, lag: int) -> tuple[Remedy, ...]:
     if given and (lag > HIGHEST_CHOSEN if given is True else lag > given):
         return (allowing_for_time(lag),) if fit.df >= 4 * lag else ()
 
-    return () if given is True else (allowing_for_time(),)
+    return () if given is True or fit.df < FEWEST_DF else (allowing_for_time(),)
 
 
 def _diagnosis(

@@ -28,6 +28,7 @@ from mvlr_engine.support.notes import Refusal
 HIGHEST_CHOSEN = 6
 ROWS_PER_LAG = 20
 SPARE_ROWS = 5
+FEWEST_DF = 2 * 2 + SPARE_ROWS  # for the order to be chosen, from 1 and 2
 MOST_COLUMNS = 400  # of X and Y together
 MOST_BROKEN_ROWS = 1000  # that take part in estimating the autocorrelation
 STAGE = "Allowing for time order"

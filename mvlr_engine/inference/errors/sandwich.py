@@ -98,7 +98,7 @@ class Sandwich(Errors[LeastSquares]):
         ]
 
         def scores(units: Units) -> list[Floats]:
-            """For each hypothesis, each unit's scores and its share in the estimates' variance."""
+            """For each hypothesis, each unit's scores, and its share in the variance: as it spreads, and by design."""
             found, influence, residuals = [], unscaled @ units.basis, units.residuals - shift.T @ units.basis
             leverage = np.einsum("ij,ij->j", influence, units.basis)
             for each, whitener in zip(hypotheses, whiteners, strict=True):
@@ -108,17 +108,18 @@ class Sandwich(Errors[LeastSquares]):
                 restricted *= inflation(units.precision * (leverage - sum_of_squares(freed)), 0.5)
                 found += [
                     units.sums(along[:, None] * restricted),
-                    units.sums(sum_of_squares(along) / units.precision)[None],
+                    units.sums(sum_of_squares(along) / np.array([units.precision, np.ones_like(units.precision)])),
                 ]
             return found
 
         def test(plain: LinearHypothesis, whitened: LinearHypothesis, scores: Floats, shares: Floats) -> JointTest:
-            if (carriers := float(shares.sum() ** 2 / np.vdot(shares, shares))) < FEWEST_CARRIERS:
+            carriers, by_design = (shares.sum(axis=1) ** 2 / np.vecdot(shares, shares)).tolist()
+            if max(carriers, by_design) < FEWEST_CARRIERS:
                 return JointTest(withheld=_too_few(fit))
             found = sign_flip_test(whitened.effects.ravel(), scores)
             return found._replace(p=min(found.p, self._bound(fit, plain, carriers))) if carriers < PLENTY else found
 
-        sizes = [size for each in hypotheses for size in (each.effects.size, 1)]
+        sizes = [size for each in hypotheses for size in (each.effects.size, 2)]
         found = bundled(over_units(fit, scores, sum(sizes)), sizes, unit_count(fit))
         return list(map(test, given, hypotheses, found[::2], found[1::2]))
 

@@ -56,9 +56,12 @@ flipping <- function(fit, units, covariance) {
     estimates <- by_rows %*% gap %*% by_columns
     along <- tcrossprod(units$Q, D)
     precision <- 1 / c(tapply(relative_spread(fit)^2, units$of_row, mean))[units$id]
-    shares <- rowsum(rowSums(along^2) / precision, units$id)
-    carriers <- sum(shares)^2 / sum(shares^2)  # the units that bear on it
-    if (carriers < 2.5) return(only_p(NA))
+    bearing <- function(precision) {
+      shares <- rowsum(rowSums(along^2) / precision, units$id)
+      sum(shares)^2 / sum(shares^2)
+    }
+    carriers <- bearing(precision)  # the units that bear on it
+    if (max(carriers, bearing(1)) < 2.5) return(only_p(NA))
 
     V <- solve(crossprod(units$Q, precision * units$Q))
     pull <- V %*% t(D) %*% solve(D %*% V %*% t(D))
