@@ -27,7 +27,7 @@ FIT_ROWS = ("R²", "Adjusted R²")
 def regression_table(models: Named, nested: bool = False) -> Table:
     """A row for each response and coefficient of any model, and then its R². A cell that a model lacks is blank.
 
-    `nested` models are steps towards the last, so only its checks and notes count, and only it shows intervals.
+    `nested` models are steps towards the last, so only its checks count, and only it shows intervals.
     """
     responses = list(dict.fromkeys(name for _, fit in models for name in fit.responses))
     names = list(dict.fromkeys(name for _, fit in models for name in fit.design.names()))
@@ -43,7 +43,9 @@ def regression_table(models: Named, nested: bool = False) -> Table:
         fields += _as_a_step(own, with_p=len(models) == 2) if nested and place < len(models) else own
     filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
     lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
-    return Table(tuple(_only(filled, each) for each in fields), _footnotes(judged), lead=lead, id=ID, title=TITLE)
+    return Table(
+        tuple(_only(filled, each) for each in fields), _footnotes(models, judged), lead=lead, id=ID, title=TITLE
+    )
 
 
 def _model_fields(
@@ -100,7 +102,7 @@ def _only(rows: Mask, field: Field) -> Field:
     return replace(field, values=field.values[rows], bold=bold, row_styles=styles)
 
 
-def _footnotes(models: Named) -> tuple[str, ...]:
+def _footnotes(models: Named, judged: Named) -> tuple[str, ...]:
     def bold(fit: Fit) -> list[str]:
         sentence = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
         return [] if invalidating_problem(fit) else [sentence]
@@ -109,7 +111,7 @@ def _footnotes(models: Named) -> tuple[str, ...]:
         "B is in the response's units, and β in standard deviations.",
         *_said_of(models, lambda fit: [f"n = {fit.n:,}."]),
         *_said_of(models, _method),
-        *dict.fromkeys(sentence for _, fit in models for sentence in bold(fit)),
+        *dict.fromkeys(sentence for _, fit in judged for sentence in bold(fit)),
     )
 
 
