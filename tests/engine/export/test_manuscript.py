@@ -13,7 +13,10 @@ import statsmodels.formula.api as smf
 from mvlr_engine import Model, Refusal, View, analyze, export
 from mvlr_engine.export import ReportOptions
 from mvlr_engine.export.report.contents import Exhibit, Heading, analysis_report, report_figures
+from mvlr_engine.export.report.intervals import with_intervals
+from mvlr_engine.export.report.printed_table import grid_of
 from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.section import Section
 from tests.samples import analyse, synthetic
 
@@ -130,6 +133,14 @@ def test_blocks_stand_side_by_side_in_every_format(plain, suffix, tmp_path):
         assert lxml.html.parse(str(path)).xpath("//th[@colspan]/text()") == ["Block 1", "Block 2", "Block 3"]
     else:
         assert {".md": "| Block 3: 95% CI |", ".tex": r"\multicolumn{5}{c}{Block 3}"}[suffix] in path.read_text("utf-8")
+
+
+def test_with_three_analyses_each_interval_stands_beneath_its_estimate(plain):
+    table = regression_table([(name, plain.fit) for name in "ABC"])
+    _, names, b, error, *_ = with_intervals(grid_of(table, places=2))
+    assert (b.spanner, b.heading, names.cells[2:4]) == ("A", "B [95% CI]", ["x", ""])
+    low, high = (printed(table[f"ci_{end}_1"][1]) for end in ("low", "high"))
+    assert f"{b.cells[3]} {error.cells[3]}".replace(",", "").split() == [f"[{low}", f"{high}]"]
 
 
 def test_a_workbook_opens_on_links_to_every_sheet_with_the_main_tables_first(plain, tmp_path):
