@@ -7,6 +7,9 @@ import pytest
 
 from mvlr_engine import Model, analyze
 from mvlr_engine.dataset import Column, Dataset, Exclusion, Kind
+from mvlr_engine.preparation.edits import prepare
+from mvlr_engine.reading import from_frame
+from tests.engine.test_scores import CALM, FRAME
 
 AWKWARD = ("=1+1", "@SUM(A1)", "<b>x</b>", 'a"b', "50%_\\x", "温度 é", "a|b;c,d", "_x0041_")
 
@@ -58,11 +61,19 @@ def analysis(data):
 
 @pytest.fixture(scope="session")
 def analyses(analysis):
-    """One for each estimator, one with a product of a number, and one with repeated runs."""
+    """One for each estimator, and others for the results that need a special model."""
     model = analysis.model
     others = [model.changed(autoregressive=1), model.changed(missing="impute")]
     others += [Model(model.responses, ["x", "g", ["x", "g"]]), Model(model.responses, ["g", "h"])]
-    return [analysis, *map(analysis.with_model, others)]
+    others += [
+        Model(model.responses, ["g", "x", "z", ["x", "z"]], blocks=[1, 3], contrasts=[{"factor": "g"}]),
+        Model(["x", "z", "sales"], ["g"], within={"time": ["pre", "post", "later"]}),
+    ]
+    return [
+        analysis,
+        *map(analysis.with_model, others),
+        analyze(prepare(from_frame(FRAME), [CALM]), Model(["sleep"], ["calm"])),
+    ]
 
 
 @pytest.fixture(scope="session")
