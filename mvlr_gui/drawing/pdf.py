@@ -31,7 +31,7 @@ WIDTH, TOP, HEIGHT = 468 * POINT, 60 * POINT, 715 * POINT
 TALLEST_PICTURE = 0.8 * HEIGHT
 DIGIT = WIDTH / PAGE_WIDTH
 BAND = 200  # pixels
-LEADING = 1.3
+LEADING = 1.2
 NOTE = "Note. "
 FAMILIES = ["Times New Roman", "Liberation Serif", "Nimbus Roman", "Times"]
 
