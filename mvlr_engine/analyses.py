@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.preparation.edits import ExcludeWhere
 from mvlr_engine.preparation.follow import with_terms
-from mvlr_engine.preparation.roles import Roles
+from mvlr_engine.preparation.revisions.roles import Roles
 from mvlr_engine.study import Study
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.text import one_line

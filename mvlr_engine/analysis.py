@@ -8,13 +8,13 @@ from mvlr_engine.dataset import Dataset
 from mvlr_engine.diagnostics.card import Check, check_titles, report_card
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model
-from mvlr_engine.inference.contrasts import contrast_rows
+from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.hypotheses import pose
-from mvlr_engine.inference.inputs import Input, all_inputs, completed
-from mvlr_engine.inference.limits import best_settings
+from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed
+from mvlr_engine.inference.predicting.limits import best_settings
 from mvlr_engine.model import Contrast, Hypothesis, Model, Point
 from mvlr_engine.preparation.edits import with_names_as
-from mvlr_engine.preparation.privacy import model_columns, quoting_only
+from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import CATALOGUE, find_entry
 from mvlr_engine.results.common import remarks

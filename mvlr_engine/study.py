@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mvlr_engine.dataset import Dataset, Kind
-from mvlr_engine.preparation.carry import Ledger
 from mvlr_engine.preparation.edits import (
     Edit,
     Rename,
@@ -18,9 +17,10 @@ from mvlr_engine.preparation.edits import (
     with_order_as,
 )
 from mvlr_engine.preparation.lineage import columns_read
-from mvlr_engine.preparation.matching import Revision, is_same_table
-from mvlr_engine.preparation.roles import Roles
-from mvlr_engine.preparation.trimming import trimmed
+from mvlr_engine.preparation.revisions.carry import Ledger
+from mvlr_engine.preparation.revisions.matching import Revision, is_same_table
+from mvlr_engine.preparation.revisions.roles import Roles
+from mvlr_engine.preparation.sharing.trimming import trimmed
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
 from mvlr_engine.reading.settings import CATEGORY
 from mvlr_engine.support.notes import Refusal, listed

@@ -5,12 +5,12 @@ from typing import Self
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.model import Model, columns_of
-from mvlr_engine.preparation.carry import Ledger
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, ExcludeWhere, IncludeRows, Rename
 from mvlr_engine.preparation.follow import after, fitted_to
 from mvlr_engine.preparation.lineage import sources_of
-from mvlr_engine.preparation.matching import Revision
-from mvlr_engine.preparation.roles import Roles
+from mvlr_engine.preparation.revisions.carry import Ledger
+from mvlr_engine.preparation.revisions.matching import Revision
+from mvlr_engine.preparation.revisions.roles import Roles
 from mvlr_engine.view import View
 
 OwnEdit = ExcludeRows | IncludeRows | ExcludeWhere

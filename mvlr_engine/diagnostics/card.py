@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mvlr_engine.diagnostics.checks.collinearity import judge_collinearity
+from mvlr_engine.diagnostics.checks.dependence.independence import judge_independence
 from mvlr_engine.diagnostics.checks.equal_covariance import judge_equal_covariance
-from mvlr_engine.diagnostics.checks.independence import judge_independence
-from mvlr_engine.diagnostics.checks.linearity import judge_linearity
+from mvlr_engine.diagnostics.checks.form.linearity import judge_linearity
 from mvlr_engine.diagnostics.checks.missing_data import has_blanks, judge_missing_data
 from mvlr_engine.diagnostics.checks.normality import judge_normality
 from mvlr_engine.diagnostics.checks.sample_size import judge_sample_size

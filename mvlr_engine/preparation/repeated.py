@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from mvlr_engine.arrangement import Within, why_not_within
 from mvlr_engine.model import Model
+from mvlr_engine.model.arrangement import Within, why_not_within
 
 LONGEST_READ = 200
 _UNITS = ("time", "wave", "visit", "session", "day", "week", "month", "year", "age", "hour", "trial", "phase")

@@ -4,8 +4,8 @@ import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from mvlr_engine.arrangement import block_numbers, block_sizes
 from mvlr_engine.model import MOST_COLUMNS, Model, Term, columns_of
+from mvlr_engine.model.arrangement import block_numbers, block_sizes
 from mvlr_engine.support.notes import Refusal
 
 MOST_FACTORS_IN_A_PRODUCT = 6

@@ -6,11 +6,11 @@ from typing import Any, get_args
 import numpy as np
 
 from mvlr_engine.model import Model
-from mvlr_engine.preparation.carry import Entry, Ledger
 from mvlr_engine.preparation.edits import Edit
-from mvlr_engine.preparation.matching import GONE
-from mvlr_engine.preparation.roles import Roles
-from mvlr_engine.preparation.trail import Sighting, Trail
+from mvlr_engine.preparation.revisions.carry import Entry, Ledger
+from mvlr_engine.preparation.revisions.matching import GONE
+from mvlr_engine.preparation.revisions.roles import Roles
+from mvlr_engine.preparation.revisions.trail import Sighting, Trail
 from mvlr_engine.project.values import tuples
 from mvlr_engine.study import Study
 from mvlr_engine.support.arrays import Indices

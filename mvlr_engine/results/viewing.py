@@ -1,8 +1,8 @@
 """What a View means for one fit: which of its choices apply, and how an export states them."""
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import completed
-from mvlr_engine.preparation.privacy import model_columns
+from mvlr_engine.inference.predicting.inputs import completed
+from mvlr_engine.preparation.sharing.privacy import model_columns
 from mvlr_engine.results.catalogue import CATALOGUE
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure

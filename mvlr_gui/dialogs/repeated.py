@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mvlr_engine.arrangement import MOST_WITHIN_FACTORS
+from mvlr_engine.model.arrangement import MOST_WITHIN_FACTORS
 from mvlr_engine.support.notes import Refusal
 from mvlr_gui.dialogs.form import Form
 from mvlr_gui.state.document import Document

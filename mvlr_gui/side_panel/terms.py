@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 
-from mvlr_engine.arrangement import block_numbers
 from mvlr_engine.dataset import Kind
 from mvlr_engine.model import Model, Term, term_label
+from mvlr_engine.model.arrangement import block_numbers
 from mvlr_engine.preparation import terms
 from mvlr_engine.preparation.follow import without_terms
 from mvlr_gui.drawing.shortening import shortened

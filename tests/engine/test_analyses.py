@@ -195,5 +195,5 @@ def test_the_batch_command_runs_any_or_all(tmp_path, capsys):
 
 
 def test_a_level_that_has_gone_does_not_let_the_other_levels_into_its_analysis():
-    data = mvlr.from_frame(FRAME[FRAME.g != "p"])
+    data = study_of(FRAME[FRAME.g != "p"]).prepared()
     assert ExcludeWhere("g", "is not", ("p",)).apply(data).excluded().all()

@@ -14,7 +14,7 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import mvlr_engine as mvlr
 from mvlr_engine.inference.errors.hac import hac_lags
-from mvlr_engine.inference.studentized_range import range_quantile, range_tail
+from mvlr_engine.inference.follow_ups.studentized_range import range_quantile, range_tail
 from mvlr_engine.results.tests import claims
 from tests.samples import RESPONSES, analyse, rows_of, synthetic, wilks_by_refitting
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import mvlr_engine as mvlr
-from mvlr_engine.diagnostics.checks.independence import judge_independence
+from mvlr_engine.diagnostics.checks.dependence.independence import judge_independence
 from mvlr_engine.fitting.refit import estimate
 from mvlr_engine.model import NO_REFIT, STANDARD_ERRORS
 from mvlr_engine.preparation.edits import prepare

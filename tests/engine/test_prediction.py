@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import mvlr_engine as mvlr
-from mvlr_engine.inference.inputs import input_names, usual_point
-from mvlr_engine.inference.limits import best_settings, chance_within_limits
+from mvlr_engine.inference.predicting.inputs import input_names, usual_point
+from mvlr_engine.inference.predicting.limits import best_settings, chance_within_limits
 from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame

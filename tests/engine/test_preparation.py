@@ -162,6 +162,7 @@ def naming_columns(y, x, g, w, t, lot):
         hypotheses=[{"L": [{x: 1, f"{x}²": 2, f"{x} × {g}[r]": 3}], "M": [{y: 1}]}],
         predict=[{x: 3, g: "q", w: 2}],
         marginal_means=[g],
+        contrasts=[{"factor": g}],
         compare_with=[x, g],
         limits={y: [0, 12]},
     )
@@ -177,6 +178,8 @@ def test_every_key_that_names_a_column_follows_a_rename(tmp_path):
         "confidence",
         "standard_errors",
         "test_at",
+        "blocks",
+        "within",
     }
     model = naming_columns(*old)
     assert {key for key, value in vars(model).items() if value == getattr(Model(), key)} == naming_none

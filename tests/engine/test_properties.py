@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Column, Dataset, Kind
 from mvlr_engine.fitting.rows import row_values
-from mvlr_engine.inference.inputs import point_as_dataset
-from mvlr_engine.inference.limits import chance_within_limits
-from mvlr_engine.inference.prediction import predict, region_radius
+from mvlr_engine.inference.predicting.inputs import point_as_dataset
+from mvlr_engine.inference.predicting.limits import chance_within_limits
+from mvlr_engine.inference.predicting.prediction import predict, region_radius
 from tests.samples import RESPONSES, SIGMA
 
 RUNS, ROWS = 2500, 20

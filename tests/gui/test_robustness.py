@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 import mvlr_engine as mvlr
 from mvlr_engine.dataset import Kind
 from mvlr_engine.export import save_analysis
-from mvlr_engine.inference.inputs import completed
+from mvlr_engine.inference.predicting.inputs import completed
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
 from mvlr_gui.commands.sharing import write_in_background

@@ -15,7 +15,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     weigh,
 )
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals
-from mvlr_engine.diagnostics.statistics.spread import Spread, spread_tests
+from mvlr_engine.diagnostics.statistics.variance.spread import Spread, spread_tests
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.errors.choice import errors_of

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from mvlr_engine.arrangement import MOST_WITHIN_FACTORS, Within, why_not_within
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.sample import belongs_to_groups, choose_sample
 from mvlr_engine.model import Model
+from mvlr_engine.model.arrangement import MOST_WITHIN_FACTORS, Within, why_not_within
 from mvlr_engine.preparation.follow import with_rows
 from mvlr_engine.preparation.remedy import Remedy
 from mvlr_engine.preparation.repeated import speaks_of_time

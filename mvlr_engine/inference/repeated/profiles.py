@@ -11,8 +11,8 @@ from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import Estimates
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.follow_ups.means import averaged_rows
 from mvlr_engine.inference.linear_test import LinearHypothesis
-from mvlr_engine.inference.means import averaged_rows
 from mvlr_engine.inference.repeated.terms import check_design, levels_of, membership
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats

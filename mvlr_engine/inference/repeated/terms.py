@@ -11,8 +11,8 @@ from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import MOST_RESTRICTIONS, JointTest, f_test
 from mvlr_engine.inference.errors.sandwich import HC3
+from mvlr_engine.inference.follow_ups.means import averaged_rows
 from mvlr_engine.inference.linear_test import LinearHypothesis, added_by, linear_hypothesis
-from mvlr_engine.inference.means import averaged_rows
 from mvlr_engine.inference.repeated.sphericity import Univariate, error_roots, is_of_full_rank, univariate
 from mvlr_engine.inference.terms import term_hypotheses, term_labels
 from mvlr_engine.model import Model

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
-from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, correlation_p
+from mvlr_engine.diagnostics.statistics.variance.diagonal import bartlett_sphericity, correlation_p
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.preparation.remedy import Unavailable

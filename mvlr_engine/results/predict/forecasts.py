@@ -5,9 +5,9 @@ import numpy as np
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.forecast import next_rows, next_step
-from mvlr_engine.inference.inputs import usual_point
-from mvlr_engine.inference.prediction import Predictions, predict
+from mvlr_engine.inference.predicting.forecast import next_rows, next_step
+from mvlr_engine.inference.predicting.inputs import usual_point
+from mvlr_engine.inference.predicting.prediction import Predictions, predict
 from mvlr_engine.model import Point
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import data_field

@@ -8,10 +8,10 @@ import numpy as np
 from mvlr_engine.dataset import Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.forecast import steps_in_time
-from mvlr_engine.inference.inputs import input_names, point_as_dataset, time_indices_after
-from mvlr_engine.inference.limits import chance_within_limits, limited_responses
-from mvlr_engine.inference.prediction import Predictions, predict, rows_without_responses
+from mvlr_engine.inference.predicting.forecast import steps_in_time
+from mvlr_engine.inference.predicting.inputs import input_names, point_as_dataset, time_indices_after
+from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses
+from mvlr_engine.inference.predicting.prediction import Predictions, predict, rows_without_responses
 from mvlr_engine.model import Point, level_label
 from mvlr_engine.preparation.derive import undo
 from mvlr_engine.preparation.remedy import Unavailable

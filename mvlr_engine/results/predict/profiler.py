@@ -3,11 +3,11 @@
 import numpy as np
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs, lack_of_fit
+from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.coefficients import goodness_of_fit, predicted_r2
 from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.inputs import (
+from mvlr_engine.inference.predicting.inputs import (
     Input,
     all_inputs,
     as_dataset,
@@ -16,8 +16,8 @@ from mvlr_engine.inference.inputs import (
     point_as_dataset,
     usual_point,
 )
-from mvlr_engine.inference.limits import chance_within_limits, limited_responses
-from mvlr_engine.inference.prediction import Predictions, mean_correlation, predict, region_radius
+from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses
+from mvlr_engine.inference.predicting.prediction import Predictions, mean_correlation, predict, region_radius
 from mvlr_engine.model import Point
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import ellipse, interval_fields

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mvlr_engine.diagnostics.statistics.box_m import box_m
-from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
-from mvlr_engine.diagnostics.statistics.diagonal import bartlett_sphericity, breusch_pagan_diagonal
-from mvlr_engine.diagnostics.statistics.grouping import groupings
-from mvlr_engine.diagnostics.statistics.levene import levene
+from mvlr_engine.diagnostics.statistics.dependence.grouping import groupings
+from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests
+from mvlr_engine.diagnostics.statistics.form.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, require_residuals, why_not_joint
-from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.shape import shape_tests
-from mvlr_engine.diagnostics.statistics.spread import spread_tests
+from mvlr_engine.diagnostics.statistics.variance.box_m import box_m
+from mvlr_engine.diagnostics.statistics.variance.diagonal import bartlett_sphericity, breusch_pagan_diagonal
+from mvlr_engine.diagnostics.statistics.variance.levene import levene
+from mvlr_engine.diagnostics.statistics.variance.spread import spread_tests
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.refit import MOST_RESPONSES
 from mvlr_engine.model import power_label

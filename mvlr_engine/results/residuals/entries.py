@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from mvlr_engine.diagnostics.card import qualification, report_card
 from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES
-from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products
-from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs
+from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products
+from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.results.common.options import RESPONSE_PAIR, has_several_responses
 from mvlr_engine.results.common.remarks import warning

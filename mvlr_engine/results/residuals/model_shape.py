@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products, slope_tests
-from mvlr_engine.diagnostics.statistics.pure_error import lack_of_fit
+from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products, slope_tests
+from mvlr_engine.diagnostics.statistics.form.pure_error import lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.inference.errors.choice import errors_of

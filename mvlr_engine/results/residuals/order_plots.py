@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.unusual import SIGNAL_LEVEL
+from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided, require_residuals
 from mvlr_engine.diagnostics.statistics.residuals import EVERY
-from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import model_residuals

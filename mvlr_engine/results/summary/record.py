@@ -8,7 +8,7 @@ from mvlr_engine.dataset import Dataset, number_text
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.model import term_label
-from mvlr_engine.preparation.privacy import model_columns, quoting_only
+from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import level_text

@@ -4,8 +4,8 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import combinations
-from mvlr_engine.inference.contrasts import contrast_rows
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.linear_test import linear_hypothesis
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks

@@ -8,9 +8,9 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.coefficients import combinations
-from mvlr_engine.inference.contrasts import contrast_rows
-from mvlr_engine.inference.effect_sizes import cohens_d, eta2_interval
-from mvlr_engine.inference.means import level_rows
+from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
+from mvlr_engine.inference.follow_ups.effect_sizes import cohens_d, eta2_interval
+from mvlr_engine.inference.follow_ups.means import level_rows
 from mvlr_engine.inference.terms import term_hypotheses, term_labels
 from mvlr_engine.model import Contrast
 from mvlr_engine.results.common import remarks

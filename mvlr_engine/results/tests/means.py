@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import Estimates
 from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.means import Within, marginal_means, pairwise
+from mvlr_engine.inference.follow_ups.means import Within, marginal_means, pairwise
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import interval_fields, p_field

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import mvlr_engine as mvlr
-from mvlr_engine.arrangement import block_numbers
 from mvlr_engine.inference.blocks import block_fits
+from mvlr_engine.model.arrangement import block_numbers
 from mvlr_engine.preparation.follow import with_predictors, without_terms
-from mvlr_engine.preparation.roles import Roles
+from mvlr_engine.preparation.revisions.roles import Roles
 from tests.engine.expected.cases import CHOSEN_ERRORS
 from tests.engine.expected.compare import assert_table, covers
 from tests.engine.expected.pooled import Pooled

@@ -249,7 +249,7 @@ def test_aic_and_bic_are_from_the_multivariate_normal_likelihood(case):
         density = stats.multivariate_normal(cov=book.sscp / book.n).logpdf(book.r) + book.m * np.log(book.w) / 2
         deviance, count = -2 * density.sum(), book.k * book.m + book.m * (book.m + 1) / 2
         criteria = {"aic": deviance + 2 * count, "bic": deviance + np.log(book.n) * count}
-        return {"model": side.title(), "rows": book.n, "rank": book.k} | criteria
+        return {"model": side.title(), "rank": book.k} | criteria
 
     table, expected = case.table("model_choice"), pd.DataFrame(itertools.starmap(row, both_models(case).items()))
     assert_table(table, expected)

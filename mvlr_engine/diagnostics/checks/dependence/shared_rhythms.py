@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.checks.missing_terms import SEASONAL, Candidate, seasons, trend
+from mvlr_engine.diagnostics.checks.dependence.missing_terms import SEASONAL, Candidate, seasons, trend
 from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, GRAVITY, Finding, Verdict, named
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model

@@ -10,8 +10,8 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.timeline import distances_back, whole_steps
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_weighted
-from mvlr_engine.inference.inputs import as_dataset, last_position, point_as_dataset
-from mvlr_engine.inference.point_variances import Variances
+from mvlr_engine.inference.predicting.inputs import as_dataset, last_position, point_as_dataset
+from mvlr_engine.inference.predicting.point_variances import Variances
 from mvlr_engine.model import Point
 from mvlr_engine.reading import convert
 from mvlr_engine.support.arrays import Floats, Indices

@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.diagnostics.checks.long_data import with_repeated_measures
 from mvlr_engine.diagnostics.checks.remedies import grouping_by
 from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict, correlation_text, named
-from mvlr_engine.diagnostics.statistics.grouping import SPARE_DF, Grouping, groupings
+from mvlr_engine.diagnostics.statistics.dependence.grouping import SPARE_DF, Grouping, groupings
 from mvlr_engine.fitting.design import MOST_LEVELS
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.preparation.remedy import adding_terms

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mvlr_engine.diagnostics.statistics import durbin_watson
+from mvlr_engine.diagnostics.statistics.dependence import durbin_watson
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, why_not_joint
 from mvlr_engine.diagnostics.statistics.residuals import (
     centred_whitening,

@@ -5,7 +5,7 @@ import numpy as np
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
 from mvlr_engine.diagnostics.checks.verdicts import SECOND_LOOK, Finding, Sign, Verdict, distinct, named, weigh
-from mvlr_engine.diagnostics.statistics.equal_slopes import missing_products, slope_tests
+from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products, slope_tests
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import term_label

@@ -9,9 +9,9 @@ import numpy as np
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, IncludeRows, SetCell, rows_of
 from mvlr_engine.preparation.lineage import columns_read, sources_of
-from mvlr_engine.preparation.matching import GONE, Revision
 from mvlr_engine.preparation.reshape import Reshape
-from mvlr_engine.preparation.trail import Trail
+from mvlr_engine.preparation.revisions.matching import GONE, Revision
+from mvlr_engine.preparation.revisions.trail import Trail
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 from mvlr_engine.support.notes import Refusal, counted
 from mvlr_engine.support.progress import checkpoint

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.inputs import all_inputs, as_dataset, inputs
-from mvlr_engine.inference.prediction import Predictions, predict
+from mvlr_engine.inference.predicting.inputs import all_inputs, as_dataset, inputs
+from mvlr_engine.inference.predicting.prediction import Predictions, predict
 from mvlr_engine.model import Point
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import special

@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import Estimates, combinations
-from mvlr_engine.inference.means import averaged_rows, covariate_means
+from mvlr_engine.inference.follow_ups.means import averaged_rows, covariate_means
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached_per
 

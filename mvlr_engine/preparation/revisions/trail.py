@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.preparation.matching import GONE, Fingerprints, Hashes, Revision, places
+from mvlr_engine.preparation.revisions.matching import GONE, Fingerprints, Hashes, Revision, places
 from mvlr_engine.support.arrays import NO_ROWS, Indices
 
 WITNESSES = 32

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.form.repeated_runs import judge_repeated_runs
+from mvlr_engine.diagnostics.checks.form.slopes import judge_equal_slopes
 from mvlr_engine.diagnostics.checks.remedies import interactions, logs, squares
-from mvlr_engine.diagnostics.checks.repeated_runs import judge_repeated_runs
-from mvlr_engine.diagnostics.checks.slopes import judge_equal_slopes
 from mvlr_engine.diagnostics.checks.verdicts import (
     GRAVITY,
     MOST_NAMED,
@@ -18,7 +18,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     named,
     weigh,
 )
-from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
+from mvlr_engine.diagnostics.statistics.form.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.inference.errors.units import unit_count

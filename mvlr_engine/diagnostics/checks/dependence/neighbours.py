@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.dependence.missing_terms import Candidate, missing_terms
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
-from mvlr_engine.diagnostics.checks.missing_terms import Candidate, missing_terms
 from mvlr_engine.diagnostics.checks.remedies import allowing_for_time
 from mvlr_engine.diagnostics.checks.verdicts import (
     FEW_DF,
@@ -19,9 +19,9 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     named,
     weigh,
 )
-from mvlr_engine.diagnostics.statistics.grouping import agreement_across_groups
+from mvlr_engine.diagnostics.statistics.dependence.grouping import agreement_across_groups
+from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests, spread_inflation
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
-from mvlr_engine.diagnostics.statistics.serial import serial_tests, spread_inflation
 from mvlr_engine.fitting.estimators.autoregressive import FEWEST_DF, HIGHEST_CHOSEN
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.preparation.remedy import Remedy

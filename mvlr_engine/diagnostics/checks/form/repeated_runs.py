@@ -14,8 +14,8 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     named,
     weigh,
 )
-from mvlr_engine.diagnostics.statistics.curvature import curvature_tests
-from mvlr_engine.diagnostics.statistics.pure_error import has_repeated_runs, lack_of_fit
+from mvlr_engine.diagnostics.statistics.form.curvature import curvature_tests
+from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import predicted_r2
 

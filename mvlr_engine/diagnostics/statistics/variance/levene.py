@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.statistics.box_m import NO_GROUPS
 from mvlr_engine.diagnostics.statistics.outcome import Outcome
 from mvlr_engine.diagnostics.statistics.residuals import EVERY, weighted
+from mvlr_engine.diagnostics.statistics.variance.box_m import NO_GROUPS
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import row_values
 from mvlr_engine.support.algebra import ratio

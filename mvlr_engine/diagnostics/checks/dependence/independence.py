@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from mvlr_engine.diagnostics.checks.groups import MANY, judge_groups
-from mvlr_engine.diagnostics.checks.neighbours import judge_neighbouring_groups, judge_neighbours
-from mvlr_engine.diagnostics.checks.shared_rhythms import judge_shared_rhythms
+from mvlr_engine.diagnostics.checks.dependence.groups import MANY, judge_groups
+from mvlr_engine.diagnostics.checks.dependence.neighbours import judge_neighbouring_groups, judge_neighbours
+from mvlr_engine.diagnostics.checks.dependence.shared_rhythms import judge_shared_rhythms
 from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict, allowed_for
-from mvlr_engine.diagnostics.statistics.grouping import Grouping, carries_across, codes_of, is_in_runs
+from mvlr_engine.diagnostics.statistics.dependence.grouping import Grouping, carries_across, codes_of, is_in_runs
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.sample import belongs_to_groups

@@ -6,7 +6,7 @@ import numpy as np
 
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.means import level_rows
+from mvlr_engine.inference.follow_ups.means import level_rows
 from mvlr_engine.model import Contrast
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, listed

@@ -8,7 +8,7 @@ import numpy as np
 from mvlr_engine.fitting.design import multiply_powers
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import Estimates, combinations
-from mvlr_engine.inference.studentized_range import range_quantile, range_tail
+from mvlr_engine.inference.follow_ups.studentized_range import range_quantile, range_tail
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.caching import cached, cached_per
 from mvlr_engine.support.distributions import coarse_df

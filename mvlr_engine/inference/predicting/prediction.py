@@ -13,10 +13,10 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_design
 from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.forecast import forecast, next_step
-from mvlr_engine.inference.inputs import inputs, predictor_columns
 from mvlr_engine.inference.linear_test import LinearHypothesis
-from mvlr_engine.inference.point_variances import mean_variances
+from mvlr_engine.inference.predicting.forecast import forecast, next_step
+from mvlr_engine.inference.predicting.inputs import inputs, predictor_columns
+from mvlr_engine.inference.predicting.point_variances import mean_variances
 from mvlr_engine.reading import convert
 from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices, Mask

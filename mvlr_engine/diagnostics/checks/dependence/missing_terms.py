@@ -9,8 +9,8 @@ import numpy as np
 
 from mvlr_engine.dataset import Column, Derivation, Kind
 from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND, derived
+from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.residuals import orthonormal, scaled, times_sqrt_weights, unit_columns
-from mvlr_engine.diagnostics.statistics.serial import serial_tests
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.model import term_label

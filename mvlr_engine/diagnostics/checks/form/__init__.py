@@ -1,0 +1,1 @@
+"""Whether the model has the right form."""

@@ -1,0 +1,1 @@
+"""Measures of how far rows resemble each other."""

@@ -1,0 +1,1 @@
+"""Measures of what the model's form misses."""

@@ -1,0 +1,1 @@
+"""Measures of the residuals' variances and covariances."""

@@ -1,0 +1,1 @@
+"""After the tests of terms: which groups differ, where a slope holds, and by how much."""

@@ -1,0 +1,1 @@
+"""Carrying a user's work over to a sheet that has changed."""

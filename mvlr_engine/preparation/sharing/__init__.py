@@ -1,0 +1,1 @@
+"""What may leave the app: nothing from columns that the model does not use."""
