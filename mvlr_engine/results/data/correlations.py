@@ -15,6 +15,7 @@ from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import totals
 from mvlr_engine.support.distributions import t_two_sided
 from mvlr_engine.support.notes import counted
+from mvlr_engine.support.sampling import spread_out
 
 MOST_COLUMNS = 30
 
@@ -74,10 +75,15 @@ def _pearson(fit: Fit, names: list[str]) -> tuple[Floats, Floats]:
         codes = factors[name].codes(rows)
         return np.where(codes == NO_LEVEL, np.nan, codes != factors[name].reference)
 
-    means = np.array([np.nanmean(values(name, fit.sample.rows())) for name in names])
+    some = fit.sample.rows(spread_out(fit.n))  # a rough mean will do, since the sums take up the rest
+    means = np.array([np.nan_to_num(np.nanmean(values(name, some))) for name in names])
 
     def products(span: slice) -> list[Floats]:
         block = np.array([values(name, fit.sample.rows(span)) for name in names]) - means[:, None]
+        if fit.model.missing != "impute":
+            every = np.ones(len(names))
+            sums, squares = np.outer(block.sum(axis=1), every), np.outer(np.vecdot(block, block), every)
+            return [np.full(sums.shape, float(block.shape[1])), sums, squares, np.dot(block, block.T)]
         known, block = 1.0 - np.isnan(block), np.nan_to_num(block)
         return [known @ known.T, block @ known.T, block**2 @ known.T, block @ block.T]
 

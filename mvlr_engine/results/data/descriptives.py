@@ -13,8 +13,8 @@ from mvlr_engine.results.formatting import MINUS, Style, format_number
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices
+from mvlr_engine.support.blocks import in_parallel
 from mvlr_engine.support.notes import counted
-from mvlr_engine.support.progress import checkpoint
 
 NO_GROUPS = "No groups"
 MOST_GROUPS = 6
@@ -44,10 +44,13 @@ def descriptives(fit: Fit, by: str) -> Table:
     levels = factors[by].levels if by in factors else ()
     # Bin 0 takes the rows that are in no group, and then the total.
     bins = factors[by].codes(fit.sample.rows()).astype(np.intp) + 1 if levels else np.zeros(fit.n, np.intp)
-    size, lines = len(levels) + 1, []
-    for done, name in enumerate(names):
-        checkpoint("Describing", done / len(names))
-        lines += _counts(fit, name, bins, size) if name in factors else [_moments(fit, name, bins, size)]
+    size = len(levels) + 1
+
+    def described(name: str) -> list[Line]:
+        return _counts(fit, name, bins, size) if name in factors else [_moments(fit, name, bins, size)]
+
+    lines = [line for part in in_parallel(described, names, "Describing") for line in part]
+
     sizes = _with_total(np.bincount(bins, minlength=size))
     known = [line.n[0] if line.level is None else np.nan for line in lines]
     fields: list[Field] = [
@@ -88,11 +91,15 @@ def _moments(fit: Fit, name: str, bins: Indices, size: int) -> Line:
     values = fit.sample.values(name)
     if fit.data[name].missing() is not None:
         values, bins = values[~np.isnan(values)], bins[~np.isnan(values)]
-    n, centre = np.bincount(bins, minlength=size), values.mean()
+    (n, mean, squares), centre = np.zeros((3, size)), values.mean()
     with np.errstate(all="ignore"):
-        mean = centre + np.bincount(bins, values - centre, size) / n
-        squares = np.bincount(bins, (values - mean[bins]) ** 2, size).astype(float)
-        n[0], mean[0], squares[0] = len(values), centre, np.sum((values - centre) ** 2)
+        centred = values - centre
+        if size > 1:
+            n += np.bincount(bins, minlength=size)
+            mean += centre + np.bincount(bins, centred, size) / n
+            squares += np.bincount(bins, (values - mean[bins]) ** 2, size)
+        n[0], mean[0], squares[0] = len(values), centre, centred @ centred
+
         sd = np.sqrt(squares / np.where(n > 1, n - 1, np.nan))
     needed = 1 - math.floor(math.log10(sd[0])) if 0 < sd[0] < np.inf else 0
     is_date = fit.data[name].kind is Kind.DATE
@@ -107,7 +114,7 @@ def _moments(fit: Fit, name: str, bins: Indices, size: int) -> Line:
         first = date_text(np.floor(mean[j])) if is_date else text(mean[j], places)
         return first if np.isnan(sd[j]) else f"{first} ({text(sd[j], places)}{' days' if is_date else ''})"
 
-    return Line(name, None, n.astype(float), np.full(size, np.nan), mean, sd, cell)
+    return Line(name, None, n, np.full(size, np.nan), mean, sd, cell)
 
 
 def _counts(fit: Fit, name: str, bins: Indices, size: int) -> list[Line]:
