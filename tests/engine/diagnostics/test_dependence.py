@@ -6,8 +6,9 @@ import statsmodels.formula.api as smf
 from scipy.signal import lfilter
 
 from mvlr_engine.diagnostics.card import Verdict
+from mvlr_engine.diagnostics.statistics.dependence.across_groups import slope_inflation
 from tests.engine.diagnostics.samples import RESPONSES, analysed, applied, check, labels, sound_frame
-from tests.samples import edited
+from tests.samples import analyse, edited
 
 FRAME = sound_frame(240)
 ROWS = np.arange(240)
@@ -117,6 +118,19 @@ def test_a_larger_grouping_is_found_when_a_smaller_is_allowed_for():
     assert "Allow for groups by school" in labels(independence(analysis))
     assert independence(analysis).verdict is Verdict.PROBLEM
     assert independence(analysed(frame, cluster_by="school")).verdict is Verdict.OK
+
+
+@pytest.mark.parametrize(("phi", "verdict"), [(0, Verdict.CAUTION), (0.8, Verdict.PROBLEM)])
+def test_alike_neighbouring_groups_stop_the_tests_only_if_a_predictor_is_alike_too(phi, verdict):
+    groups = np.arange(1200) // 4
+    frame = sound_frame(1200).assign(room=[f"R{each}" for each in groups], x=wandering(5, 1, phi, 300)[groups, 0])
+    frame = frame.assign(**{name: wandering(j, 1, 0.6, 300)[groups, 0] for j, name in enumerate(RESPONSES)})
+    frame[RESPONSES] += np.random.default_rng(9).normal(size=(1200, 3))
+    analysis = analyse(frame, ["x"], RESPONSES, cluster_by="room")
+    assert independence(analysis).verdict is verdict and "within larger ones" in independence(analysis).message
+    assert ("neighbouring groups are alike" in analysis.headline().sentences[0]) == (verdict is Verdict.CAUTION)
+    assert slope_inflation(analysis.fit, groups) == pytest.approx(1 + 2 * 0.5 * phi / (1 - 0.6 * phi), rel=0.25)
+    assert np.isnan(slope_inflation(analysis.fit, np.arange(1200) % 300))
 
 
 def test_five_groups_are_too_few_and_six_are_not():

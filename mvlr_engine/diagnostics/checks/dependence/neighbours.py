@@ -19,7 +19,7 @@ from mvlr_engine.diagnostics.checks.verdicts import (
     named,
     weigh,
 )
-from mvlr_engine.diagnostics.statistics.dependence.grouping import agreement_across_groups
+from mvlr_engine.diagnostics.statistics.dependence.across_groups import agreement_across_groups, slope_inflation
 from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests, spread_inflation
 from mvlr_engine.diagnostics.statistics.outcome import normal_two_sided
 from mvlr_engine.fitting.estimators.autoregressive import FEWEST_DF, HIGHEST_CHOSEN
@@ -29,7 +29,9 @@ from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.distributions import f_tail
 
 NOTICEABLE, SERIOUS = 0.1, 0.25  # correlations: at lag 1 they can make standard errors 10% and 29% too small
+SERIOUS_INFLATION = 1.5  # of a variance, as for groups that are not allowed for
 DEPARTURE = "dependence between neighbouring rows"
+LARGER_GROUPS = "If the groups lie within larger ones, as classes do in schools, add that column and group by it."
 
 
 def judge_neighbours(fit: LeastSquares) -> Finding:
@@ -97,7 +99,15 @@ def judge_neighbouring_groups(fit: LeastSquares, groups: Indices) -> Finding:
     flagged = weighing.flagged[0]
     size = correlation_text(correlation[flagged[0]], len(flagged))
     what = f"of {named(fit, flagged.tolist())} agree between neighbouring rows of different groups ({size})"
-    return _diagnosis(fit, weighing.verdict, f"{_in_order(fit)}, the residuals {what}", missing_terms(fit, 1), ())
+    statement, terms = f"{_in_order(fit)}, the residuals {what}", missing_terms(fit, 1)
+    if not terms and (inflation := slope_inflation(fit, groups)) < SERIOUS_INFLATION:
+        harm = (
+            f"A slope's standard error may need to be about {max(inflation**0.5 - 1, 0.01):.0%} larger, "
+            "and those of means more, so doubt a p that only just passes."
+        )
+        return Finding(Verdict.CAUTION, f"{statement}. {harm} {LARGER_GROUPS}", concern="neighbouring groups are alike")
+    found = _diagnosis(fit, weighing.verdict, statement, terms, ())
+    return found if terms else replace(found, message=f"{found.message} {LARGER_GROUPS}")
 
 
 def _in_order(fit: Fit) -> str:

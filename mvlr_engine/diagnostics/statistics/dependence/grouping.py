@@ -15,7 +15,7 @@ from mvlr_engine.support.algebra import group_sums, ratio
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel
 from mvlr_engine.support.caching import cached
-from mvlr_engine.support.distributions import f_tail, special
+from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.sampling import GOLDEN_RATIO, spread_out
 
 SAMPLED = 100_000
@@ -23,7 +23,6 @@ MOST_COLUMNS = 200
 SPARE_DF = 5
 DEGREE = 3
 MEASURED = 0.5  # a number that foretells this share of a residual is another measurement, not a label
-FEWEST_RUNS = 10
 FEWEST_ITEMS, MOST_ANSWERS = 4, 7
 DECISIVE = 4.0  # a log likelihood ratio
 
@@ -184,20 +183,3 @@ def carries_across(fit: LeastSquares, codes: Indices, grouping: Grouping) -> boo
     log_ratio = np.sum(now**2 - (now - r * before) ** 2 / (1 - r * r) - np.log1p(-r * r)) / 2
     closer = np.nan_to_num(1 - ratio(1 - r[:, 0], 1 - grouping.correlation)) * np.sqrt(len(later)) > 2.5
     return bool(log_ratio > (0 if closer.any() else DECISIVE))
-
-
-def agreement_across_groups(fit: LeastSquares, groups: Indices) -> tuple[Floats, Floats]:
-    """Each response's correlation between neighbouring runs of different groups, and its one-sided p.
-
-    The products are summed for each pair of groups, and those sums are their own yardstick.
-    """
-    rows = fit.sample.in_time(slice(min(fit.n, 10 * SAMPLED)))
-    starts = np.flatnonzero(np.diff(groups[rows], prepend=-1))
-    if len(starts) < FEWEST_RUNS:
-        return np.full(fit.m, np.nan), np.full(fit.m, np.nan)
-    owner = groups[rows][starts]
-    means = np.add.reduceat(scaled(fit, rows), starts, axis=1) / np.diff(starts, append=len(groups[rows]))
-    pairs = np.minimum(owner[1:], owner[:-1]) * fit.n + np.maximum(owner[1:], owner[:-1])
-    sums = group_sums(means[:, 1:] * means[:, :-1], np.unique(pairs, return_inverse=True)[1])
-    z = ratio(sums.sum(axis=1), np.linalg.norm(sums, axis=1))
-    return ratio(sums.sum(axis=1), np.vecdot(means, means)), special().ndtr(-z)
