@@ -53,7 +53,7 @@ class WelcomePage(QWidget):
         tile = button("", partial(self._files.open_example, example), "tile", example.credit)
         tile.setAccessibleName(f"Example: {example.title}")
         down(Text(example.title, bold=True), Text(example.about, "muted"), STRETCH, on=tile, margin=12, gap=3)
-        tile.setStyleSheet(f"QPushButton {{ min-height: {4 * self.fontMetrics().height()}px }}")
+        tile.setStyleSheet(f"QPushButton {{ min-height: {3 * self.fontMetrics().height() + 30}px }}")
         return tile
 
     def _link(self, path: Path) -> QPushButton:

@@ -35,7 +35,7 @@ def test_the_bar_asks_with_both_readings_as_buttons(user, tmp_path):
     user.click("2024-03-02")
     assert cells_of(sheet_of(user))[0] == ["1.234", "2024-03-02"]
     assert {"1234", "2024-02-03"}.isdisjoint(buttons(user))
-    user.click("Reverse")
+    user.click("Undo this")
     assert cells_of(sheet_of(user))[0] == ["1.234", "2024-02-03"]
 
 

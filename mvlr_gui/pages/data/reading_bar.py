@@ -107,7 +107,7 @@ class ReadingBar(QFrame):
                 row.addWidget(button(answer, partial(self._choose, key)))
         elif note.put_back:
             row.addWidget(
-                button("Put back" if note.set_aside else "Reverse", partial(self._choose, note.put_back), "link")
+                button("Put back" if note.set_aside else "Undo this", partial(self._choose, note.put_back), "link")
             )
         for link in (row.itemAt(i) for i in range(1, row.count())):
             if link and (widget := link.widget()):
