@@ -58,6 +58,11 @@ def _uniform_decimals(value: float, style: Style, places: int) -> int | None:
     return places
 
 
+def places_beside(error: float, places: int | None) -> int | None:
+    """An estimate and its interval take the decimals of a standard error that needs more than the usual."""
+    return places and (_uniform_decimals(error, Style.NUMBER, places) or places)
+
+
 def _exponent(size: float, digits: int) -> int:
     return int(f"{size:.{digits - 1}e}".partition("e")[2])
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mvlr_engine.dataset import SECONDS_PER_DAY
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.results.formatting import Style, format_number, places_beside
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 
 if TYPE_CHECKING:
@@ -38,7 +38,10 @@ class Field:
     """For cells that hold another kind of number, such as R² beneath the coefficients."""
     spanner: str = ""
     """A heading that it shares with its neighbours on a page. Its label starts with this and a colon."""
-
+    if_room: bool = False
+    """A page that is too narrow leaves it out, and the first column under its spanner is bold in its place."""
+    errors: Floats | None = None
+    """The standard error behind each cell, which in a report may call for more decimals."""
     with_places: Callable[[int, int], str] | None = None
     """For text that holds numbers: a row's cell with so many decimals."""
 
@@ -46,6 +49,7 @@ class Field:
         """The cell as people read it."""
         value = self.values[row]
         if self.style is not Style.TEXT:
+            places = places if self.errors is None else places_beside(self.errors[row], places)
             return format_number(float(value), self.row_styles.get(row, self.style), places)
         if places and self.with_places:
             return self.with_places(row, places)

@@ -134,7 +134,10 @@ def test_a_change_refits_and_rechecks_only_what_it_must(kind, key):
     calls = calls_during(lambda: look(before.with_model(model)))
     rechecks = key in ("standard_errors", "within")  # the verdicts, or the remedies, rest on these
     assert calls[judge_independence.__code__] == rechecks
-    assert calls[estimate.__code__] == (rechecks and kind == "time order")  # the check for drift fits a trend
+    # The headline says what each block adds. Imputed blocks share the whole model's imputations instead.
+    earlier_blocks = len(model.blocks[1:]) if key == "blocks" and kind != "imputed" else 0
+    trends = rechecks and kind == "time order"  # the check for drift fits one
+    assert calls[estimate.__code__] == earlier_blocks + trends
 
 
 @every_kind_of_fit

@@ -98,12 +98,14 @@ def analysis_report(
         main, rest = [], in_reading_order(table_entries(analysis, tables))
     printer = _Printer(analysis, analysis.labels(options.variable_labels), options, pictures)
     parts: list[Part] = []
+    record = analysis.record()
     if tables is None and (sections is None or Section.SUMMARY in sections):
         draft = analysis.draft(printer.labels, options.decimals)
         parts += [Heading("Methods and results (a draft)"), *map(one_line, draft)]
+        record = [each for each in record if each[0] != "Scale"]  # the draft has those very sentences
     if main:
         parts += [Heading("Tables and figures"), *chain(*map(printer.parts, main))]
-    parts.append(_record_exhibit("The data and the model", analysis.record()))
+    parts.append(_record_exhibit("The data and the model", record))
     for section, entries in groupby(rest, lambda entry: entry.section):
         if found := list(chain(*map(printer.parts, entries))):
             parts += [Heading(f"Appendix: {section}" if main else section.value), *found]

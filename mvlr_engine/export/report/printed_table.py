@@ -18,6 +18,7 @@ WIDEST_SPANNED = 133  # models side by side may be set as small as 7 points
 GUTTER = 2.2
 WRAP_WIDTH = 24
 MOST_UNBROKEN_ROWS = 16
+MOST_UNBROKEN_NUMBERS = 32  # rows of numbers do not wrap
 SYMBOLS = {"p", "t", "F", "r", "z", "n", "df", "df₁", "df₂", "R²", "B", "SE", "SD", "M", "d"}
 
 
@@ -31,6 +32,7 @@ class GridColumn:
     """Its share of the room that the page has left over."""
     spanner: str = ""
     """A heading above its own, which it shares with its neighbours."""
+    if_room: bool = False
 
     @property
     def full_heading(self) -> str:
@@ -89,6 +91,8 @@ def page_parts(grid: Grid) -> list[Grid]:
         grid = [_without_repeats(grid[0]), *grid[1:]]
         if _total(grid) > PAGE_WIDTH and "" in grid[0].cells:
             grid = _under_group_headings(grid)
+    if grid[-1].spanner and _total(grid) > WIDEST_SPANNED:
+        grid = [column for _, group in spanners(grid) for column in _narrowed(group)]
     stub = [grid[0], *takewhile(lambda column: not column.numeric, grid[1:])]
     while len(stub) > 1 and _total(stub) > 0.65 * PAGE_WIDTH:
         stub.pop()
@@ -116,7 +120,8 @@ def rows_of(grid: Grid) -> Iterator[list[tuple[GridColumn, str, bool]]]:
 def keeps_with_next(grid: Grid, row: int) -> bool:
     """A page does not end inside a short table, near either end of a long one, or where it would strand a group."""
     names = grid[0].cells
-    if len(names) <= MOST_UNBROKEN_ROWS or not 2 <= row < len(names) - 3:
+    most = MOST_UNBROKEN_NUMBERS if grid[-1].numeric else MOST_UNBROKEN_ROWS
+    if len(names) <= most or not 2 <= row < len(names) - 3:
         return True
     is_group_heading = not any(column.cells[row] for column in grid[1:] or grid)
     return is_group_heading or (not names[row + 1] and any(names[row + 2 : row + 10]))
@@ -128,7 +133,14 @@ def _column(field: Field, rows: range, places: int | None) -> GridColumn:
     bold = [False] * len(rows) if field.bold is None else field.bold[: len(rows)].tolist()
     spanner = field.spanner if places else ""
     heading = one_line(field.label.removeprefix(f"{spanner}: ") if spanner else field.label)
-    return GridColumn(heading, on_the_point(cells) if numeric else cells, bold, numeric, spanner=one_line(spanner))
+    return GridColumn(
+        heading,
+        on_the_point(cells) if numeric else cells,
+        bold,
+        numeric,
+        spanner=one_line(spanner),
+        if_room=field.if_room,
+    )
 
 
 def on_the_point(cells: Sequence[str]) -> list[str]:
@@ -139,6 +151,12 @@ def on_the_point(cells: Sequence[str]) -> list[str]:
         (cell + padding[tail:] if cell and "e" not in cell else cell).replace(" ", UNBROKEN_SPACE)
         for cell, tail in zip(cells, tails, strict=True)
     ]
+
+
+def _narrowed(group: Grid) -> Grid:
+    first, *rest = group
+    bold = next((column.bold for column in rest if column.if_room), first.bold)
+    return [replace(first, bold=bold), *(column for column in rest if not column.if_room)]
 
 
 def _without_repeats(column: GridColumn) -> GridColumn:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.terms import WHOLE_MODEL
@@ -65,6 +67,12 @@ def labels_of(fit: Fit, from_file: bool = True) -> Labels:
             shown = (f"{part}: {levels[name]}" if name in levels else part for name, part in parts.items())
             others[coefficient] = " × ".join(shown)
     return Labels(columns, others)
+
+
+def is_zero_or_one(fit: Fit, name: str) -> bool:
+    """Such a number is a yes or a no, and has no units to speak of."""
+    values = fit.sample.values(name)
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
 
 
 def _column_labels(fit: Fit) -> dict[str, str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.results.common.labels import is_zero_or_one
 from mvlr_engine.results.formatting import MINUS, Style, format_number
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio
@@ -47,12 +48,19 @@ def descriptives(fit: Fit, by: str) -> Table:
     size = len(levels) + 1
 
     def described(name: str) -> list[Line]:
-        return _counts(fit, name, bins, size) if name in factors else [_moments(fit, name, bins, size)]
+        if name in factors:
+            return _counts(
+                name, factors[name].levels, factors[name].codes(fit.sample.rows()).astype(np.intp), bins, size
+            )
+        if is_zero_or_one(fit, name):
+            codes = np.nan_to_num(fit.sample.values(name), nan=NO_LEVEL).astype(np.intp)
+            return _counts(name, ("0", "1"), codes, bins, size)
+        return [_moments(fit, name, bins, size)]
 
-    lines = [line for part in in_parallel(described, names, "Describing") for line in part]
-
+    parts = list(in_parallel(described, names, "Describing"))
+    lines = [line for part in parts for line in part]
     sizes = _with_total(np.bincount(bins, minlength=size))
-    known = [line.n[0] if line.level is None else np.nan for line in lines]
+    known = [np.nan if i else sum(line.n[0] for line in part) for part in parts for i in range(len(part))]
     fields: list[Field] = [
         texts("variable", "Variable", [line.variable for line in lines]),
         texts("level", "Level", [line.level for line in lines], shown=any(line.level for line in lines)),
@@ -117,9 +125,8 @@ def _moments(fit: Fit, name: str, bins: Indices, size: int) -> Line:
     return Line(name, None, n, np.full(size, np.nan), mean, sd, cell)
 
 
-def _counts(fit: Fit, name: str, bins: Indices, size: int) -> list[Line]:
+def _counts(name: str, levels: tuple[str, ...], codes: Indices, bins: Indices, size: int) -> list[Line]:
     """Percentages are of the rows whose level is known."""
-    levels, codes = fit.design.factors[name].levels, fit.design.factors[name].codes(fit.sample.rows())
     known = codes != NO_LEVEL
     cells = np.bincount(bins[known] * len(levels) + codes[known], minlength=size * len(levels))
     counts = _with_total(cells.reshape(size, -1)).astype(float)

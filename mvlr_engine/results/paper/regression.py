@@ -7,7 +7,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.blocks import block_fits
+from mvlr_engine.inference.blocks import block_fits, block_steps
 from mvlr_engine.inference.coefficients import effects, goodness_of_fit
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.results.common import remarks
@@ -21,7 +21,7 @@ from mvlr_engine.support.notes import Refusal
 
 Named = Sequence[tuple[str, Fit]]
 ID, TITLE = "regression", "Regression coefficients"
-FIT_ROWS = ("R²", "Adjusted R²")
+FIT_ROWS = ("R²", "Adjusted R²", "ΔR²")
 
 
 def regression_table(models: Named, nested: bool = False) -> Table:
@@ -36,11 +36,13 @@ def regression_table(models: Named, nested: bool = False) -> Table:
         texts("response", "Response", repeated(responses, len(names) + len(FIT_ROWS))),
         texts("coefficient", "Predictor", cycled([*names, *FIT_ROWS], len(responses))),
     ]
+    gains = [step.r2_change for step in block_steps(models[-1][1])] if nested and len(models) > 1 else []
     for place, (name, fit) in enumerate(models, 1):
         trusted = invalidating_problem(models[-1][1] if nested else fit) is None
         spanner, suffix = (name, f"_{place}") if len(models) > 1 else ("", "")
-        own = _model_fields(fit, responses, names, trusted, spanner, suffix)
-        fields += _as_a_step(own, with_p=len(models) == 2) if nested and place < len(models) else own
+        gain = gains[place - 1] if gains else np.full(fit.m, np.nan)
+        own = _model_fields(fit, responses, names, gain, trusted, spanner, suffix)
+        fields += _as_a_step(own) if nested and place < len(models) else own
     filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
     lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
     return Table(
@@ -49,7 +51,7 @@ def regression_table(models: Named, nested: bool = False) -> Table:
 
 
 def _model_fields(
-    fit: Fit, responses: Sequence[str], names: Sequence[str], trusted: bool, spanner: str, suffix: str
+    fit: Fit, responses: Sequence[str], names: Sequence[str], gain: Floats, trusted: bool, spanner: str, suffix: str
 ) -> list[Field]:
     found, goodness, level = effects(fit), goodness_of_fit(fit), level_text(fit.model.confidence)
     row_of = {name: row for row, name in enumerate(names)}
@@ -60,14 +62,14 @@ def _model_fields(
         grid[np.ix_(own, rows)] = values.T
         return grid
 
-    estimate, p = placed(found.estimate), placed(found.p)
-    estimate[own, len(names) :] = np.transpose([goodness.r2, goodness.adjusted_r2])
+    estimate, error, p = placed(found.estimate), placed(found.std_error), placed(found.p)
+    estimate[own, len(names) :] = np.transpose([goodness.r2, goodness.adjusted_r2, gain])
     is_fit_row = np.arange(estimate.size) % estimate.shape[1] >= len(names)
     bold = (p < fit.model.alpha) & trusted
     bold[:, rows[: fit.design.intercept]] = False  # that the intercept is not 0 is seldom a finding
     columns = (
         ("estimate", "B", estimate, Style.NUMBER),
-        ("std_error", "SE", placed(found.std_error), Style.NUMBER),
+        ("std_error", "SE", error, Style.NUMBER),
         ("standardized", "β", placed(found.estimate * standardising_factors(fit)), Style.FRACTION),
         ("ci_low", f"{level} low", placed(found.estimate - found.margin), Style.NUMBER),
         ("ci_high", f"{level} high", placed(found.estimate + found.margin), Style.NUMBER),
@@ -83,23 +85,24 @@ def _model_fields(
             spanner=spanner,
             row_styles=fractions if key == "estimate" else {},
             bold=bold.ravel() if key == "p" else None,
+            errors=error.ravel() if style is Style.NUMBER else None,
         )
         for key, label, values, style in columns
     ]
 
 
-def _as_a_step(fields: Sequence[Field], with_p: bool) -> list[Field]:
-    """Narrower, so that the blocks fit across a page. Without p, it is B that is bold."""
+def _as_a_step(fields: Sequence[Field]) -> list[Field]:
+    """Narrower, so that the blocks fit across a page."""
     b, error, beta, low, high, p = fields
-    b = b if with_p else replace(b, bold=p.bold)
-    return [b, error, beta, replace(low, shown=False), replace(high, shown=False), replace(p, shown=with_p)]
+    return [b, error, beta, replace(low, shown=False), replace(high, shown=False), replace(p, if_room=True)]
 
 
 def _only(rows: Mask, field: Field) -> Field:
     kept = np.flatnonzero(rows).tolist()
     styles = {new: field.row_styles[old] for new, old in enumerate(kept) if old in field.row_styles}
     bold = None if field.bold is None else field.bold[rows]
-    return replace(field, values=field.values[rows], bold=bold, row_styles=styles)
+    errors = None if field.errors is None else field.errors[rows]
+    return replace(field, values=field.values[rows], bold=bold, errors=errors, row_styles=styles)
 
 
 def _footnotes(models: Named, judged: Named) -> tuple[str, ...]:

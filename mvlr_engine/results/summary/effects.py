@@ -8,8 +8,8 @@ from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.terms import term_tests
-from mvlr_engine.results.common.labels import Labels
-from mvlr_engine.results.formatting import Style, format_number, level_text
+from mvlr_engine.results.common.labels import Labels, is_zero_or_one
+from mvlr_engine.results.formatting import Style, format_number, level_text, places_beside
 from mvlr_engine.support.notes import listed
 
 MOST_EFFECTS = 12
@@ -27,7 +27,8 @@ def effects_in_words(fit: Fit, labels: Labels, places: int | None) -> list[str]:
 
     def size(row: int, j: int) -> str:
         b, margin = found.estimate[row, j], found.margin[row, j]
-        b, low, high = (format_number(each, Style.NUMBER, places) for each in (b, b - margin, b + margin))
+        enough = places_beside(found.std_error[row, j], places)
+        b, low, high = (format_number(each, Style.NUMBER, enough) for each in (b, b - margin, b + margin))
         return f"(B = {b}, {level_text(fit.model.confidence)} CI [{low}, {high}])"
 
     def sentence(block: TermBlock, row: int, cell: dict[str, str], responses: list[int]) -> str:
@@ -61,6 +62,8 @@ def _wording(
     first, direction = block.term[0], ("lower", "higher")
     if len(block.term) == 1 and cell:
         return f"For {coefficient}, compared with {_reference(fit, first)}", "{y} was {way}", direction
+    if len(block.term) == 1 and is_zero_or_one(fit, first):
+        return f"For {coefficient} = 1, compared with 0", "{y} was {way}", direction
     if len(block.term) == 1:
         return f"For each unit more of {coefficient}", "{y} was {way}", direction
     if block.term == (first, first):

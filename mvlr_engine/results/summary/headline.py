@@ -4,6 +4,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import first_remedy, qualification
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.blocks import block_steps
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
@@ -12,6 +13,8 @@ from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.remarks import Remarks, warning
 from mvlr_engine.results.formatting import Style, format_number, p_phrase
 from mvlr_engine.results.summary import repeated
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import Refusal, listed
 
 CHECKING = "Checking whether the tests can be trusted…"
 
@@ -22,7 +25,7 @@ def headline(fit: Fit) -> Remarks:
     if (warned := warning(fit)).sentences:
         return warned
     finding, doubt = (repeated.finding(fit), repeated.doubt(fit)) if fit.model.within else (_finding(fit), Remarks())
-    sentences = filter(None, [finding, *doubt.sentences, qualification(fit)])
+    sentences = filter(None, [finding, _added_by_blocks(fit), *doubt.sentences, qualification(fit)])
     return Remarks((" ".join(sentences),), first_remedy(fit) or doubt.remedies)
 
 
@@ -76,9 +79,25 @@ def _finding(fit: Fit) -> str:
     return f"{subject} related to {what} and {account} for {_explained(fit)}: {evidence}."
 
 
+def _added_by_blocks(fit: Fit) -> str:
+    try:
+        steps = block_steps(fit) if fit.model.blocks and not fit.model.within else []
+    except Refusal:  # their table says why
+        return ""
+    gains = [
+        f"block {number} adds {_shares(step.r2_change)} ({p_phrase(step.joint.p)})"
+        for number, step in enumerate(steps[1:], 2)
+        if np.isfinite([*step.r2_change, step.joint.p]).all()
+    ]
+    return f"Of that, {listed(gains, len(gains))}." if gains and whole_model_test(fit).p < fit.model.alpha else ""
+
+
+def _shares(r2: Floats) -> str:
+    return " to ".join(dict.fromkeys(_share(each) for each in (r2.min(), r2.max())))
+
+
 def _explained(fit: Fit) -> str:
-    r2 = goodness_of_fit(fit).r2
-    shares = " to ".join(dict.fromkeys(_share(each) for each in (r2.min(), r2.max())))
+    shares = _shares(goodness_of_fit(fit).r2)
     if fit.model.autoregressive:
         return f"{shares} of what is new in each row"
     return f"{shares} of {'its' if fit.m == 1 else 'their'} variation{'' if fit.design.intercept else ' about 0'}"

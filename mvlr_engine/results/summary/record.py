@@ -13,7 +13,7 @@ from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import level_text
 from mvlr_engine.support.arrays import Indices
-from mvlr_engine.support.notes import counted, listed
+from mvlr_engine.support.notes import Note, counted, listed
 from mvlr_engine.version import VERSION
 
 Record = list[tuple[str, str]]
@@ -22,6 +22,7 @@ Record = list[tuple[str, str]]
 PROGRAM = f"MvLR {VERSION}"
 MOST_RUNS = 300
 MOST_CODES = 12
+MOST_APART = 3
 
 
 def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
@@ -54,11 +55,24 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         *(("Excluded", sentence) for sentence in excluded_rows(data)),
         *(("Edit", edit.text) for edit in data.edits),
         *(("Scale", sentence) for sentence in scale_sentences(fit)),
-        *(("Note", note.text) for note in data.notes),
+        *(("Note", text) for text in _gathered(data.notes)),
         *(("Note", sentence) for sentence in (remarks.aliasing(fit) + remarks.singular_error(fit)).sentences),
         ("Program", PROGRAM),
     ]
     return [(heading, text) for heading, text in record if text]
+
+
+def _gathered(notes: Iterable[Note]) -> Iterator[str]:
+    """What is said alike of many columns, such as a questionnaire's items, is said once."""
+    alike: dict[str, list[str]] = {}
+    for note in notes:
+        subject = f"“{note.column}”" if note.text.startswith(f"“{note.column}” ") else ""
+        alike.setdefault(note.text.removeprefix(subject), []).append(subject)
+    for rest, subjects in alike.items():
+        if len(subjects) > MOST_APART and all(subjects):
+            yield f"Each of {listed(subjects, len(subjects))}{rest}"
+        else:
+            yield from (subject + rest for subject in subjects)
 
 
 def _column_descriptions(fit: Fit) -> Iterator[str]:

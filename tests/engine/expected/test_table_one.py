@@ -26,7 +26,8 @@ def described(rows, levels, key=""):
             for level in levels.get(name, [])
         ] or [{"variable": name, "level": None, "n": cells.count(), "mean": cells.mean(), "sd": cells.std()}]
     frame = pd.DataFrame(lines, columns=["variable", "level", "n", "percent", "mean", "sd"])
-    return frame.iloc[:, 2:].add_suffix(key) if key else frame.assign(observed=frame.n.where(frame.level.isna()))
+    observed = frame.variable.map(rows.count()).mask(frame.variable.duplicated())
+    return frame.iloc[:, 2:].add_suffix(key) if key else frame.assign(observed=observed)
 
 
 @covers("descriptives", cases=["plain", "weighted", "factorial", "groups", "imputed"])

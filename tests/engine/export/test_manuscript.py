@@ -14,10 +14,11 @@ from mvlr_engine import Model, Refusal, View, analyze, export
 from mvlr_engine.export import ReportOptions
 from mvlr_engine.export.report.contents import Exhibit, Heading, analysis_report, report_figures
 from mvlr_engine.export.report.intervals import with_intervals
-from mvlr_engine.export.report.printed_table import grid_of
+from mvlr_engine.export.report.printed_table import grid_of, keeps_with_next, page_parts
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.section import Section
+from mvlr_engine.support.notes import Note
 from tests.samples import analyse, synthetic
 
 
@@ -72,6 +73,50 @@ def test_the_draft_and_the_table_give_the_direction_and_size_of_statsmodels():
     table = exhibits(analysis)["Regression coefficients"]
     assert cells(table, "Predictor")[:4] == ["Intercept", "a", "sex: male", "a × sex: male"]
     assert cells(table, "B")[1] == printed(peer.params["c"])
+
+
+def test_an_estimate_and_its_interval_have_the_decimals_of_a_small_error():
+    frame = synthetic(200)
+    frame["y1"] = 0.012 * (days := 40 * frame.a) + np.random.default_rng(1).normal(size=200)
+    peer = smf.ols("y1 ~ days", frame := frame.assign(days=days)).fit()
+    analysis = analyse(frame, ["days"], ["y1"])
+    b, low, high = (f"{each:.4f}" for each in (peer.params["days"], *peer.conf_int().loc["days"]))
+    assert f"(B = {b}, 95% CI [{low}, {high}])" in " ".join(analysis.draft(decimals=2))
+    table = exhibits(analysis)["Regression coefficients"]
+    assert (cells(table, "B")[1], cells(table, "95% CI")[1].split()) == (b, [f"[{low},", f"{high}]"])
+
+
+def test_a_number_that_is_0_or_1_is_counted_and_compared():
+    frame = synthetic(120).assign(treated=np.arange(120) % 4 // 3)
+    analysis = analyse(frame.assign(y1=frame.y1 + 5 * frame.treated), ["a", "b", "treated"], ["y1"])
+    assert "For treated = 1, compared with 0, y1 was higher" in " ".join(analysis.draft())
+    assert cells(exhibits(analysis)["Descriptive statistics"], "All (n = 120)")[-2:] == ["90 (75.0%)", "30 (25.0%)"]
+
+
+def test_each_block_has_its_p_and_its_gain_in_the_table_and_the_headline():
+    frame = synthetic(120)
+    frame["y1"] = frame.a + frame.b + np.random.default_rng(1).normal(size=120)
+    first, second = (smf.ols(f"y1 ~ {terms}", frame).fit() for terms in ("a", "a + b"))
+    analysis, gain = analyse(frame, ["a", "b", "h"], ["y1"], blocks=[1, 1, 1]), second.rsquared - first.rsquared
+    table = analysis.table("regression")
+    assert (table["coefficient"][-1], table["estimate_2"][-1]) == ("ΔR²", pytest.approx(gain))
+    grid = exhibits(analysis)["Regression coefficients"].body
+    (roomy,), (tight,) = page_parts(grid), page_parts([grid[0], replace(grid[1], spare=42), *grid[2:]])
+    assert [[each.heading for each in part].count("p") for part in (roomy, tight)] == [3, 1]
+    assert [any(next(each.bold for each in part if each.heading == "B")) for part in (roomy, tight)] == [False, True]
+    assert f"block 2 adds {gain:.0%} (p < .001) and block 3" in analysis.headline().sentences[0]
+
+
+def test_a_regression_table_that_fits_a_page_is_kept_on_one():
+    grid = exhibits(analyse(synthetic(120), ["a", "b", "g", "h"], ["y1", "y2", "y3"]))["Regression coefficients"].body
+    assert len(grid[0].cells) > 20 and all(keeps_with_next(grid, row) for row in range(len(grid[0].cells)))
+
+
+def test_a_note_on_many_columns_is_recorded_once(data):
+    names = ["profit", "sales", "x", "z"]
+    noted = replace(data, notes=tuple(Note(f"“{name}” is odd.", name) for name in [*names, "w"]))
+    record = analyze(noted, Model(names[:2], names[2:])).record()
+    assert [text for item, text in record if item == "Note"] == ["Each of “profit”, “sales”, “x” and “z” is odd."]
 
 
 def test_nothing_is_asserted_while_the_tests_cannot_be_trusted():
