@@ -15,9 +15,10 @@ from mvlr_engine.support.notes import Refusal, counted, listed
 from mvlr_engine.support.progress import checkpoint
 from mvlr_engine.view import View
 
-OVERVIEW, REGRESSION = "analyses", "analyses_regression"
-_FOR_THE_SCREEN = ("analyses_coefficients", "analyses_fit")
-"""In a document, the regression table holds all that these do."""
+OVERVIEW, REGRESSION, FULL_TESTS = "analyses", "analyses_regression", "analyses_full_tests"
+_FOR_DOCUMENTS = (REGRESSION, FULL_TESTS)
+_FOR_THE_SCREEN = ("analyses_coefficients", "analyses_tests", "analyses_fit")
+"""Those for documents hold all that these do."""
 _OWN_IDS = (OVERVIEW, "group_differences", "nested_tests")
 
 
@@ -57,6 +58,7 @@ class Comparison:
             "analyses_coefficients": ("Coefficients side by side", partial(columns.coefficients, sides)),
             REGRESSION: ("Regression coefficients of each analysis", partial(columns.regression, sides)),
             "analyses_tests": ("Joint tests side by side", partial(columns.joint_tests, sides)),
+            FULL_TESTS: ("Joint tests of each analysis", partial(columns.joint_tests, sides, in_full=True)),
             "analyses_fit": ("R² side by side", partial(columns.explained, sides)),
         }
 
@@ -67,7 +69,7 @@ class Comparison:
 
     def titles(self) -> dict[str, str]:
         """By id, of the tables to show on a screen."""
-        return {id: title for id, (title, _) in self._builders().items() if id != REGRESSION}
+        return {id: title for id, (title, _) in self._builders().items() if id not in _FOR_DOCUMENTS}
 
     def report_ids(self) -> list[str]:
         return [id for id in self._builders() if id not in _FOR_THE_SCREEN]

@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
         self.waiting.list_wanted.connect(self._list_waiting)
         document.said.connect(self.banner.show_message)
         document.changed.connect(self._show_title)
+        document.view_changed.connect(self._show_title)
         document.opening.connect(self._show_workspace)
 
     @property

@@ -7,9 +7,20 @@ from operator import or_
 
 from mvlr_engine.comparison import Comparison
 from mvlr_engine.export.bundle import Bundle, notes_of
-from mvlr_engine.export.report.contents import Heading, Report, numbered, tables_report
+from mvlr_engine.export.report.contents import (
+    RECORD,
+    Exhibit,
+    Heading,
+    Part,
+    Report,
+    brief_report,
+    numbered,
+    report_entries,
+    tables_report,
+)
 from mvlr_engine.export.report.options import ReportOptions
 from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.model import Model
 from mvlr_engine.results.summary.record import Record
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
@@ -33,11 +44,29 @@ def comparison_report(comparison: Comparison, ids: Sequence[str] | None, options
 
 
 def with_comparison(report: Report, comparison: Comparison, options: ReportOptions) -> Report:
-    """One analysis's report, followed by the tables of several."""
+    """One analysis's report, followed by the tables of several, and by what those leave unsaid of the others."""
     which = [f"The earlier sections are of the analysis “{comparison.current}”."] if comparison.current else []
     told = replace(comparison, notes=[*which, *comparison.notes])
-    added = [Heading("Analyses side by side"), *comparison_report(told, None, options).parts]
-    return replace(report, parts=list(numbered([*report.parts, *added])))
+    *tables, record = comparison_report(told, None, options).parts
+    is_recorded = comparison.current in comparison.analyses
+    own = [part for part in report.parts if not (is_recorded and isinstance(part, Exhibit) and part.title == RECORD)]
+    added = [Heading("Analyses side by side"), *tables, record, *_other_questions(comparison, options)]
+    return replace(report, parts=list(numbered([*own, *added])))
+
+
+def _other_questions(comparison: Comparison, options: ReportOptions) -> Iterator[Part]:
+    """The same model with other rows or errors needs no words of its own. Another model does."""
+    reported = comparison.analyses.get(comparison.current)
+    told = {"joint_tests", *(entry.id for entry in (report_entries(reported)[0] if reported else ()))}
+    asked = [_question(reported.model)] if reported else []
+    for name, analysis in comparison.analyses.items():
+        if _question(analysis.model) not in asked:
+            asked.append(_question(analysis.model))
+            yield from brief_report(analysis.for_export(comparison.views.get(name)), name, told, options)
+
+
+def _question(model: Model) -> tuple[object, ...]:
+    return model.responses, model.terms, model.within
 
 
 def _results(comparison: Comparison, id: str) -> Iterator[Table | Absent]:

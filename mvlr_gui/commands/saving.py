@@ -57,14 +57,14 @@ class Saving:
             then()
 
     def _save_to(self, path: Path, then: Then | None, over: Stamp | None = None) -> None:
-        document, step = self._document, self._document.step
+        document, step, views = self._document, self._document.step, self._document.views
 
         def ended(other: Stamp | None) -> None:
             if other is None:
                 note_recent(path)
                 note_sheet(path, step.study.origin.path)
                 document.confirmed.emit(f"Saved {path.name}")
-                document.mark_saved(step)
+                document.mark_saved(step, views)
                 if then:
                     self.when_work_is_safe(then)
             elif document.step.project is step.project:

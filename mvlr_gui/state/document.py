@@ -81,6 +81,7 @@ class Document(QObject):
         self.file_to_predict: Path | None = None
         self._views: dict[object, View] = {}
         """By each analysis's identity. They are saved with it, but are no steps to undo."""
+        self._saved_views = self.views
         self._prepared: _Outcome | None = None
         self._settled: _Outcome | None = None
         self._untried: list[Study] = []
@@ -98,6 +99,10 @@ class Document(QObject):
         return View() if self.history is None else self._views.get(self.study.identity, self.study.view)
 
     @property
+    def views(self) -> dict[object, View]:
+        return dict(self._views)
+
+    @property
     def study_as_seen(self) -> Study:
         """With each analysis's view as it is now."""
         return self.study.with_each(lambda each: replace(each, view=self._views.get(each.identity, each.view)))
@@ -113,7 +118,9 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self.history is not None and self.study is not self.step.project.saved
+        return self.history is not None and (
+            self.study is not self.step.project.saved or self._views != self._saved_views
+        )
 
     @property
     def is_marked(self) -> bool:
@@ -134,14 +141,18 @@ class Document(QObject):
         self._views = {
             each.identity: each.view.at(each.view.point or ({}, *each.model.predict)[-1]) for each in study.analyses
         }
+        self._saved_views = self.views
         self.said.emit(None)
         self.opening.emit()
         self._take_data(_Outcome(study, data))
         self._update()
         self.opened.emit()
 
-    def mark_saved(self, step: Step) -> None:
+    def mark_saved(self, step: Step, views: dict[object, View] | None = None) -> None:
+        """`views` are those that were written, since the user may have gone on meanwhile."""
         step.project.saved = step.study
+        if step.project is self.step.project:
+            self._saved_views = self.views if views is None else views
         self.changed.emit()
 
     def set_model(self, label: str, model: Model) -> None:
@@ -238,7 +249,8 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def set_view(self, view: View) -> None:
-        self._views[self.study.identity] = view
+        if view != self.view:
+            self._views[self.study.identity] = view
         self.view_changed.emit()
 
     def say(self, text: str, *offers: Offer) -> None:

@@ -111,6 +111,7 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._update)
         document.changed.connect(self._update_soon)
+        document.view_changed.connect(self._update_soon)
 
     def adopt(self, copy: RecoveryCopy) -> None:
         """Restored work keeps its old copy until a new one replaces it."""

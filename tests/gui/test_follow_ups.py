@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QPushButton
 
+from mvlr_gui.widgets.table_view import TableView
 from tests.samples import synthetic
 
 FRAME = synthetic(60, 2)
@@ -43,3 +44,15 @@ def test_two_groups_get_no_contrast_builder(user, sheet):
     user.mark(Y=["y1"], X=["h"])
     user.go("Tests", "Compare groups")
     assert not [each for each in user.page.findChildren(QPushButton) if each.isVisible() and each.text() == "Test it"]
+
+
+def test_simple_slopes_show_their_p_without_scrolling(user, tmp_path):
+    names = {"y1": "flipper_length_mm", "y2": "body_mass_in_grams", "a": "years_since_the_phd", "b": "years_of_service"}
+    FRAME.rename(columns=names).to_csv(tmp_path / "long.csv", index=False)
+    user.open(tmp_path / "long.csv")
+    *responses, a, b = names.values()
+    user.mark(Y=responses, X=[a, b])
+    user.click("Terms")
+    user.click("All two-way")
+    user.go("Tests", "Interactions")
+    assert user.card("simple_slopes").findChild(TableView).horizontalScrollBar().maximum() == 0

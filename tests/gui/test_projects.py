@@ -149,3 +149,15 @@ def test_the_decimal_comma_is_a_choice(fitted, tmp_path):
     with fitted.naming(tmp_path / "grid.csv") as path:
         fitted.pick(fitted.card("coefficient_grid").menu_button.menu(), "Save table")
     assert path.read_text(encoding="utf-8-sig").startswith("Coefficient;y1;y2;y3")
+
+
+def test_a_change_of_view_alone_is_unsaved_work(fitted, tmp_path):
+    with fitted.naming(tmp_path / "work.mvlr"):
+        fitted.menu("File", "Save project")
+    for _ in fitted.tour():
+        assert not fitted.window.isWindowModified()
+    fitted.go("Summary")
+    fitted.choose(fitted.card("coefficient_grid").choices["show"], "t")
+    assert fitted.window.isWindowModified()
+    fitted.menu("File", "Save project")
+    assert not fitted.window.isWindowModified()

@@ -23,6 +23,7 @@ from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.text import one_line
 
 WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS)
+RECORD = "The data and the model"
 MOST_FIGURE_PAGES = 10
 MOST_REPORT_CELLS = 6_000
 MOST_REPORT_COLUMNS = 61
@@ -105,12 +106,25 @@ def analysis_report(
         record = [each for each in record if each[0] != "Scale"]  # the draft has those very sentences
     if main:
         parts += [Heading("Tables and figures"), *chain(*map(printer.parts, main))]
-    parts.append(_record_exhibit("The data and the model", record))
+    parts.append(_record_exhibit(RECORD, record))
     for section, entries in groupby(rest, lambda entry: entry.section):
         if found := list(chain(*map(printer.parts, entries))):
             parts += [Heading(f"Appendix: {section}" if main else section.value), *found]
     kind = "Multivariate regression" if len(analysis.model.responses) > 1 else "Regression"
     return Report(one_line(f"{kind}: {analysis.data.name}"), list(numbered(parts)))
+
+
+def brief_report(analysis: Analysis, name: str, told: Collection[str], options: ReportOptions) -> list[Part]:
+    """Of an analysis that follows another: its draft, and its main tests of any kind whose id is not among `told`."""
+    printer = _Printer(analysis, analysis.labels(options.variable_labels), options, ())
+    main, _ = report_entries(analysis)
+    own = [each for each in main if each.section is Section.TESTS and each.kind is Table and each.id not in told]
+    draft = analysis.draft(printer.labels, options.decimals)
+    return [
+        Heading(one_line(f"The analysis “{name}” (a draft)")),
+        *map(one_line, draft),
+        *chain(*map(printer.parts, own)),
+    ]
 
 
 def tables_report(

@@ -97,7 +97,9 @@ def page_parts(grid: Grid) -> list[Grid]:
     while len(stub) > 1 and _total(stub) > 0.65 * PAGE_WIDTH:
         stub.pop()
     room = WIDEST_SPANNED if grid[-1].spanner else PAGE_WIDTH
-    return [_stretched(stub + part) for part in _fitting(grid[len(stub) :], room - _total(stub))]
+    parts = _fitting(grid[len(stub) :], room - _total(stub))
+    are_models_apart = len(parts) > 1 and grid[-1].spanner
+    return [_stretched(_own_rows(stub, part) if are_models_apart else stub + part) for part in parts]
 
 
 def shrinkage(part: Grid) -> float:
@@ -168,7 +170,7 @@ def _without_repeats(column: GridColumn) -> GridColumn:
 def _under_group_headings(grid: Grid) -> Grid:
     """Saves the first column's width by giving each group's name a row of its own."""
     groups, *rest = grid
-    rest[0] = replace(rest[0], cells=[2 * UNBROKEN_SPACE + cell for cell in rest[0].cells])
+    rest[0] = replace(rest[0], cells=[cell and 2 * UNBROKEN_SPACE + cell for cell in rest[0].cells])
     moved = [replace(column, cells=[], bold=[]) for column in rest]
     for row, group in enumerate(groups.cells):
         for place, (old, new) in enumerate(zip(rest, moved, strict=True)):
@@ -178,6 +180,20 @@ def _under_group_headings(grid: Grid) -> Grid:
             new.cells.append(old.cells[row])
             new.bold.append(old.bold[row])
     return moved
+
+
+def _own_rows(stub: Grid, part: Grid) -> Grid:
+    """Without the rows that only the models of other parts fill. A group's name stays."""
+    names = stub[0]
+    kept = [
+        row
+        for row, name in enumerate(names.cells)
+        if any(column.cells[row] for column in part) or names.bold[row] or (name and len(stub) > 1)
+    ]
+    return [
+        replace(column, cells=[column.cells[row] for row in kept], bold=[column.bold[row] for row in kept])
+        for column in stub + part
+    ]
 
 
 def _fitting(columns: Grid, room: float) -> list[Grid]:

@@ -17,6 +17,7 @@ from mvlr_engine.inference.repeated.terms import repeated_terms, repeated_tests
 from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common.fields import f_fields, unless_blank
 from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
@@ -86,24 +87,27 @@ def _tested(fit: Fit) -> tuple[list[str], list[JointTest]]:
     return [term.label + ("" if term.within else ", on the mean") for term in repeated_terms(fit)], repeated_tests(fit)
 
 
-def joint_tests(sides: Sequence[Side]) -> Table:
+def joint_tests(sides: Sequence[Side], in_full: bool = False) -> Table:
+    """A screen has room for each p. A paper needs them `in_full`, with F and its degrees of freedom."""
     rows = _union(_tested(side.fit)[0] for side in sides)
     fields = [texts("term", "Term", rows)]
     for place, side in enumerate(sides, 1):
         own, tests = _tested(side.fit)
         f, df1, df2, p = (_among(rows, own, [getattr(each, key) for each in tests]) for key in ("f", "df1", "df2", "p"))
-        fields += [
-            numbers(f"f_{place}", f"{side.name}: F", f, Style.STATISTIC, shown=False),
-            numbers(f"df1_{place}", f"{side.name}: df₁", df1, Style.COUNT, shown=False),
-            numbers(f"df2_{place}", f"{side.name}: df₂", df2, Style.COUNT, shown=False),
-            replace(trusted_p(side.fit, p, f"p_{place}"), label=side.name),
-        ]
+        *statistics, p_value = (
+            replace(each, key=f"{each.key}_{place}", label=f"{side.name}: {each.label}", spanner=side.name)
+            for each in (*unless_blank(*f_fields(f, df1, df2)), trusted_p(side.fit, p))
+        )
+        fields += [replace(each, shown=each.shown and in_full) for each in statistics]
+        fields.append(p_value if in_full else replace(p_value, label=side.name, spanner=""))
     footnotes = (
         *distrust(sides),
         *by_analysis(sides, [f"Type {side.fit.model.sum_of_squares} tests." for side in sides]),
         *by_analysis(sides, [" ".join(remarks.test_method(side.fit, _tested(side.fit)[1])) for side in sides]),
     )
-    return Table(tuple(fields), footnotes, lead=f"The p of each term, for all responses at once. {NOT_A_DIFFERENCE}")
+    jointly = ", for all responses at once" if any(side.fit.m > 1 for side in sides) else ""
+    lead = f"The {'test' if in_full else 'p'} of each term{jointly}. {NOT_A_DIFFERENCE}"
+    return Table(tuple(fields), footnotes, lead=lead)
 
 
 def explained(sides: Sequence[Side]) -> Table:

@@ -35,7 +35,8 @@ def verdict(fit: Fit) -> str:
     for grade, words in ((Verdict.PROBLEM, "May mislead"), (Verdict.CAUTION, "Take care")):
         if titles := [each.title.lower() for each in report_card(fit) if each.concern and each.verdict is grade]:
             return f"{words}: {', '.join(titles)}"
-    return "No fault found"
+    has_cautions = any(each.verdict is Verdict.CAUTION for each in report_card(fit))
+    return "Only minor cautions" if has_cautions else "No fault found"
 
 
 def distrust(sides: Sequence[Side]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.formatting import Style, alpha_text, equation, format_number
-from mvlr_engine.results.summary.effects import effects_in_words
+from mvlr_engine.results.summary.effects import contrasts_in_words, effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.summary.repeated_draft import repeated_methods, repeated_results
@@ -31,6 +31,7 @@ def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> 
         _methods(fit, labels),
         _results(fit, labels, places),
         *((_blocks(fit, labels, places), effects_in_words(fit, labels, places)) if has_effects else ()),
+        contrasts_in_words(fit, labels, places) if has_effects else (),
         map(labels.within, _checks(fit)),
     )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
@@ -172,9 +173,7 @@ def _checks(fit: Fit) -> list[str]:
     if doubted := [check.title.lower() for check in card if check.verdict is Verdict.CAUTION]:
         concerns = [check.concern for check in card if check.verdict is Verdict.CAUTION and check.concern]
         signs = f", with signs that {listed(concerns, len(concerns))}" if concerns else ""
-        sentences.append(
-            f"Checking {listed(doubted, len(doubted))} called for caution{signs}. The report card has the details."
-        )
+        sentences.append(f"Checking {listed(doubted, len(doubted))} called for caution{signs}.")
     if passed := titles(Verdict.OK):
         sentences.append(f"No concern arose in checking {passed}.")
     if unchecked := titles(Verdict.NOT_CHECKED):

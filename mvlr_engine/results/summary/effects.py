@@ -9,8 +9,9 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.terms import term_tests
 from mvlr_engine.results.common.labels import Labels, is_zero_or_one
-from mvlr_engine.results.formatting import Style, format_number, level_text, places_beside
-from mvlr_engine.support.notes import listed
+from mvlr_engine.results.formatting import Style, equation, format_number, level_text, p_phrase, places_beside
+from mvlr_engine.results.tests.contrasts import contrast_table
+from mvlr_engine.support.notes import Refusal, listed
 
 MOST_EFFECTS = 12
 
@@ -48,6 +49,29 @@ def effects_in_words(fit: Fit, labels: Labels, places: int | None) -> list[str]:
         return []
     held = ["Each of these holds the other terms fixed."] if len(design.blocks) > 1 else []
     return [*sentences, *held, *(["The regression table gives the rest."] if room < 0 else [])]
+
+
+def contrasts_in_words(fit: Fit, labels: Labels, places: int | None) -> list[str]:
+    """A planned contrast is reported whatever its p."""
+    try:
+        table = contrast_table(fit)
+    except Refusal:  # there are none, or their table says why
+        return []
+
+    def sentence(row: int) -> str:
+        b, low, high = (
+            format_number(table[key][row], Style.NUMBER, places) for key in ("estimate", "ci_low", "ci_high")
+        )
+        t = equation(f"t({format_number(table['df'][row], Style.COUNT)})", table["t"][row], Style.STATISTIC, places)
+        return (
+            f"For {labels(table['response'][row])}, the contrast “{labels.within(table['contrast'][row])}” was {b}, "
+            f"{level_text(fit.model.confidence)} CI [{low}, {high}], {t}, {p_phrase(table['p_holm'][row])}."
+        )
+
+    tested = np.flatnonzero(np.isfinite(table["p_holm"])).tolist()
+    adjusted = ["The contrasts' p-values have Holm's adjustment."] if len(tested) > 1 else []
+    rest = ["Their table gives the rest."] if len(tested) > MOST_EFFECTS else []
+    return [*map(sentence, tested[:MOST_EFFECTS]), *adjusted, *rest]
 
 
 def _has_references(fit: Fit, block: TermBlock) -> bool:

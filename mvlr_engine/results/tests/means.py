@@ -174,6 +174,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         means_table,
         applies=_factors,
-        main=_are_asked_for,
+        main=lambda fit: _are_asked_for(fit) or fit.model.contrasts,
     ),
 )

@@ -42,7 +42,7 @@ def slope_table(fit: Fit) -> Table:
     estimate, error, p, margin = np.hstack([[each.estimate, each.std_error, each.p, each.margin] for each in found])
     predictors, moderators, at = zip(*places, strict=True)
     fields = (
-        texts("response", "Response", repeated(fit.responses, len(places))),
+        texts("response", "Response", repeated(fit.responses, len(places)), shown=fit.m > 1),
         texts("predictor", "Slope of", cycled(predictors, fit.m)),
         texts("moderator", "Where", cycled(moderators, fit.m)),
         texts("at", "Is", cycled(at, fit.m)),
@@ -55,7 +55,8 @@ def slope_table(fit: Fit) -> Table:
     held = "Each slope is at its own predictor's mean. Other numbers are at their means, and categories are averaged."
     spread = ["Low and high are one standard deviation from the mean."] if np.isfinite(values).any() else []
     differ = "Whether slopes differ is told by the product's own test, not by one being bold and another not."
-    return Table(fields, (held, *spread, differ, remarks.error_method(fit)))
+    title = f"Simple slopes for {fit.responses[0]}" if fit.m == 1 else ""
+    return Table(fields, (held, *spread, differ, remarks.error_method(fit)), title=title)
 
 
 def _plotted(fit: Fit) -> dict[str, tuple[str, str]]:

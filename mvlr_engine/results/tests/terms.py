@@ -113,13 +113,15 @@ def univariate_tests(fit: Fit) -> Table:
             numbers("ss", "Sum of squares", ss, help="The variation in this response that the term accounts for.")
         ),
         *f_fields(f, df1, df2),
-        numbers("p", "p", p, Style.P, "For this response alone."),
-        p_field(fit, holm(p), "p_holm", "p (Holm)", "Adjusted for testing the term on every response."),
+        numbers("p", "p", p, Style.P, "For this response alone.", shown=fit.m > 1),
+        p_field(fit, holm(p), "p_holm", "p (Holm)", "Adjusted for testing the term on every response.")
+        if fit.m > 1
+        else p_field(fit, p, "p_holm"),
         *unless_blank(effect_size_field(ratio(ss, ss + fit.sscp().diagonal()))),
     )
     method = _method(fit)
-    holm_note = "Holm's adjustment is across the responses, within each term."
-    return Table(fields, (*method.sentences, holm_note, *remarks.test_method(fit)), method.remedies)
+    holm_note = ["Holm's adjustment is across the responses, within each term."] if fit.m > 1 else []
+    return Table(fields, (*method.sentences, *holm_note, *remarks.test_method(fit)), method.remedies)
 
 
 def hypothesis_sscp(fit: Fit, term: str) -> Table:

@@ -11,10 +11,13 @@ import pytest
 import statsmodels.formula.api as smf
 
 from mvlr_engine import Model, Refusal, View, analyze, export
+from mvlr_engine.comparison import Comparison
 from mvlr_engine.export import ReportOptions
 from mvlr_engine.export.report.contents import Exhibit, Heading, analysis_report, report_figures
 from mvlr_engine.export.report.intervals import with_intervals
 from mvlr_engine.export.report.printed_table import grid_of, keeps_with_next, page_parts
+from mvlr_engine.export.side_by_side import with_comparison
+from mvlr_engine.model import Contrast
 from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.section import Section
@@ -195,3 +198,37 @@ def test_a_workbook_opens_on_links_to_every_sheet_with_the_main_tables_first(pla
     links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
     assert links == ["'{}'!A1".format(name.replace("'", "''")) for name in ("About", *book.sheetnames[1:-1])]
     assert book.sheetnames.index("Report card") < book.sheetnames.index("Rows")
+
+
+def test_a_planned_contrast_is_drafted_and_brings_the_means():
+    frame = synthetic(90)
+    analysis = analyse(frame, ["a", "g"], ["y1"], contrasts=[Contrast("g", ("r",), ("p", "q"))])
+    peer = smf.ols("y1 ~ a + g", frame).fit().t_test("g[T.r] - 0.5 * g[T.q] = 0")
+    b, low, high, t = map(printed, (peer.effect.item(), *peer.conf_int()[0], peer.tvalue.item()))
+    assert f"was {b}, 95% CI [{low}, {high}], t(86) = {t}, p" in " ".join(analysis.draft(decimals=2))
+    assert "Marginal means" in exhibits(analysis)
+    assert any("test of equal slopes" in cell for cell in cells(exhibits(analysis)["Report card"], "Finding"))
+
+
+def test_a_report_of_several_analyses_leaves_nothing_to_retype():
+    frame = synthetic(90)
+    first = analyse(frame, ["a", "b"], ["y1"])
+    others = {"Robust": {"standard_errors": "HC3"}, "Product": {"terms": ["a", "b", ["a", "b"]]}}
+    analyses = {"Main": first} | {name: first.with_model(first.model.changed(**how)) for name, how in others.items()}
+    parts = with_comparison(analysis_report(first), Comparison(analyses, current="Main"), ReportOptions()).parts
+    assert [part.text for part in parts if isinstance(part, Heading) and "“" in part.text] == [
+        "The analysis “Product” (a draft)"
+    ]
+    tables = {part.title: part for part in parts if isinstance(part, Exhibit)}
+    assert {"Simple slopes for y1", "The data and the models"} < tables.keys()
+    assert "The data and the model" not in tables
+    peer = smf.ols("y1 ~ a * b", frame).fit()
+    assert cells(tables["Joint tests of each analysis"], "F")[-1] == printed(peer.tvalues["a:b"] ** 2)
+
+
+def test_a_model_set_beneath_the_others_has_only_its_own_rows():
+    frame = synthetic(90)
+    fits = [(str(place), analyse(frame, [name], ["y1"]).fit) for place, name in enumerate("aaaaab")]
+    first, *_, last = page_parts(with_intervals(grid_of(regression_table(fits), places=2)))
+    assert "b" not in [cell.strip() for column in first for cell in column.cells]
+    assert "b" in [cell.strip() for column in last for cell in column.cells]

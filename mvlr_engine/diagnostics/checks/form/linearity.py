@@ -38,7 +38,8 @@ def judge_linearity(whole: Fit) -> Finding:
     runs = judge_repeated_runs(whole)
     faults = [each for each in (*found, runs) if each and each.verdict in (Verdict.CAUTION, Verdict.PROBLEM)]
     if not faults:
-        return replace(curve, message=f"{curve.message} {runs.message}") if runs else curve
+        also = [slopes, runs] if curve.verdict is Verdict.OK else [runs]
+        return replace(curve, message=" ".join(each.message for each in (curve, *also) if each))
     return replace(
         faults[0],
         verdict=max((each.verdict for each in faults), key=GRAVITY.index),

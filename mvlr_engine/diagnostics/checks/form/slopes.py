@@ -16,6 +16,7 @@ from mvlr_engine.support.distributions import f_tail
 NOTICEABLE, SERIOUS = 0.02, 0.1  # the share of the residual variation that the product would explain
 SCREENED = 10_000
 MOST_CONFIRMED = 3
+ALIKE = Finding(Verdict.OK, "The test of equal slopes finds no difference between groups that matters.")
 
 
 def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
@@ -32,7 +33,7 @@ def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
     p = f_tail(ratio(explained, df * variances), df, enlarged.df)
     suspects = distinct(weigh([Sign(p, shares)], NOTICEABLE, SERIOUS).flagged[0] // fit.m)[:MOST_CONFIRMED]
     if not suspects:
-        return None, 0.0
+        return (ALIKE if np.isfinite(p).any() else None), 0.0
     # Unequal slopes fake unequal spread, so that is judged with the products in.
     if not errors_of(fit).is_classical or weigh_spread(enlarged.checked()).verdict is not Verdict.OK:
         # Unequal spread, time and groups can all pass for this, so the suspects are tested again allowing for them.
@@ -43,7 +44,7 @@ def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
         p[suspects] = np.nan_to_num(again, nan=1)
     weighing = weigh([Sign(p * SECOND_LOOK, shares)], NOTICEABLE, SERIOUS)
     if weighing.verdict is Verdict.OK:
-        return None, 0.0
+        return ALIKE, 0.0
     places, responses = np.divmod(weighing.flagged[0], fit.m)
     terms = [products[i] for i in distinct(places)[:MOST_OF_A_KIND]]
     concern = "the slope of {} differs by {}".format(*terms[0])
