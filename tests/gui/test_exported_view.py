@@ -62,6 +62,7 @@ def test_a_page_not_yet_visited_is_exported_as_it_will_open(fitted, tmp_path):
         fitted.menu("File", "Save project as")
     fitted.click("Reset")
     fitted.open(project)
+    fitted.click("Don't save")
     table = exported_folder(fitted, tmp_path / "tables")
     fitted.go("Predict")
     assert fitted.find(QLineEdit, "b").text() == "2.5"

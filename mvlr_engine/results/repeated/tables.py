@@ -83,6 +83,11 @@ def _is_repeated(fit: Fit) -> bool:
     return bool(fit.model.within)
 
 
+def _can_lack_sphericity(fit: Fit) -> bool:
+    """With two levels of each, every version repeats the one test."""
+    return errors_of(fit).is_classical and any(len(levels) > 2 for levels in fit.model.within.values())
+
+
 _WHERE = Section.TESTS, "Repeated measures"
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry(
@@ -97,6 +102,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         every_version,
         applies=_is_repeated,
         needs=Needs.TEXTBOOK,
-        main=lambda fit: errors_of(fit).is_classical,
+        main=_can_lack_sphericity,
     ),
 )

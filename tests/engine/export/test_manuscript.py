@@ -232,3 +232,10 @@ def test_a_model_set_beneath_the_others_has_only_its_own_rows():
     first, *_, last = page_parts(with_intervals(grid_of(regression_table(fits), places=2)))
     assert "b" not in [cell.strip() for column in first for cell in column.cells]
     assert "b" in [cell.strip() for column in last for cell in column.cells]
+
+
+@pytest.mark.parametrize("times", [2, 3])
+def test_sphericity_is_printed_only_where_it_can_fail(times):
+    responses = ["y1", "y2", "y3"][:times]
+    analysis = analyse(synthetic(60), ["g"], responses, within={"time": responses})
+    assert any("Sphericity" in title for title in exhibits(analysis)) == (times > 2)
