@@ -33,6 +33,7 @@ class Check:
     """The clause that qualifies the headline; empty if the check gives no cause to."""
     invalidates: bool
     pressing: bool
+    allowed_for: bool
 
     @property
     def verdict_name(self) -> str:
@@ -71,6 +72,7 @@ class _Question:
             concern,
             invalidates,
             found.pressing,
+            found.allowed_for,
         )
 
 

@@ -100,7 +100,8 @@ def all_clear(fit: Fit, departure: str, detected: bool = False) -> Finding:
 
 
 def allowed_for(fit: Fit, statement: str, remedies: tuple[Remedy, ...] = ()) -> Finding:
-    return Finding(Verdict.OK, f"{statement}, and the {errors_of(fit).name} errors allow for it.", remedies)
+    message = f"{statement}, and the {errors_of(fit).name} errors allow for it."
+    return Finding(Verdict.OK, message, remedies, allowed_for=True)
 
 
 def distinct(*groups: Indices) -> list[int]:

@@ -158,7 +158,8 @@ def _terms(fit: Fit, outcome: str, labels: Labels, places: int | None) -> list[s
 
 
 def _checks(fit: Fit) -> list[str]:
-    card, asked = report_card(fit), check_titles(fit)
+    met = [check for check in report_card(fit) if check.verdict is Verdict.OK and check.allowed_for]
+    card, asked = [check for check in report_card(fit) if check not in met], check_titles(fit)
 
     def titles(verdict: Verdict) -> str:
         return listed(
@@ -170,6 +171,7 @@ def _checks(fit: Fit) -> list[str]:
         for check in card
         if check.verdict is Verdict.PROBLEM
     ]
+    sentences += [check.message for check in met]
     if doubted := [check.title.lower() for check in card if check.verdict is Verdict.CAUTION]:
         concerns = [check.concern for check in card if check.verdict is Verdict.CAUTION and check.concern]
         signs = f", with signs that {listed(concerns, len(concerns))}" if concerns else ""

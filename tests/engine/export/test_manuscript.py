@@ -239,3 +239,11 @@ def test_sphericity_is_printed_only_where_it_can_fail(times):
     responses = ["y1", "y2", "y3"][:times]
     analysis = analyse(synthetic(60), ["g"], responses, within={"time": responses})
     assert any("Sphericity" in title for title in exhibits(analysis)) == (times > 2)
+
+
+def test_the_draft_admits_a_fault_that_the_errors_allow_for():
+    frame = synthetic(300)
+    noise = np.random.default_rng(1).normal(size=300) * np.where(frame.g == "p", 5, 1)
+    checks = analyse(frame.assign(y1=noise), ["g"], ["y1"], standard_errors="HC3").draft()[-1]
+    admitted, _, passed = checks.partition("No concern arose")
+    assert "HC3 errors allow for it" in admitted and "equal spread" not in passed
