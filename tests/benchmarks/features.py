@@ -25,13 +25,28 @@ MODEL = mvlr.Model(
     limits={"y1": [11, 15]},
     compare_with=["a", "g"],
 )
+METHODS = {
+    "HC3": {"standard_errors": "HC3"},
+    "bootstrap": {"standard_errors": "bootstrap"},
+    "groups": {"cluster_by": "site"},
+    "time order": {"autoregressive": True},
+    "imputed": {"missing": "impute"},
+    "blocks": {"blocks": [2, 2, 2]},
+}
 WORTH_PRINTING_S = 0.04
 
 
 def mixed_frame(rows):
     frame = synthetic(rows, seed=7)
     frame["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.random.default_rng(7).permutation(rows), "min")
-    return frame.assign(y1=frame.y1.mask(frame.w > 2.95), batch=[f"B{i:07}" for i in range(rows)])
+    return frame.assign(
+        y1=frame.y1.mask(frame.w > 2.95), batch=[f"B{i:07}" for i in range(rows)], site=np.arange(rows) % 500
+    )
+
+
+def _tested(data, model):
+    analysis = mvlr.analyze(data, model)
+    return [analysis.table(id) for id in ("coefficients", "block_tests" if model.blocks else "joint_tests")]
 
 
 def engine(folder):
@@ -39,7 +54,7 @@ def engine(folder):
     small, large = (_timings(folder, rows) for rows in SIZES)
     print(f"  {'':40} {SIZES[0]:>10,} {SIZES[1]:>10,} rows   growth")
     for work, taken in large.items():
-        if taken > WORTH_PRINTING_S or work == "fit":
+        if taken > WORTH_PRINTING_S or work == "fitting":
             print(f"  {work:40} {1000 * small[work]:7.0f} ms {1000 * taken:7.0f} ms {taken / small[work]:12.1f}x")
     quick = sum(taken <= WORTH_PRINTING_S for taken in large.values())
     print(f"  The other {quick} took under {1000 * WORTH_PRINTING_S:.0f} ms.")
@@ -64,15 +79,13 @@ def _timings(folder, rows):
         edits.ExcludeRows(np.arange(0, rows, 50)), edits.Derive("ln b", "log", "b"), edits.SetCell("g", 5, "q")
     )
     taken["apply edits"], data = seconds(study.prepared), study.prepared()
-    taken["fit"], analysis = seconds(partial(mvlr.analyze, data, MODEL)), mvlr.analyze(data, MODEL)
+    taken["fitting"], analysis = seconds(partial(mvlr.analyze, data, MODEL)), mvlr.analyze(data, MODEL)
     for entry in analysis.entries():
         with suppress(mvlr.Refusal):
             taken[entry.id] = seconds(partial(analysis.result, entry.id))
-    for kind in ("HC3", "HAC"):
-        robust = mvlr.analyze(data, MODEL.changed(standard_errors=kind))
-        taken[f"{kind} errors and tests"] = sum(
-            seconds(partial(robust.table, id)) for id in ("coefficients", "robust_tests")
-        )
+    for name, keys in METHODS.items():
+        with suppress(mvlr.Refusal):  # past that method's limit
+            taken[f"{name}: fit and tests"] = seconds(partial(_tested, data, MODEL.changed(**keys)))
     project = folder / "saved.mvlr"
     works = {
         "best settings": lambda: analysis.best_settings({}),
