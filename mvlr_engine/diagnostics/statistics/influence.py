@@ -29,6 +29,7 @@ def t_squared(fit: LeastSquares, among: Rows) -> Floats:
 
 
 def cooks_distance(fit: LeastSquares, among: Rows) -> Floats:
+    """D = rᵀΣ̂⁻¹r·h/(k(1 − h)²)."""
     values = row_values(fit)
     return values.distance[among] * values.leverage[among] * _inflation(fit, among) ** 2 / (fit.rank or np.nan)
 

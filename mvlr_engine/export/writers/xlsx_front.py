@@ -39,7 +39,11 @@ def add_contents(book: Any, bundle: Bundle, sheets: Sequence[Sheet]) -> None:
             if isinstance(result, Absent):
                 add(result.title, f"Not included. {result.reason}")
             for sheet in (sheet for sheet in sheets if sheet.table is result):
-                part = f", rows {sheet.rows.start + 1:,} to {sheet.rows.stop:,}" * (len(sheet.rows) < len(sheet.table))
+                part = (
+                    f", rows {sheet.rows.start + 1:,} to {sheet.rows.stop:,}"
+                    if len(sheet.rows) < len(sheet.table)
+                    else ""
+                )
                 add(sheet.name, result.title + part if part or result.title != sheet.name else "", link=True)
 
 

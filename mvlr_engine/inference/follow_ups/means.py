@@ -47,6 +47,7 @@ def averaged_rows(
 
 
 def level_rows(fit: Fit, name: str, within: Within) -> Floats:
+    """The row of L that gives each level's marginal mean."""
     count = len(fit.design.factors[name].levels)
     shares = {name: np.eye(count)}
     if within:

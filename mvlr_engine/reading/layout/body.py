@@ -168,7 +168,7 @@ def _match_header(layout: Layout, named: int, usual: int, sample: Indices, setti
     rows = [layout.grid.texts(row)[:usual] for row in sample]
     numbers = [text for row in rows for text in row if shape_of(text) is Shape.NUMBER]
     cut = settings.delimiter == "," and usual <= 2 * named and bool(numbers) and "." not in "".join(numbers)
-    advice = "If the numbers have decimal commas, save the table with semicolons between the values. " * cut
+    advice = "If the numbers have decimal commas, save the table with semicolons between the values. " if cut else ""
     if usual == named + 1:
         firsts = {row[0] for row in rows if row[0].isdigit() or shape_of(row[0]) is Shape.TEXT}
         what, key, answers = "last column has none", "row names", ["The last has no name", "The first is row names"]

@@ -172,10 +172,11 @@ def _checks(fit: Fit) -> list[str]:
         if check.verdict is Verdict.PROBLEM
     ]
     sentences += [check.message for check in met]
-    if doubted := [check.title.lower() for check in card if check.verdict is Verdict.CAUTION]:
-        concerns = [check.concern for check in card if check.verdict is Verdict.CAUTION and check.concern]
-        signs = f", with signs that {listed(concerns, len(concerns))}" if concerns else ""
-        sentences.append(f"Checking {listed(doubted, len(doubted))} called for caution{signs}.")
+    if doubted := [check for check in card if check.verdict is Verdict.CAUTION]:
+        concerns = [check.concern for check in doubted if check.concern]
+        minor = [check.title.lower() for check in doubted if not check.concern]
+        sentences += [f"There were signs that {listed(concerns, len(concerns))}."] if concerns else []
+        sentences += [f"Checking {listed(minor, len(minor))} called for caution."] if minor else []
     if passed := titles(Verdict.OK):
         sentences.append(f"No concern arose in checking {passed}.")
     if unchecked := titles(Verdict.NOT_CHECKED):

@@ -88,6 +88,7 @@ class Curvature:
 
 @cached
 def curvature_tests(fit: LeastSquares) -> Curvature:
+    """The F of adding each square, or the fitted square and cube, to the model."""
     m, terms = fit.m, set(fit.model.terms)
     straight = (b for b in fit.design.blocks if len(b.term) == 1 and b.powers and b.term * 2 not in terms)
     columns = {b.term[0]: b.columns.start for b in straight if fit.unaliased[b.columns.start]}

@@ -17,6 +17,7 @@ NO_GROUPS = "it compares groups, and no predictor is a category"
 
 @cached
 def box_m(fit: LeastSquares) -> Outcome:
+    """M = (Σdᵢ)·ln det S − Σdᵢ·ln det Sᵢ over the cells, with Box's correction to χ²."""
     m, factors = fit.m, fit.design.factors.values()
     shape = [len(factor.levels) for factor in factors if len(factor.levels) > 1]
     if not shape:

@@ -12,10 +12,12 @@ NOT_APPLICABLE = (np.nan, np.nan, np.nan)
 
 
 def breusch_pagan_diagonal(fit: Fit) -> ChiSquareTest:
+    """n·Σr² over the pairs of residual correlations."""
     return _over_pairs(fit, fit.n * float(np.sum(np.triu(fit.correlation(), 1) ** 2)))
 
 
 def bartlett_sphericity(fit: Fit) -> ChiSquareTest:
+    """−(ν − (2m + 5)/6)·ln det of the residual correlations."""
     if fit.whitener() is None:
         return NOT_APPLICABLE
     log_determinant = np.log(fit.sscp_factor.diagonal() ** 2 / fit.sscp().diagonal()).sum()
