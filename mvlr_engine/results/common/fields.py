@@ -67,9 +67,10 @@ def effect_size_field(values: ArrayLike) -> Field:
 def interval_fields(fit: Fit, low: Floats, high: Floats, key: str = "ci", what: str = "") -> tuple[Field, ...]:
     level = level_text(fit.model.confidence)
     explanation = f"The {level} {what or 'confidence'} interval."
+    start = f"{level} {key.upper()}" if what else level
     return (
-        numbers(f"{key}_low", f"{level} {what} low".replace("  ", " "), low, help=explanation),
-        numbers(f"{key}_high", f"{level} {what} high".replace("  ", " "), high, help=explanation),
+        numbers(f"{key}_low", f"{start} low", low, help=explanation),
+        numbers(f"{key}_high", f"{start} high", high, help=explanation),
     )
 
 

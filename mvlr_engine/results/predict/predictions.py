@@ -25,8 +25,8 @@ from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.notes import Refusal, counted
 
 INTERVALS = (
-    "A confidence interval is for the mean at these settings; a prediction interval is for one new observation. "
-    "Simultaneous intervals hold for all responses at once (Hotelling's T²)."
+    "A confidence interval (CI) is for the mean at these settings; a prediction interval (PI) is for one new "
+    "observation. Simultaneous intervals hold for all responses at once (Hotelling's T²)."
 )
 CHANCE = "The chance is from the multivariate t distribution with Σ̂'s correlations, and assumes normal errors."
 FORECASTS = (

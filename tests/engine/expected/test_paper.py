@@ -1,7 +1,6 @@
 """The tables that a manuscript prints."""
 
 import numpy as np
-import pytest
 
 from mvlr_engine.results.paper.regression import regression_table
 from tests.engine.expected.cases import Case
@@ -13,9 +12,7 @@ from tests.samples import synthetic
 
 @covers("regression")
 def test_the_regression_table_is_that_of_statsmodels(case):
-    if "effects_at_means" in case.analysis.table_ids():
-        pytest.skip("its effects are at the means")
-    book, blank = case.book, [np.nan, np.nan]
+    book, blank = case.book.at_means, [np.nan, np.nan]
     each = peers(book)
 
     def column(values):
@@ -32,12 +29,6 @@ def test_the_regression_table_is_that_of_statsmodels(case):
         "p": column(peer.pvalues for peer in each),
     }
     assert_table(case.table("regression"), expected)
-
-
-def test_with_a_product_it_gives_the_effects_at_the_means():
-    frame, terms = synthetic(60), ["a", "b", ["a", "b"]]
-    centred = Case(frame.assign(a=frame.a - frame.a.mean(), b=frame.b - frame.b.mean()), terms).book
-    assert_close(Case(frame, terms).table("regression")["estimate"][:4], centred.b[:, 0])
 
 
 def test_models_side_by_side_are_blank_where_they_lack_a_term():
