@@ -181,7 +181,7 @@ class Monkey:
 
     def discard_if_asked(self):
         while box := QApplication.activeModalWidget():
-            box.button(box.StandardButton.Discard).click()
+            next(each for each in box.buttons() if box.buttonRole(each) == box.ButtonRole.DestructiveRole).click()
 
 
 def assert_screen_is_fresh(user):
