@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QMessageBox,
     QScrollArea,
     QSlider,
     QTableView,
@@ -181,7 +182,10 @@ class Monkey:
 
     def discard_if_asked(self):
         while box := QApplication.activeModalWidget():
-            next(each for each in box.buttons() if box.buttonRole(each) == box.ButtonRole.DestructiveRole).click()
+            if isinstance(box, QMessageBox):
+                next(each for each in box.buttons() if box.buttonRole(each) == box.ButtonRole.DestructiveRole).click()
+            else:
+                box.reject()
 
 
 def assert_screen_is_fresh(user):
@@ -200,7 +204,7 @@ def assert_screen_is_fresh(user):
         if (
             not card.isVisible()
             or card.visibleRegion().isEmpty()
-            or card.lead.text() == "Cancelled."
+            or card.lead.text().startswith(("Cancelled.", "Correct the value that is marked"))
             or not card.entry.applies(fresh.fit)
         ):
             continue
