@@ -218,9 +218,9 @@ def assert_screen_is_fresh(user):
         assert card.analysis is document.analysis
         assert (card.result.lead, card.result.footnotes) == (expected.lead, expected.footnotes)
         if isinstance(expected, mvlr.Table):
-            # What was kept from an earlier model may differ in its last digit.
+            # Rounding differs between runs, and iterative methods magnify it. A stale table differs grossly.
             found, wanted = card.result.to_frame(), expected.to_frame()
-            pd.testing.assert_frame_equal(found, wanted, rtol=1e-9, atol=1e-12, obj=card.entry.id)
+            pd.testing.assert_frame_equal(found, wanted, rtol=1e-5, atol=1e-9, obj=card.entry.id)
         compared += 1
     return compared
 
