@@ -48,7 +48,7 @@ class Topics(QWidget):
         """Hide the topics that have nothing to show."""
         for name, each in self.buttons.items():
             each.setVisible(name in names)
-        if self.current not in names:
+        if names and self.current not in names:
             self.turn_to(next(name for name in self.buttons if name in names))
 
     def showEvent(self, event: QShowEvent) -> None:

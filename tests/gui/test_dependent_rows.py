@@ -205,3 +205,13 @@ def test_a_large_fit_asserts_nothing_until_the_checks_are_done(user, tmp_path):
         assert slope == pytest.approx(smf.ols("y1 ~ a + b + g", frame).fit().params["a"])
     assert "are related to the responses" in headline(user) and "not checked yet" not in chips(user).values()
     assert is_shaded(user) and user.page.heatmap.result.body.marked.any()
+
+
+def test_a_page_with_no_topic_to_offer_recovers_with_the_next_model(user):
+    user.click(ECONOMY)
+    user.go("Working")
+    user.page.topics.offer([])
+    assert not [each for each in user.page.topics.buttons.values() if each.isVisible()]
+    user.document.set_option("Fewer terms", terms=["Unemployment"])
+    user.rest()
+    assert all(each.isVisible() for each in user.page.topics.buttons.values())
