@@ -4,6 +4,7 @@ import ast
 import graphlib
 import subprocess
 import sys
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +23,7 @@ LAYERS = {
     "mvlr_engine": [
         "support version",
         "dataset",
-        "model",
+        "formatting model",
         "reading view",
         "preparation",
         "fitting",
@@ -48,7 +49,7 @@ LAYERS = {
     "mvlr_engine.reading.formats": ["frames parquet statistical text workbook", "recognition"],
     "mvlr_engine.fitting": [
         "precise sample spread_trend",
-        "cholesky",
+        "cholesky folds",
         "design",
         "fit recoding",
         "aliasing rows",
@@ -84,7 +85,7 @@ LAYERS = {
         "dependence form influence shape variance",
     ],
     "mvlr_engine.results": [
-        "formatting section",
+        "section",
         "table figure",
         "entry",
         "common",
@@ -177,6 +178,11 @@ def test_every_package_and_every_module_beside_one_has_a_layer():
         f"{package}.{name}".lstrip(".") for package, layers in LAYERS.items() for name in " ".join(layers).split()
     ]
     assert sorted(listed) == sorted(module for module in MODULES if package_of(module) in ordered)
+
+
+def test_the_wheel_holds_every_package():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
+    assert set(settings["packages"]) == PACKAGES | settings["package-dir"].keys()
 
 
 def test_imports_come_only_from_earlier_layers():

@@ -12,6 +12,7 @@ from mvlr_engine.model.values import (
     Frozen,
     Limits,
     Point,
+    checked_count,
     checked_levels,
     checked_limits,
     checked_name,
@@ -33,6 +34,8 @@ STANDARD_ERRORS = ("classical", "HC3", "bootstrap", "HAC")
 MISSING = ("drop", "impute")
 
 TEST_AT = ("means", "zero")
+
+METHODS = ("least_squares", "pls")
 
 HIGHEST_ORDER = 24
 
@@ -66,6 +69,10 @@ class Model:
     autoregressive: bool | int
     cluster_by: str | None
     missing: str
+    method: str
+    components: int | None
+    scale: bool
+    folds: int | None
     sum_of_squares: str
     test_at: str
     confidence: float
@@ -94,6 +101,10 @@ class Model:
         autoregressive: bool | int = False,
         cluster_by: str | None = None,
         missing: str = "drop",
+        method: str = "least_squares",
+        components: int | None = None,
+        scale: bool = True,
+        folds: int | None = None,
         sum_of_squares: str = "II",
         test_at: str = "means",
         confidence: float = 0.95,
@@ -120,6 +131,10 @@ class Model:
             autoregressive=_order(autoregressive),
             cluster_by=None if cluster_by is None else checked_name(cluster_by),
             missing=one_of(missing, MISSING, "missing"),
+            method=one_of(method, METHODS, "method"),
+            components=checked_count(components, 1, "components"),
+            scale=one_of(scale, (True, False), "scale"),
+            folds=checked_count(folds, 2, "folds"),
             sum_of_squares=one_of(sum_of_squares, SUMS_OF_SQUARES, "sum_of_squares"),
             test_at=one_of(test_at, TEST_AT, "test_at"),
             confidence=float(confidence),

@@ -57,6 +57,12 @@ def checked_number(value: Any) -> float:
     return float(value)
 
 
+def checked_count(value: Any, least: int, key: str) -> int | None:
+    if value is not None and (isinstance(value, bool) or checked_number(value) % 1 or value < least):
+        raise Refusal(f"“{key}” must be a whole number from {least} up, not {value!r}.")
+    return None if value is None else int(value)
+
+
 def checked_setting(value: Any) -> float | str:
     return value if isinstance(value, str) else checked_number(value)
 

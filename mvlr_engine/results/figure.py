@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mvlr_engine.formatting import Style
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 
 Colour = int

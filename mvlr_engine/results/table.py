@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mvlr_engine.dataset import SECONDS_PER_DAY
+from mvlr_engine.formatting import Style, format_number, places_beside
 from mvlr_engine.preparation.remedy import Remedy
-from mvlr_engine.results.formatting import Style, format_number, places_beside
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 
 if TYPE_CHECKING:

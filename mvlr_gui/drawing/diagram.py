@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.results.figure import PathDiagram
-from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.support.arrays import Floats
 from mvlr_gui.drawing.canvas import CENTRE, Canvas, pen
 from mvlr_gui.drawing.colours import faded

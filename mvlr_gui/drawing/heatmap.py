@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QLinearGradient, QPainter
 
+from mvlr_engine.formatting import MINUS, Style, format_number
 from mvlr_engine.results.figure import Heatmap
-from mvlr_engine.results.formatting import MINUS, Style, format_number
 from mvlr_gui.drawing.canvas import CENTRE, LEFT, RIGHT, Canvas, pen
 from mvlr_gui.drawing.colours import Colours, faded
 from mvlr_gui.drawing.drawing import Drawing, Hit

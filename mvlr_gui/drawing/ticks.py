@@ -19,8 +19,8 @@ from pyqtgraph.graphicsItems.DateAxisItem import (
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QPen
 
+from mvlr_engine.formatting import MINUS, PLAIN_RANGE
 from mvlr_engine.results.figure import Axis
-from mvlr_engine.results.formatting import MINUS, PLAIN_RANGE
 from mvlr_gui.drawing.canvas import Canvas, pen
 from mvlr_gui.drawing.spans import Span
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.results.formatting import level_text
+from mvlr_engine.formatting import level_text
 from mvlr_gui.side_panel.repeated import is_in_view, repeated_box
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, Name, Text, tip

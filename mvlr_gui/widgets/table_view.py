@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_gui.drawing.colours import colours
 from mvlr_gui.drawing.shortening import shortened

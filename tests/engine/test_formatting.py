@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mvlr_engine.results.formatting import Style, format_number
+from mvlr_engine.formatting import Style, format_number
 
 
 @pytest.mark.parametrize(

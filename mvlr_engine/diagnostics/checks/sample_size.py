@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict, fraction_text
+from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.support.notes import counted
 
@@ -30,7 +31,7 @@ def judge_sample_size(fit: Fit) -> Finding:
     )
     if np.isnan(predicted[worst]):
         return Finding(Verdict.CAUTION, message)
-    least_r2 = fraction_text(predicted[worst])
+    least_r2 = format_number(predicted[worst], Style.FRACTION, 2)
     if predicted[worst] >= PREDICTS_WELL:
         return Finding(
             Verdict.OK, f"{rows} enough for {task}: predicted R² is {'at least ' if fit.m > 1 else ''}{least_r2}."

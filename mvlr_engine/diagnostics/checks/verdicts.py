@@ -1,6 +1,5 @@
 """How evidence becomes a verdict: a departure must be both beyond chance and large enough to matter."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -114,8 +113,3 @@ def named(fit: Fit, responses: Sequence[int]) -> str:
 
 def correlation_text(r: float, among: int = 1) -> str:
     return f"correlation {'up to ' if among > 1 else ''}{r:.2f}".replace("-", "−")
-
-
-def fraction_text(value: float, places: int = 2) -> str:
-    """'−.90'."""
-    return re.sub(r"^(−?)0", r"\1", f"{value:.{places}f}".replace("-", "−"))

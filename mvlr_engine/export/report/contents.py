@@ -11,10 +11,10 @@ from mvlr_engine.export.report.intervals import with_intervals
 from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.export.report.printed_table import Grid, grid_of
 from mvlr_engine.export.selection import Absent, figures_of, in_reading_order, table_entries, table_or_reason
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.paper.labelling import labelled
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary.record import Record, excluded_rows

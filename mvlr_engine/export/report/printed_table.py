@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby, takewhile
 
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.progress import checkpoint
 from mvlr_engine.support.text import one_line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.results.formatting import MINUS, Style
+from mvlr_engine.formatting import MINUS, Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.progress import checkpoint

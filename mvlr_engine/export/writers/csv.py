@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from mvlr_engine.dataset import number_text
 from mvlr_engine.export.writers import bulk
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.text import inert, quoted, writable
 

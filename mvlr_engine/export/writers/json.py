@@ -8,7 +8,7 @@ import numpy as np
 
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.writers import bulk
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.table import Field, Table
 
 _dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode

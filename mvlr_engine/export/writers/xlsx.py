@@ -16,7 +16,7 @@ from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.report.printed_table import printed_width
 from mvlr_engine.export.writers.xlsx_cells import WIDEST_COLUMN, CellStyles, write_body
 from mvlr_engine.export.writers.xlsx_front import ABOUT, CONTENTS, Sheet, add_about, add_contents
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from mvlr_engine.dataset import EPOCH_SERIAL
 from mvlr_engine.export.report.printed_table import printed_width
 from mvlr_engine.export.writers import bulk
+from mvlr_engine.formatting import SIGNIFICANT_DIGITS, SMALLEST_P, Style, decimals, format_number
 from mvlr_engine.reading.settings import column_letters
-from mvlr_engine.results.formatting import SIGNIFICANT_DIGITS, SMALLEST_P, Style, decimals, format_number
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.text import writable

@@ -7,9 +7,9 @@ import numpy as np
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import MINUS, SIGNIFICANT_DIGITS, Style, format_number
 from mvlr_engine.inference.coefficients import coefficients, goodness_of_fit
 from mvlr_engine.inference.natural import natural_r_factor
-from mvlr_engine.results.formatting import MINUS, SIGNIFICANT_DIGITS, Style, format_number
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.algebra import ratio, sum_of_squares
 

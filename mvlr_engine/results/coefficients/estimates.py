@@ -8,6 +8,7 @@ import numpy as np
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import press
+from mvlr_engine.formatting import Style, alpha_text, level_text
 from mvlr_engine.inference.coefficients import Estimates, coefficients, effects, goodness_of_fit, predicted_r2
 from mvlr_engine.inference.collinearity import generalised_vif
 from mvlr_engine.inference.errors.choice import errors_of
@@ -30,7 +31,6 @@ from mvlr_engine.results.common.fields import (
 from mvlr_engine.results.common.options import Pages, fixed, response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
-from mvlr_engine.results.formatting import Style, alpha_text, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 

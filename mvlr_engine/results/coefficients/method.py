@@ -5,8 +5,8 @@ import numpy as np
 from mvlr_engine.fitting.estimators.ar_process import durbin_levinson
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.entry import AnyEntry, Entry
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import counted

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.inference.linear_test import TESTS, Manova
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.table import Field, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 

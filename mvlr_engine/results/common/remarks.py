@@ -14,12 +14,12 @@ from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import format_number
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.preparation.edits import SetKind
 from mvlr_engine.preparation.follow import without
 from mvlr_engine.preparation.remedy import Remedy, dropping_term
-from mvlr_engine.results.formatting import format_number
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import counted, listed
 

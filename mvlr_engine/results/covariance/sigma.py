@@ -7,6 +7,7 @@ import numpy as np
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.diagnostics.statistics.variance.diagonal import bartlett_sphericity, correlation_p
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, format_number, p_phrase
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
@@ -14,7 +15,6 @@ from mvlr_engine.results.common.fields import cycled, repeated
 from mvlr_engine.results.common.options import fixed
 from mvlr_engine.results.entry import AnyEntry, Entry
 from mvlr_engine.results.figure import Figure, Heatmap
-from mvlr_engine.results.formatting import Style, format_number, p_phrase
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import counted

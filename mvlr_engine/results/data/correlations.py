@@ -6,9 +6,9 @@ from mvlr_engine.dataset import NO_LEVEL
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.results.data.descriptives import caveats
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mvlr_engine.dataset import Column, Dataset, Kind, date_text, number_text
-from mvlr_engine.results.formatting import Style
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.blocks import in_parallel
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import MINUS, Style, format_number
 from mvlr_engine.results.common.labels import is_zero_or_one
-from mvlr_engine.results.formatting import MINUS, Style, format_number
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices

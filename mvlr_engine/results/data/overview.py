@@ -6,10 +6,10 @@ import numpy as np
 
 from mvlr_engine.dataset import Column, Dataset, Kind, date_text
 from mvlr_engine.fitting.sample import choose_sample
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.model import Model
 from mvlr_engine.results.common.fields import matrix_fields
 from mvlr_engine.results.figure import Axis, Band, Bars, Figure, Intervals, Panel, Panels, Points
-from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats

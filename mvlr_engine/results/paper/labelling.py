@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.entry import Result
 from mvlr_engine.results.figure import Axis, Heatmap, Panels, PathDiagram
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, alpha_text, level_text
 from mvlr_engine.inference.blocks import block_fits, block_steps
 from mvlr_engine.inference.coefficients import effects, goodness_of_fit
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, repeated
 from mvlr_engine.results.entry import AnyEntry, Entry, always
-from mvlr_engine.results.formatting import Style, alpha_text, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Mask

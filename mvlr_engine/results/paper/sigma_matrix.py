@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import matrix_fields
 from mvlr_engine.results.common.remarks import singular_error
 from mvlr_engine.results.covariance.sigma import bartlett_text, is_tested
 from mvlr_engine.results.entry import AnyEntry, Entry, always
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 

@@ -5,6 +5,7 @@ import numpy as np
 from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.predicting.forecast import next_rows, next_step
 from mvlr_engine.inference.predicting.inputs import usual_point
 from mvlr_engine.inference.predicting.prediction import Predictions, predict
@@ -14,7 +15,6 @@ from mvlr_engine.results.common.fields import data_field
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry
 from mvlr_engine.results.figure import MUTED, Axis, Band, Figure, Line, Panel, Panels, Points
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.predict.predictions import wide_fields, with_distinct_keys
 from mvlr_engine.results.predict.profiler import described
 from mvlr_engine.results.section import Section

@@ -7,6 +7,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Dataset, Kind, date_text
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.predicting.forecast import steps_in_time
 from mvlr_engine.inference.predicting.inputs import input_names, point_as_dataset, time_indices_after
@@ -18,7 +19,6 @@ from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
 from mvlr_engine.results.entry import AnyEntry, Entry, always
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices

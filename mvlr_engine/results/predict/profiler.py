@@ -5,6 +5,7 @@ import numpy as np
 from mvlr_engine.dataset import Kind
 from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style, format_number, level_text, p_phrase
 from mvlr_engine.inference.coefficients import goodness_of_fit, predicted_r2
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.predicting.inputs import (
@@ -43,7 +44,6 @@ from mvlr_engine.results.figure import (
     Panels,
     Points,
 )
-from mvlr_engine.results.formatting import Style, format_number, level_text, p_phrase
 from mvlr_engine.results.predict.predictions import (
     CHANCE,
     INTERVALS,

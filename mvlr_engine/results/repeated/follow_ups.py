@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.coefficients import Estimates
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.repeated.profiles import Profile, Split, estimated, gaps, profiles, splits
@@ -16,7 +17,6 @@ from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, always
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Layer, Line, Panel, Panels
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import counted

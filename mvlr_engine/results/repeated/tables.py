@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import TESTS, manova
 from mvlr_engine.inference.repeated.terms import (
@@ -16,7 +17,6 @@ from mvlr_engine.inference.repeated.terms import (
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import effect_size_field, f_fields, test_fields, unless_blank
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.repeated.follow_ups import PLOT
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts

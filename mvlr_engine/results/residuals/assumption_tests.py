@@ -16,10 +16,10 @@ from mvlr_engine.diagnostics.statistics.variance.levene import levene
 from mvlr_engine.diagnostics.statistics.variance.spread import spread_tests
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.refit import MOST_RESPONSES
+from mvlr_engine.formatting import Style
 from mvlr_engine.model import power_label
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import p_field
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 
 MOST_COLUMNS_LISTED = 10

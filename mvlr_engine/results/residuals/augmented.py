@@ -6,9 +6,9 @@ from mvlr_engine.diagnostics.statistics.influence import cooks_distance, student
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import model_residuals, row_values
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.fields import data_field, free_key
 from mvlr_engine.results.common.remarks import omission_reasons
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.progress import checkpoint

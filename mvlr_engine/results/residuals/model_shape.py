@@ -5,11 +5,11 @@ import numpy as np
 from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products, slope_tests
 from mvlr_engine.diagnostics.statistics.form.pure_error import lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import PREDICTED_R2_HELP, cycled, f_fields, p_field, repeated, unless_blank
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 
 

@@ -12,9 +12,9 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import model_residuals
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Band, Bars, Figure, Heatmap, Layer, Line, Panel, Panels
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.residuals.row_plots import (
     RESPONSE_PAGES,
     ZERO,

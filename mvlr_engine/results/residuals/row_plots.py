@@ -15,12 +15,12 @@ from mvlr_engine.diagnostics.statistics.smoother import smooth
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import excluded_residuals
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.formatting import MINUS
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.common.remarks import singular_error
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Colour, Guide, Layer, Line, Panel, Panels, Points
-from mvlr_engine.results.formatting import MINUS
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.progress import checkpoint
 

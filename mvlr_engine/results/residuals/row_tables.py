@@ -11,9 +11,9 @@ from mvlr_engine.diagnostics.statistics.influence import cooks_distance, student
 from mvlr_engine.diagnostics.statistics.outcome import require_residuals
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import model_residuals, row_values
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.fields import row_fields
 from mvlr_engine.results.entry import Option
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import for_each, in_parallel, row_blocks

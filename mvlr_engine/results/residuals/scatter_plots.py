@@ -9,11 +9,11 @@ from mvlr_engine.diagnostics.statistics.residuals import for_every_row, weighted
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import fitted_values, row_values
 from mvlr_engine.fitting.sample import Rows
+from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.results.common.fields import ellipse
 from mvlr_engine.results.common.options import response_pair
 from mvlr_engine.results.entry import Option
 from mvlr_engine.results.figure import ALERT, MUTED, Axis, Figure, Guide, Layer, Line, Panel, Panels
-from mvlr_engine.results.formatting import Style, format_number, level_text
 from mvlr_engine.results.residuals.row_plots import (
     RESPONSE_PAGES,
     ZERO,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, alpha_text, format_number
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.comparison import effects_at
 from mvlr_engine.inference.errors.choice import errors_of
@@ -18,7 +19,6 @@ from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import f_fields, unless_blank
-from mvlr_engine.results.formatting import Style, alpha_text, format_number
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
 from mvlr_engine.results.table import Field, Table, numbers, texts

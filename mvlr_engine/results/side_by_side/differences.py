@@ -9,6 +9,7 @@ import numpy as np
 from mvlr_engine.diagnostics.card import invalidating_problem, qualification
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import refit
+from mvlr_engine.formatting import Style, p_phrase
 from mvlr_engine.inference.comparison import (
     compared_fits,
     differ_only_in_terms,
@@ -21,7 +22,6 @@ from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.inference.terms import term_hypotheses
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import f_fields, test_fields, unless_blank
-from mvlr_engine.results.formatting import Style, p_phrase
 from mvlr_engine.results.side_by_side.sides import Side, distrust, trusted_p
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import Refusal, counted, listed

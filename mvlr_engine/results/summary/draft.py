@@ -4,6 +4,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import Verdict, check_titles, invalidating_problem, report_card
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.inference.blocks import block_steps, block_terms
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -13,7 +14,6 @@ from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.scales import scale_sentences
-from mvlr_engine.results.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.results.summary.effects import contrasts_in_words, effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM

@@ -6,10 +6,10 @@ import numpy as np
 
 from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, equation, format_number, level_text, p_phrase, places_beside
 from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.terms import term_tests
 from mvlr_engine.results.common.labels import Labels, is_zero_or_one
-from mvlr_engine.results.formatting import Style, equation, format_number, level_text, p_phrase, places_beside
 from mvlr_engine.results.tests.contrasts import contrast_table
 from mvlr_engine.support.notes import Refusal, listed
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import first_remedy, qualification
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, format_number, p_phrase
 from mvlr_engine.inference.blocks import block_steps
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
@@ -11,7 +12,6 @@ from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.inference.terms import whole_model_test
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.remarks import Remarks, warning
-from mvlr_engine.results.formatting import Style, format_number, p_phrase
 from mvlr_engine.results.summary import repeated
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, listed

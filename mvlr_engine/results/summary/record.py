@@ -7,11 +7,11 @@ import numpy as np
 from mvlr_engine.dataset import Dataset, number_text
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import level_text
 from mvlr_engine.model import term_label
 from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.scales import scale_sentences
-from mvlr_engine.results.formatting import level_text
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import Note, counted, listed
 from mvlr_engine.version import VERSION

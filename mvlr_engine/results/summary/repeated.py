@@ -4,6 +4,7 @@ import numpy as np
 
 from mvlr_engine.diagnostics.checks.remedies import using_errors
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import p_phrase
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.repeated.terms import (
     RepeatedTerm,
@@ -14,7 +15,6 @@ from mvlr_engine.inference.repeated.terms import (
 )
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.remarks import Remarks, singular_error
-from mvlr_engine.results.formatting import p_phrase
 from mvlr_engine.support.notes import counted, listed
 
 MOST_CLAIMS = 3

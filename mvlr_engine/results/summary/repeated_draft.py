@@ -4,10 +4,10 @@ import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.repeated.profiles import estimated, profiles, splits
 from mvlr_engine.inference.repeated.terms import levels_of, repeated_terms, repeated_tests, univariate_tests
-from mvlr_engine.results.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.repeated import claim, doubt, why_untestable
 from mvlr_engine.support.notes import listed

@@ -3,10 +3,10 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.fields import row_fields
 from mvlr_engine.results.common.remarks import omission_reasons
 from mvlr_engine.results.entry import AnyEntry, Entry
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.blocks import block_steps, block_terms
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, f_fields, p_field, repeated, test_fields, unless_blank
 from mvlr_engine.results.entry import AnyEntry, Entry, always
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.notes import listed

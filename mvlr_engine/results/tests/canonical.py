@@ -3,12 +3,12 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.canonical import canonical
 from mvlr_engine.inference.linear_test import WILKS
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import f_fields, matrix_fields, p_field
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.inference.coefficients import (
     goodness_of_fit,
     predicted_r2,
@@ -32,7 +33,6 @@ from mvlr_engine.results.common.fields import (
     test_fields,
 )
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
-from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.algebra import ratio

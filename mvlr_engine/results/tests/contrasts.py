@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.coefficients import combinations
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
@@ -11,7 +12,6 @@ from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated, test_fields
 from mvlr_engine.results.entry import AnyEntry, Entry, always
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.results.tests.means import footnotes_on_means

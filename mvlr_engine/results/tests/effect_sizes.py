@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.coefficients import combinations
 from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.follow_ups.effect_sizes import cohens_d, eta2_interval
@@ -16,7 +17,6 @@ from mvlr_engine.model import Contrast
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, effect_size_field, interval_fields, repeated
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.results.tests.means import footnotes_on_means

@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import level_text
 from mvlr_engine.inference.follow_ups.means import marginal_means
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Layer, Line, Panel, Panels
-from mvlr_engine.results.formatting import level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 from mvlr_engine.results.tests.means import (

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.coefficients import Estimates
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.follow_ups.means import Within, marginal_means, pairwise
@@ -15,7 +16,6 @@ from mvlr_engine.results.common.fields import interval_fields, p_field
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Intervals, Panel, Panels
-from mvlr_engine.results.formatting import Style, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats

@@ -7,12 +7,12 @@ import numpy as np
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.inference.follow_ups.slopes import low_mean_high, simple_lines, simple_slopes, slope_regions, span_of
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, interval_fields, p_field, repeated, unless_blank
 from mvlr_engine.results.entry import AnyEntry, Entry, Option, always
 from mvlr_engine.results.figure import Axis, Band, Figure, Guide, Layer, Line, Panel, Panels
-from mvlr_engine.results.formatting import Style, format_number, level_text
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.results.tests.means import METHOD, RESPONSE_PAGES

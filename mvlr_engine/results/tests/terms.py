@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import MOST_RESTRICTIONS, JointTest
 from mvlr_engine.inference.linear_test import TESTS, LinearHypothesis, wald_statistic
@@ -26,7 +27,6 @@ from mvlr_engine.results.common.fields import (
 from mvlr_engine.results.common.options import RESPONSE_PAIR, response_pair
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import MUTED, Axis, Figure, Line, Panel, Panels
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio, sum_of_squares

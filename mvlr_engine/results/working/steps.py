@@ -9,6 +9,7 @@ import numpy as np
 from mvlr_engine.fitting.design import design_block
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import project
+from mvlr_engine.formatting import Style, format_number, p_phrase
 from mvlr_engine.inference.coefficients import coefficient_covariance, coefficients, effects, unscaled_covariance
 from mvlr_engine.inference.linear_test import WILKS, relative_eigenvalues
 from mvlr_engine.inference.natural import natural_r_factor
@@ -19,7 +20,6 @@ from mvlr_engine.results.common.fields import evidence, matrix_fields
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, Option
 from mvlr_engine.results.figure import Figure, Heatmap, PathDiagram
-from mvlr_engine.results.formatting import Style, format_number, p_phrase
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers
 from mvlr_engine.support.algebra import cross_products, ratio, without_rounding

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_engine.dataset import Dataset
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.results.figure import Axis, Bars, Intervals, Panel, Points
-from mvlr_engine.results.formatting import Style, format_number
 from mvlr_gui.drawing.drawing import Hit
 from mvlr_gui.drawing.panels.layers import interval_ends
 from mvlr_gui.drawing.panels.sketch import Sketch

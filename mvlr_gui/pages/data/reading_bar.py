@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
+from mvlr_engine.formatting import Style
 from mvlr_engine.reading import ImportSettings
 from mvlr_engine.reading.settings import column_letters, opposite
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.study import Study
 from mvlr_engine.support.notes import Note, Refusal, counted

@@ -17,8 +17,8 @@ from mvlr_engine import Refusal, export
 from mvlr_engine.export.writers.clipboard import MOST_CELLS, clipboard_forms
 from mvlr_engine.export.writers.latex import latex
 from mvlr_engine.export.writers.markdown import markdown
+from mvlr_engine.formatting import Style
 from mvlr_engine.results.catalogue import CATALOGUE
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.table import Table, numbers, texts
 
 TABLE_IDS = [entry.id for entry in CATALOGUE if entry.kind is Table]

@@ -17,8 +17,8 @@ from mvlr_engine.export.report.contents import Exhibit, Heading, analysis_report
 from mvlr_engine.export.report.intervals import with_intervals
 from mvlr_engine.export.report.printed_table import grid_of, keeps_with_next, page_parts
 from mvlr_engine.export.side_by_side import with_comparison
+from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.model import Contrast
-from mvlr_engine.results.formatting import Style, format_number
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.notes import Note

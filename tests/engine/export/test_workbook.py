@@ -8,8 +8,8 @@ import pytest
 from mvlr_engine import Model, __version__, analyze, export, read
 from mvlr_engine.export import bundle, selection
 from mvlr_engine.export.writers import xlsx
+from mvlr_engine.formatting import Style
 from mvlr_engine.preparation.edits import ExcludeRows
-from mvlr_engine.results.formatting import Style
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary import record
 from mvlr_engine.results.table import Table, numbers
