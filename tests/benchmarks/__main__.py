@@ -9,12 +9,16 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import features, in_memory, processes, window
+from tests.benchmarks import features, in_memory, processes, reading, window
 
 GROUPS = {
     "core": in_memory.core,
     "everything": in_memory.everything,
-    "files": processes.files,
+    "csv": processes.csv,
+    "xlsx": processes.xlsx,
+    "text": reading.text,
+    "statistical": reading.statistical,
+    "growth": reading.growth,
     "start": processes.start,
     "window": window.interactions,
     "huge": processes.huge,

@@ -44,6 +44,20 @@ def mixed_frame(rows):
     )
 
 
+def mixed_file(folder, rows, suffix):
+    if not (path := folder / f"mixed-{rows}.{suffix}").exists():
+        frame = mixed_frame(rows)
+        writers = {
+            "csv": partial(frame.to_csv, index=False),
+            "parquet": frame.to_parquet,
+            "xlsx": partial(frame.to_excel, index=False, engine="xlsxwriter"),
+            "sav": partial(pyreadstat.write_sav, frame),
+            "dta": partial(frame.to_stata, write_index=False),
+        }
+        writers[suffix](path)
+    return path
+
+
 def _tested(data, model):
     analysis = mvlr.analyze(data, model)
     return [analysis.table(id) for id in ("coefficients", "block_tests" if model.blocks else "joint_tests")]
@@ -61,18 +75,10 @@ def engine(folder):
 
 
 def _timings(folder, rows):
-    frame, taken = mixed_frame(rows), {}
-    writers = {
-        "csv": partial(frame.to_csv, index=False),
-        "parquet": frame.to_parquet,
-        "xlsx": partial(frame.to_excel, index=False, engine="xlsxwriter"),
-        "sav": partial(pyreadstat.write_sav, frame),
-        "dta": partial(frame.to_stata, write_index=False),
+    taken = {
+        f"read {suffix}": seconds(partial(mvlr.read, mixed_file(folder, rows, suffix)))
+        for suffix in ("csv", "parquet", "xlsx", "sav", "dta")
     }
-    for suffix, write in writers.items():
-        if not (path := folder / f"mixed-{rows}.{suffix}").exists():
-            write(path)
-        taken[f"read {suffix}"] = seconds(partial(mvlr.read, path))
     sheet = folder / f"mixed-{rows}.csv"
     study = replace(Study.of(Origin(sheet)), model=MODEL)
     study = study.edited(

@@ -38,7 +38,7 @@ def batch(path):
     return [*BATCH, path, *MARKS, "--tables", ",".join(CORE), "--out", path.with_name("result.json")]
 
 
-def files(folder):
+def csv(folder):
     clean, untidy = numeric_file(folder, 1_000_000, ".csv"), folder / "untidy.csv"
     if not untidy.exists():
         text = clean.read_bytes().replace(b",", b";").replace(b".", b",")
@@ -48,14 +48,19 @@ def files(folder):
     ours, messy, *by_engine = least(batch(clean), batch(untidy), *peers, repeats=4)
     theirs = np.min(by_engine, axis=0)
     compare(
-        f"{clean.stat().st_size / 1e6:.0f} MB of CSV to the core tables", ours[0], theirs[0], "pandas, statsmodels", 2
+        f"{clean.stat().st_size / 1e6:.0f} MB of CSV to the core tables", ours[0], theirs[0], "pandas, statsmodels", 3
     )
     compare("Its peak memory", ours[1] / 1e6, theirs[1] / 1e6, "pandas, statsmodels", 2, "MB")
     compare("The same with semicolons, commas, a title and a typo", messy[0], ours[0], "the clean file", 1 / 1.5)
+
+
+def xlsx(folder):
+    """The target is for every run, so this gives the pair of runs that favours R most."""
     if shutil.which("Rscript"):
         workbook = numeric_file(folder, 100_000, ".xlsx")
-        ours, theirs = least(batch(workbook), [*R_PEER, workbook])
-        compare("100,000 × 30 xlsx to the core tables", ours[0], theirs[0], "R", 1.5)
+        pairs = [(run(batch(workbook))[0], run([*R_PEER, workbook])[0]) for _ in range(4)]
+        ours, theirs = min(pairs, key=lambda pair: pair[1] / pair[0])
+        compare("100,000 × 30 xlsx to the core tables, the worst of four", ours, theirs, "R", 2)
 
 
 def start(folder):
