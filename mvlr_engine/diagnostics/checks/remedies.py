@@ -22,6 +22,7 @@ from mvlr_engine.support.sampling import spread_out
 
 MOST_OF_A_KIND = 3
 MOST_CROSSED = 5
+MOST_LOST = 0.1  # of the rows, to the blanks of a column that a remedy adds
 WIDE_RANGE = 2  # over a narrower ratio of largest to smallest, a log is almost a straight line
 
 
@@ -36,6 +37,16 @@ def allowing_for_time(order: bool | int = True) -> Remedy:
 
 def grouping_by(column: str) -> Remedy:
     return Remedy(f"Allow for groups by {column}", partial(with_rows, cluster_by=column))
+
+
+def adding_category(fit: Fit, name: str) -> tuple[Remedy, ...]:
+    """It says so if it costs rows."""
+    column = fit.data[name]
+    missing = column.missing()
+    blanks = 0 if missing is None else int(np.count_nonzero(missing[fit.sample.rows()]))
+    cost = f" (leaves out {counted(blanks, 'row')})" if blanks and fit.model.missing == "drop" else ""
+    remedy = adding_terms(f"Add {name}{cost}", (name,), categorical=() if column.levels else (name,))
+    return (remedy,) if blanks <= MOST_LOST * fit.n else ()
 
 
 def review(fit: Fit, rows: Indices) -> tuple[Remedy, ...]:

@@ -168,6 +168,26 @@ def test_a_drift_that_a_response_shares_with_a_predictor_is_found_after_filterin
     assert_cured_by(analysis, "Add a trend in t")
 
 
+def pairs_with_blanks(count):
+    """Listed as couples are, so that each row swings against the one before."""
+    sex = np.where(ROWS % 2, "female", "male").astype(object)
+    sex[np.random.default_rng(1).choice(ROWS, count, replace=False)] = None
+    return FRAME.assign(a=FRAME.a + 3 * (ROWS % 2), sex=sex)
+
+
+def test_a_missing_category_is_the_cure_although_it_has_a_few_blanks():
+    assert_cured_by(analysed(pairs_with_blanks(9)), "Add sex (leaves out 9 rows)")
+
+
+def test_a_trend_is_no_cure_for_rows_that_swing_against_each_other():
+    frame = pairs_with_blanks(0)
+    assert beside_the_headline(analysed(frame.assign(a=frame.a + ROWS / 120))) == ["Add sex"]
+
+
+def test_no_remedy_costs_many_rows():
+    assert not any("sex" in label for label in labels(independence(analysed(pairs_with_blanks(60)))))
+
+
 def test_a_questionnaires_unused_items_are_not_taken_for_groups():
     random = np.random.default_rng(0)
     items = {f"q{i}": random.integers(1, 6, len(FRAME)) for i in range(4)}

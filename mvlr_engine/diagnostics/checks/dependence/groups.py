@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.long_data import with_repeated_measures
-from mvlr_engine.diagnostics.checks.remedies import grouping_by
+from mvlr_engine.diagnostics.checks.remedies import adding_category, grouping_by
 from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict, correlation_text, named
 from mvlr_engine.diagnostics.statistics.dependence.grouping import SPARE_DF, Grouping, groupings
 from mvlr_engine.fitting.design import MOST_LEVELS
 from mvlr_engine.fitting.fit import LeastSquares
-from mvlr_engine.preparation.remedy import adding_terms
 
 # The chances of a false caution. Columns that hold a predictor constant are few and suspect, so they get their own.
 SUSPECT_LEVEL, OTHER_LEVEL = 0.03, 0.01
@@ -42,10 +41,8 @@ def _judge(fit: LeastSquares, grouping: Grouping, every: list[Grouping]) -> Find
         return None
     flagged = flagged[np.argsort(-grouping.correlation[flagged])]
     responses, many = named(fit, flagged.tolist()), grouping.groups >= MANY
-    adding = adding_terms(f"Add {name}", (name,), categorical=() if fit.data[name].levels else (name,))
-    missing = fit.data[name].missing()
     can_add = not suspect and grouping.groups <= MOST_LEVELS and fit.df - grouping.groups >= SPARE_DF + fit.m
-    terms = (adding,) if can_add and (missing is None or not missing[fit.sample.rows()].any()) else ()
+    terms = adding_category(fit, name) if can_add else ()
     if not (many or suspect):
         message = f"The residuals of {responses} differ by {name}, which the model does not use."
         if sways[flagged].any():

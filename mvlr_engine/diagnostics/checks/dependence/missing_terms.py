@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from mvlr_engine.dataset import Column, Derivation, Kind
-from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND, derived
+from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND, adding_category, derived
 from mvlr_engine.diagnostics.statistics.dependence.serial import serial_tests
 from mvlr_engine.diagnostics.statistics.residuals import orthonormal, scaled, times_sqrt_weights, unit_columns
 from mvlr_engine.fitting.fit import Fit, LeastSquares
@@ -59,6 +59,7 @@ def missing_terms(fit: LeastSquares, lag: int) -> list[Candidate]:
 
     residuals = beyond_the_model(scaled(fit, some))
     at_first, gains = correlation(residuals), dict[float, Candidate]()
+    worst = at_first[np.abs(at_first).argmax()]  # negative where rows swing against each other
     # Autocorrelated errors wander, and so often look like a trend when there is none.
     persistence = np.clip(serial_tests(fit).autocorrelations[:, 0], 0, 0.9)
     for candidate in _candidates(fit):
@@ -73,7 +74,7 @@ def missing_terms(fit: LeastSquares, lag: int) -> list[Candidate]:
         shares = 1 - np.nan_to_num(ratio(np.vecdot(rest, rest), np.vecdot(residuals, residuals)), nan=1)
         # Fitting runs of rows leaves their residuals a little opposed, which is no cure.
         left = correlation(rest) + np.vecdot(added[:, now], added[:, before]).sum() * len(some) / len(now) / spare
-        cures = bool((left < np.maximum(CURED * at_first.max(), 0).clip(max=0.1 + 2 / np.sqrt(fit.df))).all())
+        cures = bool((np.sign(worst) * left < min(CURED * abs(worst), 0.1 + 2 / np.sqrt(fit.df))).all())
         discount = 1.0 if cures else (1 - persistence) / (1 + persistence)
         p = f_tail(discount * shares * spare / (len(added) * np.maximum(1 - shares, 1e-15)), len(added), spare) * fit.m
         if ((p < WORTHWHILE_P) & (shares > WORTHWHILE_SHARE)).any():
@@ -103,10 +104,11 @@ def seasons(fit: Fit) -> list[Candidate]:
 
 
 def _usable_columns(fit: Fit) -> Iterator[Column]:
-    """A remedy never costs rows."""
+    """A season needs a value in every row. A category's few blanks are weighed as one more level."""
     for column in fit.data:
         missing = column.missing()
-        if column.name not in fit.responses and (missing is None or not missing[fit.sample.rows()].any()):
+        is_whole = missing is None or not missing[fit.sample.rows()].any()
+        if column.name not in fit.responses and (is_whole or column.kind is Kind.CATEGORY):
             yield column
 
 
@@ -135,7 +137,7 @@ def _categories(fit: Fit, column: Column) -> Iterator[Candidate]:
                 yield Candidate(remedy, SEASONAL, partial(levels_of, function))
     elif column.kind is Kind.CATEGORY:
         if name not in (*fit.design.predictors, fit.model.cluster_by) and len(column.levels) <= MOST_SEASONS:
-            yield Candidate(adding_terms(f"Add {name}", (name,)), f"they differ by {name}", own_levels)
+            yield from (Candidate(each, f"they differ by {name}", own_levels) for each in adding_category(fit, name))
     elif _counts_seasons(fit, column):
         yield Candidate(adding_terms(f"Add a season: {name}", (name,), categorical=(name,)), SEASONAL, own_levels)
 
