@@ -131,9 +131,9 @@ def test_a_refused_value_goes_with_its_column(fitted, field, role, column):
 
 def test_the_file_being_predicted_is_never_overwritten(fitted, frame, tmp_path):
     frame.to_csv(path := tmp_path / "next.csv", index=False)
-    fitted.go("Predict", "Many rows")
+    fitted.go("Predict", "New data")
     with fitted.naming(path):
         fitted.click("Predict another file…")
     with fitted.naming(path):
-        fitted.pick(fitted.page.view("Many rows").controls.card.menu_button.menu(), "Save table")
+        fitted.pick(fitted.page.view("New data").controls.card.menu_button.menu(), "Save table")
     assert "never overwritten" in fitted.message

@@ -208,10 +208,10 @@ def test_best_settings_meet_the_limits_and_are_kept(fitted):
 def test_a_second_file_is_predicted_and_saved(fitted, frame, tmp_path):
     new = pd.DataFrame({"g": ["q", "p", "unseen"], "b": [2, 5, 3], "a": [3, 4, 3]})
     new.to_excel(tmp_path / "next.xlsx", index=False)
-    fitted.go("Predict", "Many rows")
+    fitted.go("Predict", "New data")
     with fitted.naming(tmp_path / "next.xlsx"):
         fitted.click("Predict another file…")
-    card = fitted.page.view("Many rows").controls.card
+    card = fitted.page.view("New data").controls.card
     assert "no level “unseen”" in card.lead.text()
     with fitted.naming(tmp_path / "out.csv"):
         fitted.pick(card.menu_button.menu(), "Save table")

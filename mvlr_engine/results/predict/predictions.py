@@ -181,7 +181,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         "sheet_predictions",
         "Rows that lack a response",
         _HERE,
-        "Many rows",
+        "New data",
         Table,
         sheet_predictions,
         (),

@@ -4,15 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from mvlr_engine.reading import FILE_PATTERNS
 from mvlr_engine.results.section import Section
-from mvlr_gui.dialogs.choose_file import file_to_open
-from mvlr_gui.pages.cards.card import Card, Work
+from mvlr_gui.pages.predict.new_data import NewDataControl
 from mvlr_gui.pages.predict.what_if import WhatIfPanel
 from mvlr_gui.pages.section import SectionPage
 from mvlr_gui.state.document import Document
-from mvlr_gui.widgets.controls import Choice, Text, button, frame
-from mvlr_gui.widgets.layouts import across, down
+from mvlr_gui.widgets.controls import Choice, Text, button
+from mvlr_gui.widgets.layouts import across
 
 
 class ScenarioControl(QWidget):
@@ -43,49 +41,14 @@ class ScenarioControl(QWidget):
         self._document.set_option("Remove a scenario", predict=others)
 
 
-class FileCard(Card):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Predictions for another file")
-        document.analysis_changed.connect(self.invalidate)
-
-    def work(self) -> Work | None:
-        analysis, study, path = self.document.analysis, self.document.study, self.document.file_to_predict
-        return (lambda: analysis.predict(study.rows_to_predict(path))) if analysis and path else None
-
-
-class FileControl(QWidget):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self.card, self.choose = FileCard(document), button("Predict another file…", self._choose, "primary")
-        advice = Text(
-            "Predict every row of another spreadsheet, whose columns are matched by name. "
-            "Rows of this sheet that have predictors but lack a response are predicted here too."
-        )
-        strip = frame("card")
-        across(advice, self.choose, on=strip, margin=(12, 8, 10, 8)).setStretch(0, 1)
-        down(strip, self.card, on=self)
-        self.card.hide()
-        document.opened.connect(self._forget)
-
-    def _forget(self) -> None:
-        self.card.document.file_to_predict = None
-        self.card.hide()
-
-    def _choose(self) -> None:
-        if path := file_to_open(self, "Predict the rows of", FILE_PATTERNS):
-            self.card.document.file_to_predict = path
-            self.card.show()
-            self.card.invalidate()
-
-
 class PredictPage(SectionPage):
     def __init__(self, document: Document) -> None:
         self.settings = WhatIfPanel(document)
         super().__init__(
-            document, Section.PREDICT, {"Scenarios": ScenarioControl, "Many rows": FileControl}, self.settings
+            document, Section.PREDICT, {"Scenarios": ScenarioControl, "New data": NewDataControl}, self.settings
         )
         self.topics.turned.connect(partial(_show_settings, self.settings))
 
 
 def _show_settings(settings: QWidget, topic: str) -> None:
-    settings.setVisible(topic != "Many rows")
+    settings.setVisible(topic != "New data")
