@@ -57,7 +57,7 @@ LAYERS = {
         "refit",
     ],
     "mvlr_engine.inference": [
-        "collinearity linear_test natural standardised",
+        "collinearity distances linear_test natural standardised",
         "canonical errors hypotheses",
         "coefficients predicting terms",
         "blocks comparison follow_ups",

@@ -40,7 +40,7 @@ def dependent_responses(fit: Fit) -> list[list[str]]:
 
 def is_estimable(fit: Fit, rows: Floats) -> Mask:
     """Whether each combination of the coefficients is the same whichever aliased columns are dropped."""
-    if fit.rank == fit.design.width:
+    if fit.unaliased.all():
         return np.ones(len(rows), bool)
     null = null_space(fit)
     sizes = np.abs(rows)
@@ -54,7 +54,7 @@ def is_estimable(fit: Fit, rows: Floats) -> Mask:
 def estimable_part(fit: Fit, rows: Floats) -> tuple[Floats, Mask]:
     """Make each row estimable by adding multiples of earlier rows. Returns the rows, and which could be made so."""
     possible = np.ones(len(rows), bool)
-    if fit.rank == fit.design.width:
+    if fit.unaliased.all():
         return rows, possible
     rows, null = rows.copy(), null_space(fit)
     leak, size = rows @ null, np.abs(rows) @ np.abs(null)

@@ -39,10 +39,16 @@ class Fit(ABC):
     """Upper triangular F, with FᵀF = E. It has fewer than m rows when E is singular."""
     checked_as: ClassVar[str] = ""
     """A sentence on the residuals of `checked`, where they are not simply this fit's."""
+    is_tested: ClassVar[bool] = True
+    """Whether its coefficients have standard errors and tests."""
 
     @abstractmethod
     def checked(self) -> "LeastSquares":
         """The fit whose residuals should be independent and observed, and which the checks therefore judge."""
+
+    def out_of_sample_errors(self) -> Floats | None:
+        """Observed less predicted, m × n, if the estimator cross-validates itself, with any choice that it makes."""
+        return None
 
     def with_model(self, model: Model) -> Self:
         """The same fit and all that has been computed from it, for a model that `has_same_fit`."""

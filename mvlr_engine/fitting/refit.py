@@ -7,6 +7,7 @@ from mvlr_engine.fitting.design import Design, build_design
 from mvlr_engine.fitting.estimators.autoregressive import autoregressive
 from mvlr_engine.fitting.estimators.least_squares import least_squares
 from mvlr_engine.fitting.estimators.multiple_imputation import blank_cells, multiple_imputation
+from mvlr_engine.fitting.estimators.pls import partial_least_squares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.sample import Sample, choose_sample
 from mvlr_engine.model import Model
@@ -30,6 +31,8 @@ def refit(fit: Fit, data: Dataset | None = None, also_needing: Iterable[str] = (
 
 def estimate(sample: Sample, design: Design) -> Fit:
     """The one place where an estimator is chosen."""
+    if sample.model.method == "pls":
+        return partial_least_squares(sample, design)
     if sample.model.autoregressive:
         return autoregressive(sample, design)
     if sample.model.missing == "impute" and blank_cells(sample, design):

@@ -87,7 +87,12 @@ def row_values(fit: LeastSquares) -> RowValues:
 
 
 def model_residuals(fit: Fit, responses: Sequence[int], positions: Indices | None = None) -> Floats:
-    """Y − XB by any estimator's B, for the rows that the checks judge or for some of the dataset's."""
+    """Y − XB by any estimator's B, for the rows that the checks judge or for some of the dataset's.
+
+    An estimator that cross-validates itself follows its own rows too closely, so those get their out-of-sample errors.
+    """
+    if positions is None and (unseen := fit.out_of_sample_errors()) is not None:
+        return unseen[list(responses)]
     sample, p = fit.checked().sample, fit.design.width
     residuals = np.empty((len(responses), sample.size if positions is None else len(positions)))
 
@@ -110,6 +115,8 @@ def fitted_values(fit: LeastSquares, response: int) -> Floats:
 @cached
 def press(fit: Fit) -> Floats:
     """Σ(rᵢ/(1 − hᵢ))² for each response: the squared errors of predicting each row from all the others."""
+    if fit.out_of_sample_errors() is not None:
+        return fit.n * fit.covariance().diagonal()
     if not isinstance(fit, LeastSquares) or (leverage := row_values(fit).leverage).max() == 1:
         return np.full(fit.m, np.nan)
     sqrt_weights = fit.sample.sqrt_weights()

@@ -31,7 +31,9 @@ class Estimates:
 def estimates(fit: Fit, values: Floats, directions: Floats) -> Estimates:
     """t = estimate/SE and estimate ± t*·SE, under the fit's errors, for `values` = L·B and `directions` = L·R⁻¹."""
     variances, df = (
-        errors_of(fit).variances(fit, directions) if fit.df and fit.rank else (np.array(np.nan), np.zeros(1))
+        errors_of(fit).variances(fit, directions)
+        if fit.df and fit.rank and fit.is_tested
+        else (np.array(np.nan), np.zeros(1))
     )
     errors = np.where(np.isnan(values), np.nan, np.sqrt(variances))
     t, margin = ratio(values, errors), errors * t_multiplier(fit.model.confidence, df)
@@ -72,8 +74,7 @@ class GoodnessOfFit:
 @cached
 def goodness_of_fit(fit: Fit) -> GoodnessOfFit:
     """R² = explained/(explained + Eⱼⱼ), and adjusted R² = 1 − (1 − R²)(ν + q)/ν for q slopes."""
-    explained = fit.explained()
-    total = explained + fit.sscp().diagonal()
+    explained, total = fit.explained(), fit.total_squares()
     adjusted = 1 - ratio(fit.covariance().diagonal() * (fit.df + len(fit.model_effects)), total)
     return GoodnessOfFit(ratio(explained, total), adjusted)
 

@@ -15,7 +15,7 @@ from mvlr_engine.support.caching import cached
 def _to_natural(fit: Fit) -> Floats:
     """T, such that T·B is in natural units and still has zeros for the aliased columns."""
     change = recoded_columns(fit.design.centred_on({}), fit.design)
-    if fit.rank < fit.design.width:
+    if not fit.unaliased.all():
         vanishing, dropped = change @ null_space(fit), ~fit.unaliased
         change = change - vanishing @ np.linalg.pinv(vanishing[dropped]) @ change[dropped]
     return change

@@ -229,6 +229,8 @@ class Model:
 
 def _why_unsupported(model: Model) -> str:
     errors = model.standard_errors
+    if model.method == "pls" and (lacking := _beyond_pls(model)):
+        return f"Partial least squares does not go with {lacking}."
     if model.autoregressive and model.cluster_by:
         return "Rows are taken as in time order or as grouped, not both. Grouping allows for time within each group."
     if model.autoregressive and errors in ("HAC", "bootstrap"):
@@ -242,6 +244,18 @@ def _why_unsupported(model: Model) -> str:
     if model.missing == "impute" and errors in ("HAC", "bootstrap"):
         return f"Imputed values go with classical or HC3 errors, or with groups, but not with {errors} errors."
     return ""
+
+
+def _beyond_pls(model: Model) -> str:
+    """Hypotheses and other tests may stay in the model, where they wait for least squares."""
+    asked = {
+        "a model that has no intercept": not model.intercept,
+        f"{model.standard_errors} errors: its own are from cross-validation": model.standard_errors != "classical",
+        "imputed values": model.missing == "impute",
+        "repeated measures": model.within,
+        "an autoregressive order: it allows for time by leaving out stretches of it": type(model.autoregressive) is int,
+    }
+    return next((what for what, is_asked in asked.items() if is_asked), "")
 
 
 def _order(order: Any) -> bool | int:

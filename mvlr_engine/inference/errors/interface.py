@@ -53,6 +53,8 @@ class Errors(ABC, Generic[Fitted]):
     """Only what it has been shown to allow for by simulation, since this clears a warning."""
     is_classical = False
     """Whether the four statistics, and all else that assumes the textbook model, are its own."""
+    bounds_the_mean = True
+    """Whether a predicted mean has an interval of its own. If not, it is given that of a new observation."""
 
     @abstractmethod
     def describe(self, fit: Fitted) -> str:

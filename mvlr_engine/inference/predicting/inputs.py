@@ -99,10 +99,14 @@ def last_position(fit: Fit) -> int:
     return int(fit.sample.positions()[fit.sample.in_time(slice(fit.n - 1, fit.n))][0])
 
 
+@cached
+def _starts_from_the_last(fit: Fit) -> bool:
+    """Predictors that drift have their means long before the latest time, so a series starts from its last row."""
+    return bool(fit.model.autoregressive) or any(_is_time(fit, each) for each in input_names(fit))
+
+
 def _input(fit: Fit, name: str) -> Input:
-    # Predictors that drift have their means long before the latest time, so a series starts from its last row.
-    latest = fit.model.autoregressive or any(_is_time(fit, each) for each in input_names(fit))
-    last = np.array([last_position(fit)])
+    latest, last = _starts_from_the_last(fit), np.array([last_position(fit)])
     if factor := fit.design.factors.get(name):
         codes = factor.codes(last)
         codes = codes if latest and codes[0] != NO_LEVEL else factor.codes(fit.sample.rows())
@@ -125,14 +129,21 @@ def _is_time(fit: Fit, name: str) -> bool:
     return name not in fit.design.factors and (column.kind is Kind.DATE or name == fit.model.order_by or is_index)
 
 
+@cached
+def _first_predictors(fit: Fit) -> dict[str, str]:
+    return {_origin(fit, name): name for name in reversed(fit.design.predictors)}
+
+
 def _central(fit: Fit, name: str, step: float) -> float:
     """The value at which its predictor is at its mean, rounded by far less than it varies apart from the others."""
-    predictor = next((each for each in fit.design.predictors if _origin(fit, each) == name), name)
+    predictor = _first_predictors(fit).get(name, name)
     block = fit.design.by_term().get((predictor,))
     inflation = 0.0 if block is None else float(np.linalg.norm(fit.r_inverse[block.columns]))
     values, weights = fit.sample.observed(predictor), fit.sample.sqrt_weights()
     total = np.sqrt(fit.n) if weights is None else np.linalg.norm(weights)
     slack = UNNOTICED / (inflation * total) if inflation else 0.0 if predictor in fit.design.predictors else step
+    if not fit.is_tested:  # R⁻¹ knows only the components, and rounding would move the point away from them
+        slack = UNNOTICED * step
     ends = values.mean() + np.array([0, slack])
     while predictor != name and (made := fit.data[predictor].derivation) and made.source:
         ends, predictor = np.asarray(undo(made, ends)), made.source

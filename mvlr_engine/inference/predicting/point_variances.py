@@ -27,7 +27,7 @@ def mean_variances(fit: Fit, points: int) -> Variances:
     if errors.is_classical or not fit.df or not fit.rank:
         return partial(Classical().variances, fit)
     rows = min(fit.n, unit_count(fit) * fit.rank)
-    if rows <= FEW_ROWS and points * rows * fit.rank * (fit.rank + fit.m) <= MOST_WORK:
+    if not fit.is_tested or (rows <= FEW_ROWS and points * rows * fit.rank * (fit.rank + fit.m) <= MOST_WORK):
         return partial(errors.variances, fit)
     covariances, noise = _of_effects(fit)
 

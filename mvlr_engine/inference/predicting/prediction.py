@@ -1,6 +1,6 @@
 """Predictions at new settings of the predictors, with their intervals and warnings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_design
+from mvlr_engine.inference.distances import beyond_limits, distances
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.inference.predicting.forecast import forecast, next_step
@@ -49,7 +51,8 @@ class Predictions:
         return np.asarray(~np.isfinite(self.values).all(axis=1))
 
     def std_error(self, new_observation: bool) -> Floats:
-        return np.sqrt(self.mean_variance + self.new_variance if new_observation else self.mean_variance)
+        whole = new_observation or not errors_of(self.fit).bounds_the_mean
+        return np.sqrt(self.mean_variance + self.new_variance if whole else self.mean_variance)
 
     def interval_df(self, new_observation: bool) -> Floats:
         """A new observation's own variance has ν, and the two are averaged in 1/df."""
@@ -81,6 +84,7 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
     usable, weights = np.equal(remarks, np.array(None)), _weights(fit, data, rows, count)
     (values, mean_variance, new_variance), leverage = np.empty((3, count, fit.m)), np.empty(count)
     errors, variances = errors_of(fit), mean_variances(fit, count)
+    far = np.empty((2, count))
 
     def of_block(span: slice) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -91,6 +95,8 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
             known = np.where(usable[span] & estimable & np.isfinite(leverage[span]), 1.0, np.nan)
             leverage[span] *= known
             directions[np.isnan(known)] = 0
+            if isinstance(fit, PartialLeastSquares):
+                far[:, span] = distances(fit, x.T) * known
             if isinstance(fit, Autoregressive):
                 when = np.full(len(x), next_step(fit)) if steps is None else steps[span]
                 shift, mean, df, new = forecast(fit, variances, directions, when, weights[span])
@@ -103,15 +109,24 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
     dfs = list(in_parallel(of_block, row_blocks(count, fit.xy.width), "Predicting"))
     df = np.vstack(dfs) if dfs and dfs[0].ndim else np.array(float(fit.df))
     df = coarse_df(df) if df.size > MOST_EXACT_DF else df
-    extrapolated = leverage > _largest_leverage(fit) * (1 + 1e-9)
-    remarks[extrapolated] = HIDDEN_EXTRAPOLATION
+    extrapolated = np.zeros(count, bool)
+    ways = (
+        beyond_limits(fit, far) if isinstance(fit, PartialLeastSquares) else _beyond_the_data(fit, data, rows, leverage)
+    )
+    for outside, remark in ways:
+        remarks[outside] = remark
+        extrapolated |= outside
+    return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated)
+
+
+def _beyond_the_data(fit: Fit, data: Dataset, rows: slice | Indices, leverage: Floats) -> Iterator[tuple[Mask, str]]:
+    """The points that extrapolate in each way. The plainest comes last."""
+    yield leverage > _largest_leverage(fit) * (1 + 1e-9), HIDDEN_EXTRAPOLATION
     for each in reversed(inputs(fit)):
         if not each.levels and each.name in data:
             cells = convert(data[each.name], each.kind).values[rows]
             outside = ((cells < each.low) | (cells > each.high)) & ~np.isnan(leverage)
-            remarks[outside] = f"Extrapolation: {each.name} is outside the range of the fitted data."
-            extrapolated |= outside
-    return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated)
+            yield outside, f"Extrapolation: {each.name} is outside the range of the fitted data."
 
 
 def mean_correlation(fit: Fit, point: Dataset, responses: Sequence[int]) -> Floats:
