@@ -4,9 +4,8 @@ import numpy as np
 
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.estimators.pls_components import Components
-from mvlr_engine.fitting.estimators.pls_folds import fold_blocks
-from mvlr_engine.support.arrays import Floats, Indices, Mask
-from mvlr_engine.support.blocks import for_each
+from mvlr_engine.fitting.estimators.pls_folds import for_every_row
+from mvlr_engine.support.arrays import Floats, Mask
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.distributions import t_multiplier
 
@@ -32,15 +31,13 @@ def _measured(components: Components, block: Floats, total_weight: float) -> Flo
 @cached
 def out_of_sample_distances(fit: PartialLeastSquares) -> Floats:
     """Of each row from the model that had not seen it. A model lies closer to its own rows than to any new one."""
-    found, folds, roots = np.empty((2, fit.n)), fit.validation.folds, fit.sample.sqrt_weights()
+    folds, roots = fit.validation.folds, fit.sample.sqrt_weights()
     weights = np.bincount(folds.of_rows, None if roots is None else roots**2)
 
-    def fill(piece: tuple[int, Indices]) -> None:
-        fold, rows = piece
-        found[:, rows] = _measured(fit.validation.fits[fold], fit.xy.block(rows), weights.sum() - weights[fold])
+    def of_block(fold: int, block: Floats) -> Floats:
+        return _measured(fit.validation.fits[fold], block, weights.sum() - weights[fold])
 
-    for_each(fill, fold_blocks(folds, fit.xy.width), "Measuring rows")
-    return found
+    return for_every_row(of_block, 2, fit.xy, folds, "Measuring rows")
 
 
 @cached

@@ -8,13 +8,12 @@ from mvlr_engine.fitting.cholesky import TallMatrix
 from mvlr_engine.fitting.design import Design, build_design, design_and_responses
 from mvlr_engine.fitting.estimators.least_squares import least_squares
 from mvlr_engine.fitting.estimators.pls_components import Components
-from mvlr_engine.fitting.estimators.pls_folds import STAGE, Condensed, counts_chosen_without, fold_blocks, sober_count
+from mvlr_engine.fitting.estimators.pls_folds import Condensed, counts_chosen_without, for_every_row, sober_count
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.folds import Folds, folds_of
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.support.algebra import ratio, sum_of_squares
-from mvlr_engine.support.arrays import Floats, Indices, Mask
-from mvlr_engine.support.blocks import for_each
+from mvlr_engine.support.arrays import Floats, Mask
 from mvlr_engine.support.notes import Refusal
 
 USUALLY_TRIED, SPARE_TRIED = 20, 5
@@ -87,7 +86,8 @@ def partial_least_squares(sample: Sample, design: Design) -> PartialLeastSquares
 
     totals = whole.first(0).squared_errors(rows.block)[0]
     found, others = whole.first(count).moved(rows.shift), [each.moved(rows.shift) for each in others]
-    errors = _errors(xy, folds, [each.first(chosen) for each, chosen in zip(others, counts, strict=True)])
+    judged = [each.first(chosen) for each, chosen in zip(others, counts, strict=True)]
+    errors = for_every_row(lambda fold, block: judged[fold].errors(block), len(totals), xy, folds)
     validation = CrossValidation(folds, squared_errors, suggested, tuple(each.first(count) for each in others), errors)
     of_errors, df = _about_their_mean(sample, errors), _worth(sample, folds, errors)
     factor = np.linalg.qr(np.vstack([of_errors.effects, of_errors.sscp_factor]), "r") * np.sqrt(df / sample.size)
@@ -117,17 +117,6 @@ def _checked_folds(sample: Sample) -> Folds:
         what = "groups" if sample.model.cluster_by and not sample.model.folds else "folds"
         raise Refusal(f"Choosing the components takes three {what}, and this model has two. Give their number instead.")
     return folds
-
-
-def _errors(xy: TallMatrix, folds: Folds, fits: list[Components]) -> Floats:
-    errors = np.empty((fits[0].effects.shape[1], xy.rows))
-
-    def fill(piece: tuple[int, Indices]) -> None:
-        fold, rows = piece
-        errors[:, rows] = fits[fold].errors(xy.block(rows))
-
-    for_each(fill, fold_blocks(folds, xy.width), STAGE)
-    return errors
 
 
 def _about_their_mean(sample: Sample, errors: Floats) -> LeastSquares:

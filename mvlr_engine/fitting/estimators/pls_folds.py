@@ -1,8 +1,9 @@
 """Cross-validating partial least squares, and choosing how many components to keep."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,19 +13,40 @@ from mvlr_engine.fitting.folds import Folds
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.notes import Refusal
-from mvlr_engine.support.progress import checkpoint
+
+Result = TypeVar("Result")
 
 STAGE = "Cross-validating"
 MOST_INNER_FOLDS = 10
-BATCH_CELLS = 1 << 19
+BATCH_CELLS = 1 << 18
 RIDGE = 1e-13  # lets columns that repeat each other be factorised, and is lost in rounding
 PERFECT = 1e-12  # of a response's squared errors with no component
 
 
-def fold_blocks(folds: Folds, width: int) -> list[tuple[int, Indices]]:
-    """Each fold's rows, in pieces that are small enough to work on."""
-    members = (np.flatnonzero(folds.of_rows == fold) for fold in range(folds.count))
-    return [(fold, rows[span]) for fold, rows in enumerate(members) for span in row_blocks(len(rows), width)]
+def by_fold(
+    work: Callable[[int, Indices, Floats], Result], xy: TallMatrix, folds: Folds, stage: str = STAGE
+) -> Iterator[Result]:
+    """Of each piece of each fold in turn: `work` gets the fold, the piece's rows and their [X Y]ᵀ."""
+    order = np.argsort(folds.of_rows.astype(np.int16), kind="stable")
+
+    def of_span(span: slice) -> list[Result]:
+        rows, of_rows = order[span], folds.of_rows[order[span]]
+        edges = [0, *(np.flatnonzero(np.diff(of_rows)) + 1), len(rows)]
+        with np.errstate(over="ignore", invalid="ignore"):
+            block = xy.block(rows)
+            return [work(of_rows[a], rows[a:b], block[:, a:b]) for a, b in itertools.pairwise(edges)]
+
+    return itertools.chain.from_iterable(in_parallel(of_span, row_blocks(xy.rows, xy.width), stage))
+
+
+def for_every_row(
+    values: Callable[[int, Floats], Floats], count: int, xy: TallMatrix, folds: Folds, stage: str = STAGE
+) -> Floats:
+    """count × n, from a function of a fold and some of its rows."""
+    found = np.empty((count, xy.rows))
+    for rows, piece in by_fold(lambda fold, rows, block: (rows, values(fold, block)), xy, folds, stage):
+        found[:, rows] = piece
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,19 +69,16 @@ class Condensed:
         shift[0] = 0
         is_long = np.bincount(folds.of_rows) > 2 * xy.width
 
-        def read(piece: tuple[int, Indices]) -> tuple[int, Floats]:
-            fold, rows = piece
-            with np.errstate(over="ignore", invalid="ignore"):
-                block = xy.block(rows)
-                block -= shift[:, None]
-                if xy.sqrt_weights is not None:
-                    block *= xy.sqrt_weights[rows]
-                if not np.vdot(block, block) < 1e140:
-                    raise Refusal("Some numbers in this model are too large. Rescale them, or lower a power.")
-            return fold, np.dot(block, block.T) if is_long[fold] else block
+        def read(fold: int, rows: Indices, block: Floats) -> tuple[int, Floats]:
+            block -= shift[:, None]
+            if xy.sqrt_weights is not None:
+                block *= xy.sqrt_weights[rows]
+            if not np.vecdot(block, block).sum() < 1e140:
+                raise Refusal("Some numbers in this model are too large. Rescale them, or lower a power.")
+            return fold, block @ block.T if is_long[fold] else block
 
         parts = []
-        for fold, pieces in itertools.groupby(in_parallel(read, fold_blocks(folds, xy.width), STAGE), lambda p: p[0]):
+        for fold, pieces in itertools.groupby(by_fold(read, xy, folds), lambda piece: piece[0]):
             blocks = (block for _, block in pieces)
             parts.append(_root(sum(blocks, next(blocks))) if is_long[fold] else np.hstack(list(blocks)))
         return cls(np.hstack(parts), shift, np.cumsum([0, *(part.shape[1] for part in parts)]), width, scale)
@@ -76,10 +95,14 @@ class Condensed:
         of_rows = np.repeat(np.arange(self.folds), np.diff(self.edges))
         cells = max(self.block.shape) * max(count, len(self.block) - self.width)
         step = max(BATCH_CELLS // cells, 6)
-        for start in range(0, len(left_out), step):
-            checkpoint(STAGE, start / len(left_out))
-            subsets = np.array([~np.isin(of_rows, folds) for folds in left_out[start : start + step]])
-            yield from extract(self.block, self.width, subsets, count, self.scale)
+
+        def batch(start: int) -> list[Components]:
+            kept = np.ones((min(step, len(left_out) - start), self.folds), bool)
+            for subset, folds in zip(kept, left_out[start:], strict=False):
+                subset[list(folds)] = False
+            return extract(self.block, self.width, kept[:, of_rows], count, self.scale)
+
+        return itertools.chain.from_iterable(in_parallel(batch, range(0, len(left_out), step), STAGE))
 
 
 def _root(products: Floats) -> Floats:
