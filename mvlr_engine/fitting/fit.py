@@ -1,7 +1,7 @@
 """A fitted model: what any estimator gives, and what only least squares does."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
@@ -37,6 +37,8 @@ class Fit(ABC):
     """R·B, k × m: what each column adds, in turn, to the fit."""
     sscp_factor: Floats
     """Upper triangular F, with FᵀF = E. It has fewer than m rows when E is singular."""
+    new_data: Dataset | None = field(default=None, kw_only=True)
+    """Other rows, to predict and to check the model on. They take no part in the fit."""
     checked_as: ClassVar[str] = ""
     """A sentence on the residuals of `checked`, where they are not simply this fit's."""
     is_tested: ClassVar[bool] = True
@@ -53,6 +55,9 @@ class Fit(ABC):
     def with_model(self, model: Model) -> Self:
         """The same fit and all that has been computed from it, for a model that `has_same_fit`."""
         return self if model is self.model else sharing_cache(self, sample=sharing_cache(self.sample, model=model))
+
+    def with_new_data(self, data: Dataset | None) -> Self:
+        return self if data is self.new_data else sharing_cache(self, new_data=data)
 
     @property
     def data(self) -> Dataset:

@@ -13,7 +13,7 @@ Owner = TypeVar("Owner")
 
 
 def cached_per(*keys: str) -> Callable[[Function], Function]:
-    """Keep the result on the first argument, for as long as these keys of its `model` stay the same.
+    """Keep the result on the first argument, for as long as these keys of it or of its `model` stay the same.
 
     Any other arguments must be positional and hashable. A second thread that wants the same value waits for the
     first, and can be cancelled meanwhile. The value must not refer back to its owner, whose arrays would outlive it.
@@ -23,7 +23,7 @@ def cached_per(*keys: str) -> Callable[[Function], Function]:
         @wraps(function)
         def caching(owner: Any, *arguments: Any) -> Any:
             slots, name = vars(owner).setdefault("_cache", {}), (function, arguments)
-            settings = [getattr(owner.model, key) for key in keys]
+            settings = [getattr(owner if key in vars(owner) else owner.model, key) for key in keys]
             slot = slots.get(name) or slots.setdefault(name, (settings, threading.Lock(), []))
             if slot[0] != settings:
                 slot = slots[name] = (settings, threading.Lock(), [])

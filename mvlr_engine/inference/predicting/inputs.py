@@ -172,17 +172,16 @@ def point_as_dataset(fit: Fit, point: Point) -> Dataset:
     return as_dataset(columns, 1)
 
 
-def time_indices_after(fit: Fit, data: Dataset) -> list[Column]:
+def time_indices_after(fit: Fit, data: Dataset, skipping: int = 0) -> list[Column]:
     """Each time index of the model that other data lack, counting on from the last row of the fitted data."""
     indices = [name for name in input_names(fit) if (made := fit.data[name].derivation) and made.source is None]
-    return [
-        Column(name, Kind.NUMBER, len(fit.data) + np.arange(1.0, len(data) + 1)) for name in indices if name not in data
-    ]
+    counts = len(fit.data) - skipping + np.arange(1.0, len(data) + 1)
+    return [Column(name, Kind.NUMBER, counts) for name in indices if name not in data]
 
 
 def predictor_columns(fit: Fit, data: Dataset) -> dict[str, Column]:
     """The model's predictors in other data, matched by name, or rebuilt with the fitted data's constants."""
-    found = {name: _find(fit.data[name], fit.data, data) for name in fit.design.predictors}
+    found = {name: find_column(fit.data[name], fit.data, data) for name in fit.design.predictors}
     if absent := [name for name, column in found.items() if column is None]:
         sources = [source for name in absent for source in _lacking(fit.data[name], data)]
         raise Refusal(
@@ -196,11 +195,12 @@ def _lacking(column: Column, data: Dataset) -> Sequence[str]:
     return [name for name in sources if name not in data] or sources or [column.name]
 
 
-def _find(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:
+def find_column(wanted: Column, fitted: Dataset, data: Dataset) -> Column | None:
+    """A fitted column in other data: by its name, or rebuilt from its sources."""
     derivation, given = wanted.derivation, wanted.name in data
     # A column of the same name may have been centred on another mean, so the source is preferred.
     if derivation and derivation.source and (_rising_source(wanted) or not given):
-        found = (_find(fitted[name].as_number(), fitted, data) for name in derivation.sources)
+        found = (find_column(fitted[name].as_number(), fitted, data) for name in derivation.sources)
         sources = [each.values for each in found if each is not None and each.kind is not Kind.CATEGORY]
         if len(sources) == len(derivation.sources):
             return rebuild(wanted.name, derivation, *sources)
