@@ -50,7 +50,7 @@ def _in_contrasts(contrasts: Iterable[Contrast], renamed: Renaming) -> list[Cont
 COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
     **dict.fromkeys(ROW_KEYS, _in_name),
     **dict.fromkeys(("responses", "categorical", "marginal_means"), _in_names),
-    **dict.fromkeys(("terms", "compare_with"), _in_terms),
+    **dict.fromkeys(("terms", "compare_with", "searched_among"), _in_terms),
     **dict.fromkeys(("reference_levels", "limits"), _in_keys),
     "predict": _in_each,
     "hypotheses": _in_hypotheses,

@@ -48,6 +48,7 @@ NO_REFIT = (
     "marginal_means",
     "contrasts",
     "compare_with",
+    "searched_among",
     "limits",
     "blocks",
     "within",
@@ -84,6 +85,7 @@ class Model:
     contrasts: tuple[Contrast, ...]
 
     compare_with: tuple[Term, ...] | None
+    searched_among: tuple[Term, ...]
     limits: Frozen[Limits]
     blocks: tuple[int, ...]
     within: Frozen[tuple[str, ...]]
@@ -114,6 +116,7 @@ class Model:
         marginal_means: Sequence[str] | None = None,
         contrasts: Iterable[Contrast | Mapping[str, Any]] | None = None,
         compare_with: Iterable[str | Sequence[str]] | None = None,
+        searched_among: Iterable[str | Sequence[str]] | None = None,
         limits: Mapping[str, Sequence[float | None]] | None = None,
         blocks: Iterable[int] | None = None,
         within: Mapping[str, Sequence[str | float]] | None = None,
@@ -148,6 +151,7 @@ class Model:
                 dict.fromkeys(c if isinstance(c, Contrast) else Contrast.from_json(c) for c in contrasts or ())
             ),
             compare_with=None if compare_with is None else distinct_terms(compare_with),
+            searched_among=distinct_terms(searched_among or ()),
             limits=Frozen({name: checked_limits(name, pair) for name, pair in (limits or {}).items()}),
             within=Frozen({checked_name(name): checked_levels(levels) for name, levels in (within or {}).items()}),
         )

@@ -1,5 +1,6 @@
 """Terms, and how they are written."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mvlr_engine.model.values import checked_name
@@ -38,3 +39,14 @@ def distinct_terms(terms: Iterable[str | Sequence[str]]) -> tuple[Term, ...]:
             raise Refusal("A term must name at least one column.")
         distinct.setdefault(tuple(sorted(term)), term)
     return tuple(distinct.values())
+
+
+def lacking(terms: Iterable[Term], others: Iterable[Term]) -> list[Term]:
+    """Those of `terms` that are not among the others, in any order of their columns."""
+    present = {tuple(sorted(term)) for term in others}
+    return [term for term in terms if tuple(sorted(term)) not in present]
+
+
+def builds_on(term: Term, lower: Term) -> bool:
+    """x × g builds on x and g, and x² on x."""
+    return len(lower) < len(term) and lower[0] in term and Counter(lower) < Counter(term)

@@ -34,6 +34,7 @@ SETTINGS = {
     "marginal_means": [["g"], ["h"], []],
     "contrasts": [[{"factor": "g"}], [{"factor": "g", "first": ["p"], "second": ["r"]}], []],
     "compare_with": [["a"], ["a", "b", "g"], None],
+    "searched_among": [[], ["a", "b", ["a", "b"]], [["a", "a"]]],
     "limits": [{"y1": [11, 15]}, {"y1": [None, 13], "y2": [200, None]}, {}],
     "blocks": [[2, 3], [4, 1], []],
     "within": [{}, {"time": ["pre", "post"]}, {"side": ["left", "right"]}],

@@ -25,7 +25,7 @@ def test_any_shape_equals_nipals_in_the_whole_and_in_each_fold(seed):
     model = calibration(frame, components=count, scale=scale, weights="w" if weighted else None)
     fit = analyze(frame.assign(w=weights), model).fit
     assert fit.coefficients == pytest.approx(Nipals(x, y, count, scale, weights).coefficients, rel=1e-6, abs=1e-8)
-    errors = left_out_errors(x, y, np.arange(rows) % 10, count, scale=scale, weights=weights)
+    errors = left_out_errors(x, y, fit.validation.folds.of_rows, count, scale=scale, weights=weights)
     assert fit.out_of_sample_errors() == pytest.approx(errors.T, abs=1e-6)
     assert fit.covariance() == pytest.approx((errors.T * weights) @ errors / rows, rel=1e-6)
     assert fit.validation.squared_errors[count] == pytest.approx(weights @ errors**2, rel=1e-6)

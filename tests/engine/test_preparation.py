@@ -164,6 +164,7 @@ def naming_columns(y, x, g, w, t, lot):
         marginal_means=[g],
         contrasts=[{"factor": g}],
         compare_with=[x, g],
+        searched_among=[x, g, [x, x, g]],
         limits={y: [0, 12]},
     )
 
@@ -180,6 +181,7 @@ def test_every_key_that_names_a_column_follows_a_rename(tmp_path):
         "test_at",
         "blocks",
         "within",
+        *("method", "components", "scale", "folds"),
     }
     model = naming_columns(*old)
     assert {key for key, value in vars(model).items() if value == getattr(Model(), key)} == naming_none

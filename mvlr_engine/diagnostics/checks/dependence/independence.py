@@ -15,8 +15,10 @@ from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.inference.errors.units import unit_count
 from mvlr_engine.preparation.follow import with_rows
 from mvlr_engine.preparation.remedy import Remedy, adding_terms
+from mvlr_engine.support.caching import cached_per
 
 
+@cached_per("standard_errors", "within")
 def judge_independence(whole: Fit) -> Finding:
     fit, errors = whole.checked(), errors_of(whole)
     require_residuals(fit)
