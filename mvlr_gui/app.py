@@ -4,6 +4,7 @@ import argparse
 import gc
 import logging
 import os
+import signal
 import sys
 from contextlib import suppress
 from functools import partial
@@ -11,7 +12,8 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from mvlr_engine.support.distributions import special
@@ -26,11 +28,29 @@ SWITCH_INTERVAL_S = 0.0005
 WARM_UP_DELAY_MS = 100
 
 
+class Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """macOS tells the running app of a double-clicked file, where other systems start another."""
+        if isinstance(event, QFileOpenEvent) and event.file():
+            open_in_free_window(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def open_in_free_window(path: Path) -> None:
+    documents = ((window, window.document) for window in MainWindow.open_windows)
+    free = (window for window, document in documents if not (document.history or document.jobs.is_busy(Lane.ANALYSIS)))
+    (next(free, None) or new_window()).files.open(path)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="mvlr", description="Multivariate linear regression by point and click.")
     parser.add_argument("file", nargs="?", type=Path, help="a spreadsheet, or a saved project")
     parser.add_argument("--version", action="version", version=f"MvLR {VERSION}")
     file = parser.parse_args().file
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # Qt's loop would swallow Ctrl+C. Unsaved work has its recovery copy, which the next start offers.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = start_application()
     sys.excepthook = show_unexpected
     window = new_window()
@@ -46,7 +66,7 @@ def start_application() -> QApplication:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     shield_overrides()
     qInstallMessageHandler(_exit_without_display)
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     qInstallMessageHandler(None)
     app.setApplicationName("MvLR")
     app.setWindowIcon(icon("mvlr"))

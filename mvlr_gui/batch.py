@@ -1,6 +1,7 @@
 """The mvlr-batch command: a thin shell over the engine, and over the drawing for a report."""
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -72,10 +73,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail too
-        return 0 if isinstance(error, BrokenPipeError) else _refuse(f"{error.strerror}.")
+        return 0 if _is_closed_pipe(error) else _refuse(f"{error.strerror}.")
     for note in notes:  # on stderr, so that they are seen even when the tables are piped or saved
         print(f"Note: {one_line(note)}", file=sys.stderr)
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad name for a file."""
+    is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 def _refuse(message: str) -> int:

@@ -15,8 +15,9 @@ from mvlr_engine.support.arrays import Floats
 
 def doubles(array: Any) -> Floats:
     """NaN where the array is null."""
-    tensor = pa.record_batch([array], [""]).to_tensor(null_to_nan=True) if array.null_count else array.to_tensor()
-    return np.asarray(tensor.to_numpy(), np.float64).ravel()
+    if not array.null_count:
+        return np.asarray(np.from_dlpack(array), np.float64)
+    return np.asarray(pa.record_batch([array], [""]).to_tensor(null_to_nan=True).to_numpy(), np.float64).ravel()
 
 
 def text_cells(array: Any, text: Callable[[Any], str]) -> Cells:

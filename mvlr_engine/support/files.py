@@ -5,8 +5,9 @@ import os
 import secrets
 import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,8 @@ from mvlr_engine.support.notes import Refusal
 
 DRAFT_SUFFIX = ".mvlr-part"
 OWNER_ONLY = 0o600
+PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5) if sys.platform == "win32" else ()
+"""Windows replaces no open file, and a virus scanner or a sync client opens each new one for a moment."""
 
 
 @contextmanager
@@ -35,7 +38,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             _set_mode(draft, final_mode)
             if sys.platform == "win32":
                 stream.close()  # it moves no open file; elsewhere the claim lasts until the draft has gone
-            draft.replace(target)
+            _move_patiently(draft, target)
     except (OSError, MemoryError) as error:
         raise Refusal(
             f"“{path.name}” could not be written: {cause_of(error)}. Any earlier file is unchanged."
@@ -59,6 +62,18 @@ def making_folder(folder: Path) -> Iterator[None]:
         if is_new:
             with suppress(OSError):
                 folder.rmdir()
+
+
+def _move_patiently(draft: Path, target: Path) -> None:
+    for pause in PAUSES_S:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        with ExitStack() as held:
+            with suppress(PermissionError):
+                held.enter_context(draft.open("rb"))  # or another save would take it for abandoned
+            time.sleep(pause)
+    draft.replace(target)
 
 
 def _claim(draft: BinaryIO) -> bool:

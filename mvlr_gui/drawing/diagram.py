@@ -112,7 +112,8 @@ class Diagram(Drawing):
         bulge = QPointF(reach * (0.3 + 0.95 * (second - first) / (len(self._errors) - 1)), 0)
         course = QPainterPath(start)
         course.cubicTo(start + bulge, end + bulge, end)
-        course.setCachingEnabled(True)  # or each point along it measures the curve afresh
+        if hasattr(course, "setCachingEnabled"):  # from Qt 6.10
+            course.setCachingEnabled(True)  # or each point along it measures the curve afresh
         correlation = float(self.body.correlations[first, second])
         return _Link(ends, course, format_number(correlation, Style.FRACTION), correlation)
 

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import ClassVar, Self
 
 from mvlr_engine.export.report.contents import Report
 from mvlr_engine.results.figure import Figure
@@ -24,14 +24,17 @@ QT_LOCATIONS = ("QT_PLUGIN_PATH", "QT_QPA_FONTDIR")
 class RenderingProcess:
     """Starts `child.py` on entry, and waits for it only when there is something to draw."""
 
+    frozen_command: ClassVar[list[str] | None] = None
+    """A frozen program's executable would start the whole program again. One that can run the child says how."""
+
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
         self._is_ready = False
         self._failure = "a frozen program has no Python to draw with"
 
     def __enter__(self) -> Self:
-        if not getattr(sys, "frozen", False):  # its executable would start the whole program again
-            command = [sys.executable, "-P", "-m", "mvlr_gui.drawing.child"]
+        with_python = [sys.executable, "-P", "-m", "mvlr_gui.drawing.child"]
+        if command := self.frozen_command if getattr(sys, "frozen", False) else with_python:
             pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
             try:
                 self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=_environment())

@@ -3,6 +3,7 @@
 import json
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -68,7 +69,8 @@ class RecoveryCopy:
             stream.write(encoded(state | work_json(study)))
         for earlier in self.folder.glob("*.mvlr"):
             if earlier.name != self._written[1]:
-                earlier.unlink()
+                with suppress(OSError):  # a virus scanner may have it; the next write tries again
+                    earlier.unlink()
 
     def name(self) -> str:
         return str(self._state()["name"])

@@ -1,13 +1,19 @@
-"""Noticing that the open spreadsheet has been saved again by another program."""
+"""Noticing that the open spreadsheet has been saved again by another program.
+
+It looks at the file now and then. To be told instead would hold its folder open, so that on Windows no folder above it
+could be renamed or moved; and many shared drives tell nobody.
+"""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
+from threading import Thread
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from mvlr_engine.support.stamp import Stamp, stamp_of
 
-QUIET_MS = 600
+INTERVAL_MS = 500
 
 
 class Watcher(QObject):
@@ -18,29 +24,36 @@ class Watcher(QObject):
         super().__init__(parent)
         self._is_busy = is_busy
         self._path: Path | None = None
-        self._stamp: Stamp | None = None
-        self._system = QFileSystemWatcher(self)
-        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)  # a save is many writes
-        self._quiet.timeout.connect(self._look)
-        self._system.fileChanged.connect(lambda: self._quiet.start())
-        self._system.directoryChanged.connect(lambda: self._quiet.start())
+        self._reported: Stamp | None = None
+        self._last_seen: Stamp | None = None
+        self._look: Future[Stamp | None] | None = None
+        self._timer = QTimer(self, interval=INTERVAL_MS)
+        self._timer.timeout.connect(self._look_again)
 
     def watch(self, path: Path | None) -> None:
         if path != self._path:
-            self._path = path
-            self._stamp = self._renew()
+            self._path, self._look = path, None
+            self._reported = self._last_seen = stamp_of(path)
+            if path:
+                self._timer.start()
+            else:
+                self._timer.stop()
 
-    def _look(self) -> None:
-        if self._is_busy():
-            self._quiet.start()
-        elif (stamp := self._renew()) not in (None, self._stamp):
-            self._stamp = stamp
+    def _look_again(self) -> None:
+        if self._look is None or self._look.done():
+            earlier, self._look = self._look, _stamp_in_background(self._path)
+            if earlier:
+                self._consider(earlier.result())
+
+    def _consider(self, stamp: Stamp | None) -> None:
+        is_settled, self._last_seen = stamp == self._last_seen, stamp  # a save is many writes
+        if is_settled and stamp not in (None, self._reported) and not self._is_busy():
+            self._reported = stamp
             self.changed.emit()
 
-    def _renew(self) -> Stamp | None:
-        """Spreadsheet programs save by replacing the file, which ends a watch on it; so its folder is watched too."""
-        if watched := self._system.files() + self._system.directories():
-            self._system.removePaths(watched)
-        if self._path is not None:
-            self._system.addPaths([str(self._path), str(self._path.parent)])
-        return stamp_of(self._path)
+
+def _stamp_in_background(path: Path | None) -> Future[Stamp | None]:
+    """A shared drive that has gone away can take a minute to say so. Neither the window nor quitting waits for it."""
+    stamp: Future[Stamp | None] = Future()
+    Thread(target=lambda: stamp.set_result(stamp_of(path)), daemon=True).start()
+    return stamp

@@ -147,7 +147,6 @@ def test_names_survive_an_ascii_locale():
     assert "größe" in run.stdout.decode()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
 def test_a_closed_pipe_is_not_an_error():
     reader, writer = os.pipe()
     os.close(reader)

@@ -74,7 +74,7 @@ def _concatenated(lines: Strings) -> Any:
 
 
 def _array(values: NDArray[Any]) -> Any:
-    return pa.Array.from_dlpack(values.copy())  # Arrow takes only contiguous numbers
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values.copy())])
 
 
 def _where_finite(values: NDArray[Any], array: Any) -> Any:
@@ -83,7 +83,6 @@ def _where_finite(values: NDArray[Any], array: Any) -> Any:
 
 
 def _strings(texts: Sequence[str]) -> Strings:
-    """From buffers, because DLPack carries only numbers."""
     encoded = [text.encode(errors="replace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]

@@ -1,4 +1,4 @@
-"""Small xls and xlsb workbooks, written record by record from the formats' specifications."""
+"""Small ods, xls and xlsb workbooks, written record by record from the formats' specifications."""
 
 import struct
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -8,6 +8,20 @@ LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 def _texts(rows):
     return [cell for row in rows for cell in row if isinstance(cell, str)]
+
+
+def open_document(path, rows, more=""):
+    def cell(value):
+        kind = 'string"' if isinstance(value, str) else f'float" office:value="{value}"'
+        return f'<table:table-cell office:value-type="{kind}><text:p>{value}</text:p></table:table-cell>'
+
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    content = f'<office:spreadsheet><table:table table:name="S">{table}{more}</table:table></office:spreadsheet>'
+    with ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", content)
+    return path
 
 
 def xlsb(path, rows, merged=()):

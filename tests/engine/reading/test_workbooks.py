@@ -7,7 +7,7 @@ import pytest
 
 from mvlr_engine.reading import ImportSettings, load, read
 from mvlr_engine.support.notes import Refusal
-from tests.engine.reading.binary_workbooks import xls, xlsb
+from tests.engine.reading.binary_workbooks import open_document, xls, xlsb
 from tests.engine.reading.cells import cells, said, table
 
 ROWS = [["x", "y"], [1.5, 10], [2.5, 30], [4.5, 20]]
@@ -33,17 +33,7 @@ def rewrite(path, member, change):
 
 
 def ods(path, more=""):
-    def cell(value):
-        kind = 'string"' if isinstance(value, str) else f'float" office:value="{value}"'
-        return f'<table:table-cell office:value-type="{kind}><text:p>{value}</text:p></table:table-cell>'
-
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
-    content = f'<office:spreadsheet><table:table table:name="S">{rows}{more}</table:table></office:spreadsheet>'
-    with ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", content)
-    return path
+    return open_document(path, ROWS, more)
 
 
 @pytest.mark.parametrize("date_1904", [False, True])
