@@ -54,7 +54,9 @@ class Basis:
     def undone(self, transformed: Floats) -> Floats:
         """`transformed`·T⁻¹. Where columns are only shifted, T⁻¹ is known without inverting."""
         if len(self.replaced):
-            return transformed @ np.linalg.inv(self.matrix)
+            used, undone = transformed.any(axis=1), np.zeros_like(transformed)
+            undone[used] = np.linalg.solve(self.matrix.T, transformed[used].T).T
+            return undone
         return transformed + np.outer(transformed[:, 0], self.shift)
 
     def apply(self, block: Floats) -> Floats:
@@ -168,13 +170,15 @@ def _all_columns(unit: Floats, tolerance: Floats) -> _Attempt | None:
 
 
 def _column_by_column(unit: Floats, tolerance: Floats) -> _Attempt:
-    width = len(unit)
-    upper, inverse = np.zeros((width, width)), np.zeros((width, width))
+    """It works only on the columns kept so far, which are few when the rows are."""
+    width, kept = len(unit), np.empty(0, np.intp)
+    upper, inverse, of_kept = np.zeros((3, width, width))
     unaliased, aliased, growth = np.zeros(width, bool), np.zeros(width, bool), np.zeros(width)
     for j in range(width):
         checkpoint("Finding repeated columns", j / width)
-        upper[:j, j] = along = unit[:j, j] @ inverse[:j, :j]
-        weights = inverse[:j, :j] @ along
+        k = len(kept)
+        upper[kept, j] = along = unit[kept, j] @ of_kept[:k, :k]
+        weights = of_kept[:k, :k] @ along
         noise = (1 + weights @ weights) * unit[j, j] / UNRELIABLE_GROWTH
         remains = unit[j, j] - along @ along
         if max(remains, noise) <= tolerance[j] ** 2:
@@ -183,8 +187,9 @@ def _column_by_column(unit: Floats, tolerance: Floats) -> _Attempt:
             growth[j] = np.inf
         else:
             unaliased[j], upper[j, j] = True, np.sqrt(remains)
-            inverse[:j, j], inverse[j, j] = -weights / upper[j, j], 1 / upper[j, j]
-            growth[j] = inverse[:, j] @ inverse[:, j]
+            kept, column = np.append(kept, j), np.append(-weights, 1) / upper[j, j]
+            inverse[kept, j] = of_kept[: k + 1, k] = column
+            growth[j] = column @ column
     return _Attempt(upper, inverse, unaliased, aliased, growth)
 
 
@@ -193,7 +198,9 @@ def _improved(basis: Basis, step: _Attempt, weak: Mask) -> Basis | None:
     if step.unaliased.all() and not weak.any():
         return None
     matrix, changed = basis.matrix.copy(), weak.copy()
-    matrix[:, weak] -= basis.matrix @ (step.inverse @ np.triu(step.upper, 1)[:, weak])
+    kept = step.unaliased
+    combinations = step.inverse[np.ix_(kept, kept)] @ np.triu(step.upper, 1)[np.ix_(kept, weak)]
+    matrix[:, weak] -= basis.matrix[:, kept] @ combinations
     # A column that has proved to be aliased may have been subtracted from later ones in an earlier pass.
     for j in np.flatnonzero(step.aliased)[::-1]:
         users = j + 1 + np.flatnonzero(matrix[j, j + 1 :])
