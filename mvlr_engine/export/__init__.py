@@ -160,7 +160,7 @@ def _write_bundle(bundle: Bundle, suffix: str, stream: BinaryIO, decimal_comma: 
 
         write_json(bundle, stream)
     else:
-        from mvlr_engine.export.writers.xlsx import write_xlsx
+        from mvlr_engine.export.workbook.book import write_xlsx
 
         write_xlsx(bundle, stream)
 

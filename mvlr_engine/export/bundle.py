@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.export.selection import Absent, in_reading_order, table_entries, table_or_reason
 from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.handover.calculator import Calculator
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary.record import Record, excluded_rows
 from mvlr_engine.results.table import Table, texts
@@ -24,6 +25,7 @@ class Bundle:
     title: str = ""
     headings: Mapping[str, str] = field(default_factory=dict)
     """For a workbook's contents: by id and in order, the heading that each result comes under."""
+    calculator: Calculator | Absent | None = None
 
     def in_reading_order(self) -> list[Table | Absent]:
         by_id = {result.id: result for result in self.results}

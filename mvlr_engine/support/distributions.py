@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from mvlr_engine.support.arrays import Floats
 
+DF_STEPS = 200
+
 
 def special() -> Any:
     """SciPy's special functions, loaded on first use. `scipy.stats` would take four times as long to load."""
@@ -34,7 +36,7 @@ def _for_each_distinct(quantile: Callable[[ArrayLike], Floats], df: ArrayLike) -
 def coarse_df(df: Floats) -> Floats:
     """Rounded down a little, so that thousands of tests need only a few quantiles."""
     with np.errstate(divide="ignore"):
-        return np.asarray(1 / (np.ceil(np.sqrt(1 / df) * 200) / 200) ** 2)
+        return np.asarray(1 / (np.ceil(np.sqrt(1 / df) * DF_STEPS) / DF_STEPS) ** 2)
 
 
 def chi2_tail(statistic: ArrayLike, df: ArrayLike) -> Floats:

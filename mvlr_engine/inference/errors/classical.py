@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.errors.closed_form import ClosedForm
 from mvlr_engine.inference.errors.interface import Errors, JointTest
 from mvlr_engine.inference.linear_test import WILKS, LinearHypothesis, manova
 from mvlr_engine.support.algebra import ratio, sum_of_squares
@@ -30,6 +31,9 @@ class Classical(Errors[Fit]):
         """L·V·Lᵀ ⊗ MᵀΣ̂M."""
         responses = hypothesis.combined(hypothesis.combined(fit.covariance()).T)
         return np.kron(hypothesis.directions @ hypothesis.directions.T, responses)
+
+    def closed_form(self, fit: Fit) -> ClosedForm:
+        return ClosedForm(fit.sigma())
 
     def joint_tests(self, fit: Fit, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
         """Wilks' Λ with Rao's F, which holds for any number of restrictions."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import FULL_LEVERAGE, project_weighted
+from mvlr_engine.inference.errors.closed_form import ClosedForm, symmetric_root
 from mvlr_engine.inference.errors.interface import STAGE, Errors, JointTest
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.support.algebra import ratio, sum_of_squares
@@ -56,6 +57,10 @@ class HAC(Errors[LeastSquares]):
             return [windows @ windows.T]
 
         return totals(tally, fit.n, hypothesis.effects.size, STAGE)[0]
+
+    def closed_form(self, fit: LeastSquares) -> ClosedForm | None:
+        has_lone_row = np.isnan(self.variances(fit, np.eye(fit.rank))[0]).any()
+        return None if has_lone_row else ClosedForm(fit.sigma(), roots=symmetric_root(self.effect_covariances(fit)))
 
     def _test_several(self, fit: LeastSquares, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
         return [JointTest(withheld=self.why_no_tests(fit))] * len(hypotheses)

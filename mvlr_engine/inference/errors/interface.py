@@ -8,7 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.linear_test import LinearHypothesis, error_whitener
+from mvlr_engine.inference.errors.closed_form import ClosedForm
+from mvlr_engine.inference.linear_test import LinearHypothesis, added_by, error_whitener
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import f_tail
@@ -87,6 +88,15 @@ class Errors(ABC, Generic[Fitted]):
     def describe_new(self, fit: Fitted) -> str:
         """What `new_spread` assumes, as a sentence."""
         return "A new observation is taken to have the usual spread."
+
+    def closed_form(self, fit: Fitted) -> ClosedForm | None:
+        """What gives a prediction's interval without the data, if anything does."""
+        return None
+
+    def effect_covariances(self, fit: Fitted) -> Floats:
+        """m × k × k: for each response, the covariance of its effects."""
+        every = added_by(fit, slice(0, fit.rank))
+        return np.array([self.covariance(fit, every.about(np.eye(fit.m, 1, -j))) for j in range(fit.m)])
 
     def joint_tests(self, fit: Fitted, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
         """A single restriction has the t test of its coefficient, so that the two never disagree."""

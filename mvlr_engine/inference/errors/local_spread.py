@@ -14,7 +14,7 @@ from mvlr_engine.support.sampling import spread_out
 
 def local_sigma(fit: LeastSquares, directions: Floats) -> Floats:
     """Points × responses."""
-    trends, scales = _trends(fit)
+    trends, scales = spread_trends(fit)
     return np.asarray(relative_spread(trends[:-1], directions.T).T * scales[:-1])
 
 
@@ -22,11 +22,11 @@ def local_precision(fit: LeastSquares, among: Rows, basis: Floats) -> Floats:
     """One over the variance of all the responses together, up to a constant, for some rows and their Qᵀ."""
     sqrt_weights = fit.sample.sqrt_weights()
     points = basis if sqrt_weights is None else basis / sqrt_weights[among]
-    return np.asarray(relative_spread(_trends(fit)[0][-1], points) ** -2)
+    return np.asarray(relative_spread(spread_trends(fit)[0][-1], points) ** -2)
 
 
 @cached
-def _trends(fit: LeastSquares) -> tuple[Floats, Floats]:
+def spread_trends(fit: LeastSquares) -> tuple[Floats, Floats]:
     """For each response and then for all together, c and s in spread = s·exp(c·q)."""
     some = spread_out(fit.n)
     points, (basis, residuals) = project_design(fit, some), project_weighted(fit, some)

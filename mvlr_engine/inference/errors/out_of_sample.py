@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.inference.errors.classical import Classical
+from mvlr_engine.inference.errors.closed_form import ClosedForm
 from mvlr_engine.inference.errors.interface import Errors, JointTest
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.support.arrays import Floats
@@ -41,6 +42,9 @@ class OutOfSample(Errors[PartialLeastSquares]):
 
     def new_spread(self, fit: PartialLeastSquares, directions: Floats) -> Floats:
         return np.asarray(super().new_spread(fit, directions) / np.sqrt(_typical(fit)))
+
+    def closed_form(self, fit: PartialLeastSquares) -> ClosedForm:
+        return ClosedForm(fit.sigma() / np.sqrt(_typical(fit)))
 
     def describe_new(self, fit: PartialLeastSquares) -> str:
         return "They cannot tell the model's own error from a row's, so every interval is that of a new observation."

@@ -6,8 +6,9 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.rows import FULL_LEVERAGE, inflation
+from mvlr_engine.inference.errors.closed_form import ClosedForm, DfForm, symmetric_root
 from mvlr_engine.inference.errors.interface import Errors, Fault, JointTest
-from mvlr_engine.inference.errors.local_spread import local_sigma
+from mvlr_engine.inference.errors.local_spread import local_sigma, spread_trends
 from mvlr_engine.inference.errors.sign_flip import FEWEST_UNITS, bundled, pillai_whitener, sign_flip_test
 from mvlr_engine.inference.errors.units import Units, over_units, unit_count
 from mvlr_engine.inference.linear_test import LinearHypothesis
@@ -137,6 +138,25 @@ class Sandwich(Errors[LeastSquares]):
 
     def new_spread(self, fit: LeastSquares, directions: Floats) -> Floats:
         return local_sigma(fit, directions)
+
+    def closed_form(self, fit: LeastSquares) -> ClosedForm | None:
+        """tr Γ and tr Γ², as in `_variances`, are linear and quadratic in the products of a direction's entries."""
+        k = fit.rank
+
+        def tally(units: Units) -> list[Floats]:
+            pairs, scale = units.basis[:, None] * units.basis, inflation(units.leverage, self.power)
+            parts = (scale**2 * (1 - units.leverage), scale**2 * units.leverage, scale)
+            diagonal, fitted, reach = (units.sums(pairs.reshape(k * k, -1) * each) for each in parts)
+            lone = np.array([np.count_nonzero(units.leverage >= FULL_LEVERAGE)], float)
+            return [lone, diagonal.sum(axis=1), diagonal @ diagonal.T - fitted @ fitted.T, reach @ reach.T]
+
+        lone, trace, squares, reach = added_up(over_units(fit, tally, 4 * k * k))
+        if lone.any() or not _has_exact_df(fit):
+            return None
+        reach = reach.reshape(k, k, k, k).transpose(0, 2, 1, 3).reshape(k * k, -1)
+        trends, scales = spread_trends(fit)
+        df = DfForm.of(trace, squares + reach @ reach.T)
+        return ClosedForm(scales[:-1], trends[:-1].T, symmetric_root(self.effect_covariances(fit)), df)
 
     def describe_new(self, fit: LeastSquares) -> str:
         return "A new observation's spread follows the trend in the residuals' size with the predictors."

@@ -26,8 +26,7 @@ def mean_variances(fit: Fit, points: int) -> Variances:
     errors = errors_of(fit)
     if errors.is_classical or not fit.df or not fit.rank:
         return partial(Classical().variances, fit)
-    rows = min(fit.n, unit_count(fit) * fit.rank)
-    if not fit.is_tested or (rows <= FEW_ROWS and points * rows * fit.rank * (fit.rank + fit.m) <= MOST_WORK):
+    if has_exact_variances(fit, points):
         return partial(errors.variances, fit)
     covariances, noise = _of_effects(fit)
 
@@ -39,10 +38,16 @@ def mean_variances(fit: Fit, points: int) -> Variances:
     return variances
 
 
+def has_exact_variances(fit: Fit, points: int) -> bool:
+    if errors_of(fit).is_classical or not fit.is_tested:
+        return True
+    rows = min(fit.n, unit_count(fit) * fit.rank)
+    return rows <= FEW_ROWS and points * rows * fit.rank * (fit.rank + fit.m) <= MOST_WORK
+
+
 @cached_per("standard_errors")
 def _of_effects(fit: Fit) -> tuple[Floats, Floats]:
     """Each response's covariance of the effects, and 1/df of each effect."""
     errors, every = errors_of(fit), added_by(fit, slice(0, fit.rank))
-    covariances = np.array([errors.covariance(fit, every.about(np.eye(fit.m, 1, -j))) for j in range(fit.m)])
     df = np.broadcast_to(errors.variances(fit, every.directions)[1], (fit.rank, fit.m))
-    return covariances, np.nan_to_num(1 / df, nan=1)
+    return errors.effect_covariances(fit), np.nan_to_num(1 / df, nan=1)

@@ -121,7 +121,7 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
 
 def _beyond_the_data(fit: Fit, data: Dataset, rows: slice | Indices, leverage: Floats) -> Iterator[tuple[Mask, str]]:
     """The points that extrapolate in each way. The plainest comes last."""
-    yield leverage > _largest_leverage(fit) * (1 + 1e-9), HIDDEN_EXTRAPOLATION
+    yield leverage > leverage_limit(fit), HIDDEN_EXTRAPOLATION
     for each in reversed(inputs(fit)):
         if not each.levels and each.name in data:
             cells = convert(data[each.name], each.kind).values[rows]
@@ -167,10 +167,11 @@ def _weights(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Floa
 
 
 @cached
-def _largest_leverage(fit: Fit) -> float:
-    """Of a row of weight 1."""
+def leverage_limit(fit: Fit) -> float:
+    """The largest of any fitted row, taken with weight 1, and a little for rounding."""
     blocks = row_blocks(fit.n, fit.xy.width)
-    return max(in_parallel(lambda span: float(sum_of_squares(project_design(fit, span)).max()), blocks, "Predicting"))
+    found = in_parallel(lambda span: float(sum_of_squares(project_design(fit, span)).max()), blocks, "Predicting")
+    return max(found) * (1 + 1e-9)
 
 
 @cached

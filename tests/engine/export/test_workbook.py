@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -7,7 +8,7 @@ import pytest
 
 from mvlr_engine import Model, __version__, analyze, export, read
 from mvlr_engine.export import bundle, selection
-from mvlr_engine.export.writers import xlsx
+from mvlr_engine.export.workbook import book as xlsx
 from mvlr_engine.formatting import Style
 from mvlr_engine.preparation.edits import ExcludeRows
 from mvlr_engine.results.section import Section
@@ -72,6 +73,15 @@ def test_a_long_table_continues_on_the_next_sheet(monkeypatch, tmp_path):
     assert book.sheetnames == ["Long", "Long (2)", "Long (3)"]
     assert [cell for sheet in book for (cell,) in sheet.values if isinstance(cell, int)] == list(range(25))
     assert {sheet["A1"].value for sheet in book} == {"v"}
+
+
+@pytest.mark.parametrize(("rows", "is_zip64"), [(1000, False), (3000, True)])
+def test_zip64_is_only_for_a_sheet_that_needs_it(rows, is_zip64, monkeypatch, tmp_path):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 100_000)
+    export.save_table(Table((numbers("v", "v", range(rows)),)), tmp_path / "t.xlsx")
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as archive:
+        assert any(each.extract_version >= zipfile.ZIP64_VERSION for each in archive.infolist()) is is_zip64
+    assert [cell for (cell,) in openpyxl.load_workbook(tmp_path / "t.xlsx").active.values][1:] == list(range(rows))
 
 
 def test_a_table_as_long_as_big_data_must_be_asked_for_except_in_json(analysis, monkeypatch, tmp_path):

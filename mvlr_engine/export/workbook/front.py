@@ -7,7 +7,8 @@ from typing import Any
 
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.selection import Absent
-from mvlr_engine.export.writers.xlsx_cells import row_height
+from mvlr_engine.export.workbook.calculator import CALCULATOR
+from mvlr_engine.export.workbook.cells import row_height
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.text import one_line
 
@@ -32,6 +33,10 @@ def add_contents(book: Any, bundle: Bundle, sheets: Sequence[Sheet]) -> None:
     add = _two_columns(book, CONTENTS)
     add(CONTENTS, bundle.title, bold=True)
     add(ABOUT, "The data, the model, and the rows that were left out", link=True)
+    if isinstance(bundle.calculator, Absent):
+        add(CALCULATOR, f"Not included. {bundle.calculator.reason}")
+    elif bundle.calculator:
+        add(CALCULATOR, "Type any settings, and see the predictions", link=True)
     for heading, results in groupby(bundle.in_reading_order(), lambda result: bundle.headings[result.id]):
         add("", "")
         add(heading, "", bold=True)

@@ -7,16 +7,18 @@ million rows, so each body is streamed into the archive in place of a marker row
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import xlsxwriter
 
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.report.printed_table import printed_width
-from mvlr_engine.export.writers.xlsx_cells import WIDEST_COLUMN, CellStyles, write_body
-from mvlr_engine.export.writers.xlsx_front import ABOUT, CONTENTS, Sheet, add_about, add_contents
+from mvlr_engine.export.workbook.calculator import CALCULATOR, WORKINGS, add_calculator
+from mvlr_engine.export.workbook.cells import WIDEST_COLUMN, CellStyles, write_body
+from mvlr_engine.export.workbook.front import ABOUT, CONTENTS, Sheet, add_about, add_contents
 from mvlr_engine.formatting import Style
+from mvlr_engine.results.handover.calculator import Calculator
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal
@@ -27,7 +29,6 @@ SHEET_ROWS = 1_000_000  # Excel's limit is 1,048,576, which leaves room for the 
 MOST_COLUMNS = 16_384
 LONGEST_NAME = 31
 MEASURED_ROWS = 60
-ZIP64_CELLS = 20_000_000  # a sheet of more may pass 2 GB, which a plain zip entry cannot hold
 
 
 def write_xlsx(bundle: Bundle, stream: BinaryIO) -> None:
@@ -38,11 +39,24 @@ def write_xlsx(bundle: Bundle, stream: BinaryIO) -> None:
         styles = CellStyles(book)
         if bundle.headings:
             add_contents(book, bundle, sheets)
+        if isinstance(bundle.calculator, Calculator):
+            add_calculator(book, bundle.calculator)
         if bundle.record and not bundle.record_last:
             add_about(book, bundle)
         members = {f"xl/worksheets/sheet{_add_frame(book, sheet).index + 1}.xml": sheet for sheet in sheets}
         if bundle.record and bundle.record_last:
             add_about(book, bundle)
+    try:
+        _pack(frame, members, styles, stream, zip64=False)
+    except RuntimeError as error:  # a sheet passed 2 GB. Only then is zip64 used, since some programs cannot open it
+        if "zip64" not in str(error).lower():
+            raise
+        stream.seek(0)
+        stream.truncate()
+        _pack(frame, members, styles, stream, zip64=True)
+
+
+def _pack(frame: BinaryIO, members: Mapping[str, Sheet], styles: CellStyles, stream: BinaryIO, zip64: bool) -> None:
     with (
         zipfile.ZipFile(frame) as source,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
@@ -52,14 +66,16 @@ def write_xlsx(bundle: Bundle, stream: BinaryIO) -> None:
                 target.writestr(name, source.read(name))
                 continue
             before, after = re.split(rb'<row r="%d".*?</row>' % (len(sheet.rows) + 1), source.read(name))
-            with target.open(name, "w", force_zip64=len(sheet.rows) * len(sheet.table.fields) > ZIP64_CELLS) as member:
+            with target.open(name, "w", force_zip64=zip64) as member:
                 member.write(before)
                 write_body(sheet.table, sheet.rows, styles, member)
                 member.write(after)
 
 
 def _sheets(tables: Sequence[Table]) -> Iterator[Sheet]:
-    taken = {CONTENTS.casefold(), ABOUT.casefold(), "history"}  # Excel keeps the last for itself
+    taken = {
+        name.casefold() for name in (CONTENTS, ABOUT, CALCULATOR, WORKINGS, "History")
+    }  # Excel keeps the last for itself
     for table in tables:
         if len(table.shown_fields) > MOST_COLUMNS:
             raise Refusal(f"A sheet holds {MOST_COLUMNS:,} columns, and this table has more. Export it as CSV.")

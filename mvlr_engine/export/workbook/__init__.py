@@ -1,0 +1,1 @@
+"""A workbook: its tables, its sheets of words, and the Calculator."""

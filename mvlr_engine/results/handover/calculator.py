@@ -1,0 +1,194 @@
+"""A model's predictions as plain arithmetic, which a spreadsheet can repeat without the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.dataset import Derivation
+from mvlr_engine.diagnostics.card import qualification
+from mvlr_engine.fitting.aliasing import CANCELLED, null_space
+from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import level_text
+from mvlr_engine.inference.distances import distance_limits
+from mvlr_engine.inference.predicting.forecast import forecast, next_step
+from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, input_names
+from mvlr_engine.inference.predicting.prediction import leverage_limit
+from mvlr_engine.model import Limits, Point
+from mvlr_engine.results.handover.margins import MOST_COEFFICIENTS, Margins, has_directions, margins_of
+from mvlr_engine.results.predict.predictions import own_units
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import Refusal, counted
+
+MOST_NUMBERS = 200_000
+
+
+@dataclass(frozen=True)
+class DesignColumn:
+    """A product of powers, where each of some factors is at one level, and otherwise 0."""
+
+    name: str
+    powers: Mapping[str, int]
+    levels: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A line of the predictions: a response, or the column that it is the logarithm or root of."""
+
+    name: str
+    response: int
+    limits: Limits
+    spread: float
+    """The size of a usual error, which says how many decimals are worth showing."""
+    undoing: Derivation | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Estimability:
+    """A point can be predicted if |x·null| ≤ tolerance · sizes·|null|, as in `is_estimable`."""
+
+    null: Floats
+    norms: Floats | None
+    tolerance: float = CANCELLED
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A point is unlike the data if ‖(x − d·R)·scaling‖² passes the limit. One input out of range is then no matter."""
+
+    r_factor: Floats
+    scaling: Floats
+    limit: float
+
+
+@dataclass(frozen=True, eq=False)
+class Calculator:
+    subject: str
+    inputs: list[Input]
+    chosen: Point
+    """The settings on the Predict page, if the user has made any."""
+    weight: str | None
+    """The input that is a new observation's weight."""
+    ranged: list[str]
+    """The inputs that extrapolate outside their range."""
+    derived: dict[str, Derivation]
+    """The predictors that are made from an input, each after its source."""
+    centres: Mapping[str, float]
+    columns: list[DesignColumn]
+    responses: tuple[str, ...]
+    coefficients: Floats
+    carried: Floats | None
+    """In a series, what the last residuals add to the next row, if its weight is 1."""
+    r_inverse: Floats | None
+    leverage_limit: float
+    pattern: Pattern | None
+    estimability: Estimability | None
+    margins: Margins | None
+    level: str
+    outcomes: list[Outcome]
+    caution: str
+    notes: list[str]
+
+
+def calculator_of(fit: Fit, point: Point) -> Calculator:
+    """Raises a Refusal if the model is too large for one."""
+    design, aliased = fit.design, int(np.count_nonzero(~fit.unaliased))
+    if (size := design.width * (fit.m + aliased)) > MOST_NUMBERS:
+        cause = "its predictors repeat each other" if aliased > fit.m else "it has so many responses"
+        raise Refusal(f"A calculator holds up to {MOST_NUMBERS:,} numbers. This model needs {size:,}, as {cause}.")
+    margins, about_margins = margins_of(fit)
+    carried, is_small = _carried(fit), has_directions(fit)
+    weight = fit.model.weights if margins or carried is not None else None
+    inputs = [each for each in all_inputs(fit) if each.name in {*input_names(fit), weight}]
+    norms = np.linalg.norm(fit.r_factor, axis=0) if design.centres else None
+    limit, pattern = _extent(fit) if is_small else (np.inf, None)
+    return Calculator(
+        subject=f"A model of {counted(fit.n, 'row')} of {fit.data.name}",
+        inputs=inputs,
+        chosen=completed(fit, point) if point else {},
+        weight=weight,
+        ranged=input_names(fit),
+        derived=_derived(fit),
+        centres=design.centres,
+        columns=_columns(fit),
+        responses=fit.responses,
+        coefficients=fit.coefficients,
+        carried=carried,
+        r_inverse=fit.r_inverse if is_small else None,
+        leverage_limit=limit,
+        pattern=pattern,
+        estimability=Estimability(null_space(fit), norms) if aliased else None,
+        margins=margins,
+        level=level_text(fit.model.confidence),
+        outcomes=_outcomes(fit),
+        caution=qualification(fit),
+        notes=[about_margins, *_notes(fit, is_small)],
+    )
+
+
+def _extent(fit: Fit) -> tuple[float, Pattern | None]:
+    """The limits beyond which `predict` says that a point extrapolates."""
+    if not isinstance(fit, PartialLeastSquares):
+        return leverage_limit(fit), None
+    (along, away), scaling = distance_limits(fit) ** 2, fit.components.scaling
+    return (1 + along) / fit.r_factor[0, 0] ** 2, Pattern(fit.r_factor, scaling, away * np.count_nonzero(scaling))
+
+
+def _derived(fit: Fit) -> dict[str, Derivation]:
+    typed = set(input_names(fit))
+
+    def chain(name: str) -> list[tuple[str, Derivation]]:
+        made = fit.data[name].derivation
+        return [*chain(made.source), (name, made)] if name not in typed and made and made.source else []
+
+    return dict(step for name in fit.design.predictors for step in chain(name))
+
+
+def _columns(fit: Fit) -> list[DesignColumn]:
+    design = fit.design
+    places = {name: {level: i for i, level in enumerate(each.levels)} for name, each in design.factors.items()}
+    parts: list[tuple[Mapping[str, int], Mapping[str, int]]] = [({}, {})] if design.intercept else []
+    for block in design.blocks:
+        parts += [(block.powers, {name: places[name][cell[name]] for name in cell}) for cell in design.cells(block)]
+    return [DesignColumn(name, *part) for name, part in zip(design.names(), parts, strict=True)]
+
+
+def _carried(fit: Fit) -> Floats | None:
+    if not isinstance(fit, Autoregressive):
+        return None
+    nothing = np.zeros((1, fit.m))
+    step = np.array([next_step(fit)])
+    return np.asarray(forecast(fit, lambda _: (nothing, nothing), np.zeros((1, fit.rank)), step, np.ones(1))[0][0])
+
+
+def _outcomes(fit: Fit) -> list[Outcome]:
+    outcomes = []
+    for j, name in enumerate(fit.responses):
+        limits, sigma = fit.model.limits.get(name, (None, None)), float(fit.sigma()[j])
+        outcomes.append(Outcome(name, j, limits, sigma))
+        mean = fit.sample.observed(name).mean()
+        if restored := own_units(fit, name, np.array([*limits, mean, mean + sigma], float)):
+            low, high, centre, above = (None if np.isnan(each) else each for each in restored[1].tolist())
+            spread = above - centre if above and centre else 0.0
+            outcomes.append(Outcome(restored[0], j, (low, high), spread, fit.data[name].derivation))
+    return outcomes
+
+
+def _notes(fit: Fit, is_small: bool) -> list[str]:
+    notes = []
+    if any(own_units(fit, name, np.zeros(1)) for name in fit.responses):
+        notes.append("A median is the prediction in the column's own units: half of new results should fall below it.")
+    if isinstance(fit, Autoregressive):
+        notes.append(
+            "Each row of these data follows on from the last. The forecast for the next row starts from the last ones "
+            "fitted, and holds only for it. For any time well after that, choose the long run."
+        )
+    if not is_small:
+        notes.append(
+            f"With over {MOST_COEFFICIENTS} coefficients, this sheet checks each input against its own range, "
+            "but not whether the data ever held the inputs in that combination. MvLR's Predict page does."
+        )
+    return notes
