@@ -1,0 +1,1 @@
+"""Choosing among terms, and finding how well the choice will predict."""
