@@ -9,11 +9,20 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import features, in_memory, processes, reading, window
+from tests.benchmarks import features, in_memory, methods, processes, reading, window
 
 GROUPS = {
-    "core": in_memory.core,
+    "small": in_memory.small,
+    "tall": in_memory.tall,
+    "wide": in_memory.wide,
+    "factors": in_memory.factors,
     "everything": in_memory.everything,
+    "autoregressive": methods.autoregressive,
+    "clusters": methods.clusters,
+    "imputation": methods.imputation,
+    "bootstrap": methods.bootstrap,
+    "levels": methods.levels,
+    "scenarios": methods.scenarios,
     "csv": processes.csv,
     "xlsx": processes.xlsx,
     "text": reading.text,

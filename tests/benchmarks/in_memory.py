@@ -19,25 +19,28 @@ def our_tables(frame, model, ids=CORE):
     return [analysis.table(id) for id in ids or analysis.table_ids()]
 
 
-def core(folder):
-    for rows, predictors, responses, target, repeats in (
-        (1_000_000, 20, 10, 10, 5),
-        (20_000, 300, 100, 40, 7),
-        (200, 5, 3, 3, 200),
-    ):
-        frame, model = (
-            numeric_frame(rows, predictors, responses),
-            mvlr.Model(names("y", responses), names("x", predictors)),
-        )
-        our_tables(frame, model)
-        times = in_turn(partial(our_tables, frame, model), partial(peer.core, *peer.arrays(frame)), repeats=repeats)
-        compare(f"Core, {rows:,} × {predictors} × {responses}", *times, "statsmodels", target)
-    wide = np.random.default_rng(0).standard_normal((401, 20_000))
-    report("The cross-products of 20,000 × 401 alone, in one BLAS call", *in_turn(partial(np.dot, wide, wide.T)))
-    _factors()
+def _core(rows, predictors, responses, target, repeats):
+    frame, model = numeric_frame(rows, predictors, responses), mvlr.Model(names("y", responses), names("x", predictors))
+    our_tables(frame, model)
+    times = in_turn(partial(our_tables, frame, model), partial(peer.core, *peer.arrays(frame)), repeats=repeats)
+    compare(f"Core, {rows:,} × {predictors} × {responses}", *times, "statsmodels", target)
 
 
-def _factors(rows=500_000):
+def small(folder):
+    _core(200, 5, 3, target=10, repeats=200)
+
+
+def tall(folder):
+    _core(1_000_000, 20, 10, target=15, repeats=5)
+
+
+def wide(folder):
+    _core(20_000, 300, 100, target=25, repeats=7)
+    xy = np.random.default_rng(0).standard_normal((401, 20_000))
+    report("The cross-products of 20,000 × 401 alone, in one BLAS call", *in_turn(partial(np.dot, xy, xy.T)))
+
+
+def factors(folder, rows=500_000):
     random, frame = np.random.default_rng(1), numeric_frame(rows, 3, 4)
     frame["site"] = random.choice(names("site ", 50), rows)
     frame["shift"] = random.choice(names("shift ", 8), rows)
@@ -63,4 +66,4 @@ def everything(folder):
     frame, model = pd.read_csv(path), mvlr.Model(names("y", 10), names("x", 20))
     (ours,) = in_turn(partial(our_tables, frame, model, None), repeats=4)
     theirs = min(float(run([*R_PEER, path, "everything"])[2]) for _ in range(2))
-    compare("Every table and check, 1,000,000 × 20 × 10", ours, theirs, "R", 5)
+    compare("Every table and check, 1,000,000 × 20 × 10", ours, theirs, "R", 10)
