@@ -1,6 +1,7 @@
 """A report as a Word document, with real styles, so that the user can restyle it at a stroke."""
 
 import io
+from datetime import UTC, datetime
 from html import escape
 from typing import Any, BinaryIO
 
@@ -8,7 +9,7 @@ import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 
 from mvlr_engine.export.report.contents import Exhibit, Heading, Report
@@ -61,6 +62,9 @@ def _blank(title: str) -> Any:
     document: Any = docx.Document()
     properties, page = document.core_properties, document.sections[0]
     properties.title, properties.author, properties.comments = title[:255], "", f"Written by {PROGRAM}"
+    properties.created = properties.modified = datetime.now(UTC)
+    (mode,) = document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    mode.set(qn("w:val"), "15")  # the template is Word 2010's, which later ones open in compatibility mode
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = (page.page_width - TEXT_WIDTH) // 2
     page.top_margin = page.bottom_margin = Mm(22)

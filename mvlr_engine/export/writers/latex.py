@@ -1,16 +1,11 @@
-"""LaTeX, with booktabs tables. Our own symbols are spelled out, so pdfLaTeX needs no package for them."""
+"""LaTeX, with booktabs tables."""
 
-import re
-import unicodedata
 from textwrap import wrap
 
 from mvlr_engine.export.report.contents import Exhibit, Heading, Part, Report, table_report
 from mvlr_engine.export.report.printed_table import (
-    DIGIT_SPACE,
     GUTTER,
     PAGE_WIDTH,
-    POINT_SPACE,
-    UNBROKEN_SPACE,
     Grid,
     GridColumn,
     page_parts,
@@ -18,56 +13,15 @@ from mvlr_engine.export.report.printed_table import (
     shrinkage,
     spanners,
 )
+from mvlr_engine.export.writers.latex_letters import defining_letters, encodings, escaped, font_packages
 from mvlr_engine.results.table import Table
 
 MOST_FLOAT_ROWS = 40
-PREAMBLE = r"""\documentclass[a4paper]{article}
-\usepackage[T1]{fontenc}
-\usepackage[textwidth=6.5in,vmargin=1in]{geometry}
+PREAMBLE = r"""\usepackage[textwidth=6.5in,vmargin=1in]{geometry}
 \usepackage{booktabs,longtable}
 \setlength{\LTcapwidth}{\textwidth}
 \setlength{\LTpre}{2\bigskipamount}\setlength{\LTpost}{0pt}
 \begin{document}"""
-
-_GREEK = {
-    letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    for letter in "αβγδεζηθικλμνξπρστυφχψω"
-}
-_MATHS = {
-    **_GREEK,
-    **{letter: "\\" + _GREEK[letter.lower()][1:].title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
-    **{mark: f"{{}}^{{{plain}}}" for mark, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789-T", strict=True)},
-    **{mark: f"{{}}_{{{plain}}}" for mark, plain in zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)},
-    "−": "-",
-    "<": "<",
-    ">": ">",
-    "|": "|",
-    "×": r"\times",
-    "·": r"\cdot",
-    "±": r"\pm",
-    "√": r"\surd",
-    "≤": r"\leq",
-    "≥": r"\geq",
-    "≠": r"\neq",
-    "≈": r"\approx",
-    "→": r"\rightarrow",
-    "∞": r"\infty",
-}
-_SPELLINGS = str.maketrans(
-    {
-        **{mark: f"\\ensuremath{{{maths}}}" for mark, maths in _MATHS.items()},
-        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
-        **{mark: f"{{{mark}}}" for mark in "[]*`"},  # after \\ or a rule, these would be read as its argument
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        '"': r"\texttt{\char34}",
-        DIGIT_SPACE: r"\phantom{0}",
-        POINT_SPACE: r"\phantom{.}",
-        UNBROKEN_SPACE: "~",
-        **dict.fromkeys([*range(0x2400, 0x2420), 0xFFFD], "?"),
-    }
-)
 
 
 def latex(table: Table) -> str:
@@ -77,15 +31,19 @@ def latex(table: Table) -> str:
 def render(report: Report) -> str:
     body = "\n\n".join(filter(None, (_part(part, floats=not report.whole) for part in report.parts)))
     if not report.whole:
-        return f"% Needs \\usepackage{{booktabs{',longtable' * ('{longtable}' in body)}}}\n{body}\n"
-    return f"{PREAMBLE}\n\n{{\\Large\\noindent {_escaped(report.title)}\\par}}\n\n{body}\n\n\\end{{document}}\n"
+        needs = (f"% and, in pdfLaTeX, \\usepackage[{name},T1]{{fontenc}}\n" for name in encodings(body))
+        packages = "booktabs,longtable" if "{longtable}" in body else "booktabs"
+        return f"% Needs \\usepackage{{{packages}}}\n{''.join(needs)}{defining_letters(body)}\n"
+    body = f"{{\\Large\\noindent {escaped(report.title)}\\par}}\n\n{body}"
+    opening = f"\\documentclass[a4paper]{{article}}\n{font_packages(body)}\n{PREAMBLE}"
+    return f"{opening}\n\n{defining_letters(body)}\n\n\\end{{document}}\n"
 
 
 def _part(part: Part, floats: bool) -> str:
     if isinstance(part, str):
-        return _escaped(part)
+        return escaped(part)
     if isinstance(part, Heading):
-        return f"\\section*{{{part.text}}}"
+        return f"\\section*{{{escaped(part.text)}}}"
     if isinstance(part.body, bytes):
         return ""
     grids = page_parts(part.body)
@@ -104,11 +62,11 @@ def _part(part: Part, floats: bool) -> str:
 
 
 def _caption(exhibit: Exhibit) -> str:
-    return f"\\caption{{{_escaped(exhibit.title)}}}"
+    return f"\\caption{{{escaped(exhibit.title)}}}"
 
 
 def _small(body: str, exhibit: Exhibit) -> str:
-    words = _escaped(f"{exhibit.lead} {exhibit.note}".strip())
+    words = escaped(f"{exhibit.lead} {exhibit.note}".strip())
     note = f"\n\\par\\smallskip\\raggedright\\noindent\\textit{{Note.}} {words}\\par" if words else ""
     is_wide = not isinstance(exhibit.body, bytes) and min(map(shrinkage, page_parts(exhibit.body))) < 0.9
     size = "scriptsize" if is_wide else "footnotesize"
@@ -127,27 +85,18 @@ def _columns(grid: Grid) -> str:
 
 def _head(grid: Grid) -> str:
     def heading(column: GridColumn) -> str:
-        lines = r"\\".join(
-            map(_escaped, wrap(column.heading, round(column.width - GUTTER / 2), break_long_words=False))
-        )
+        lines = r"\\".join(map(escaped, wrap(column.heading, round(column.width - GUTTER / 2), break_long_words=False)))
         stacked = f"\\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}" if "\\\\" in lines else lines
         return f"\\textit{{{stacked}}}" if column.italic else stacked
 
-    upper = " & ".join(f"\\multicolumn{{{len(group)}}}{{c}}{{{_escaped(text)}}}" for text, group in spanners(grid))
+    upper = " & ".join(f"\\multicolumn{{{len(group)}}}{{c}}{{{escaped(text)}}}" for text, group in spanners(grid))
     upper = upper and f"{upper} \\\\\n"
     return f"\\toprule\n{upper}{{}}{' & '.join(map(heading, grid))} \\\\\n\\midrule"
 
 
 def _rows(grid: Grid) -> str:
     rows = (
-        " & ".join(f"\\textbf{{{_escaped(text)}}}" if bold else _escaped(text) for _, text, bold in row)
+        " & ".join(f"\\textbf{{{escaped(text)}}}" if bold else escaped(text) for _, text, bold in row)
         for row in rows_of(grid)
     )
     return "".join(f"{row} \\\\\n" for row in rows) + "\\bottomrule"
-
-
-def _escaped(text: str) -> str:
-    spelled = text.translate(_SPELLINGS)
-    return re.sub(r"(?:\\ensuremath\{(\\\w+)\}|(\w))\u0302", r"\\ensuremath{\\hat{\1\2}}", spelled).replace(
-        "\u0302", ""
-    )

@@ -23,7 +23,7 @@ def _blocks(part: Part) -> list[str]:
     if isinstance(part, str):
         return [_escaped(part)]
     if isinstance(part, Heading):
-        return [f"## {part.text}"]
+        return [f"## {_escaped(part.text)}"]
     if isinstance(part.body, bytes):
         return []
     rows = [

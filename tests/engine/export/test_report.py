@@ -1,5 +1,6 @@
 import struct
 import zlib
+from datetime import UTC, datetime, timedelta
 
 import docx
 import lxml.html
@@ -38,6 +39,14 @@ def wide():
     values = np.random.default_rng(2).normal(size=(60, 90))
     data = Dataset(tuple(Column(f"v{j}", Kind.NUMBER, each) for j, each in enumerate(values)), np.arange(90))
     return analyze(data, Model(data.names[:30], data.names[30:]))
+
+
+def test_a_word_file_is_of_today_and_of_the_present_word(analysis, tmp_path):
+    export.save_table(analysis.table("fit"), tmp_path / "t.docx")
+    document = docx.Document(tmp_path / "t.docx")
+    for moment in (document.core_properties.created, document.core_properties.modified):
+        assert abs(datetime.now(UTC) - moment.replace(tzinfo=UTC)) < timedelta(hours=1)
+    assert document.settings.element.xpath("//*[@w:name='compatibilityMode']/@w:val") == ["15"]
 
 
 def test_html_is_self_contained_and_has_every_picture(analysis, pictures):
