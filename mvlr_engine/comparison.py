@@ -54,6 +54,8 @@ class Comparison:
             found[id] = "Do the effects differ by group?", partial(differences.group_differences, family)
         if differences.pairs_with_other_terms(sides):
             found["nested_tests"] = "Do the added terms matter?", partial(differences.nested_tests, sides)
+        if not all(side.fit.is_tested for side in sides):  # the others have standard errors and tests
+            return found | {"analyses_fit": ("R² side by side", partial(columns.explained, sides))}
         return found | {
             "analyses_coefficients": ("Coefficients side by side", partial(columns.coefficients, sides)),
             REGRESSION: ("Regression coefficients of each analysis", partial(columns.regression, sides)),
@@ -72,7 +74,8 @@ class Comparison:
         return {id: title for id, (title, _) in self._builders().items() if id not in _FOR_DOCUMENTS}
 
     def report_ids(self) -> list[str]:
-        return [id for id in self._builders() if id not in _FOR_THE_SCREEN]
+        gathered = _FOR_THE_SCREEN if REGRESSION in self._builders() else ()
+        return [id for id in self._builders() if id not in gathered]
 
     def table_ids(self) -> list[str]:
         return list(self._builders())

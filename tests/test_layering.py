@@ -57,7 +57,7 @@ LAYERS = {
         "refit",
     ],
     "mvlr_engine.inference": [
-        "collinearity distances linear_test natural standardised",
+        "collinearity distances importance linear_test natural standardised",
         "canonical errors hypotheses",
         "coefficients predicting terms",
         "blocks comparison follow_ups selection",
@@ -66,7 +66,7 @@ LAYERS = {
     "mvlr_engine.diagnostics": ["statistics", "checks", "card"],
     "mvlr_engine.model": ["arrangement values", "questions terms", "naming", "specification"],
     "mvlr_engine.preparation": [
-        "conditions repeated scores terms",
+        "conditions repeated scores spectra terms",
         "derive",
         "additions reshape",
         "edits guesses",
@@ -77,6 +77,7 @@ LAYERS = {
         "long_data remedies verdicts",
         "collinearity equal_covariance missing_data wild_cells",
         "dependence unusual",
+        "pls",
         "new_rows",
         "form sample_size",
         "normality",
@@ -92,6 +93,7 @@ LAYERS = {
         "entry",
         "common",
         "data coefficients covariance residuals repeated tests predict working",
+        "pls",
         "summary",
         "handover paper script",
         "side_by_side",

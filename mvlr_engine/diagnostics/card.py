@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mvlr_engine.diagnostics.checks.collinearity import judge_collinearity
 from mvlr_engine.diagnostics.checks.dependence.independence import judge_independence
@@ -9,6 +10,9 @@ from mvlr_engine.diagnostics.checks.equal_covariance import judge_equal_covarian
 from mvlr_engine.diagnostics.checks.form.linearity import judge_linearity
 from mvlr_engine.diagnostics.checks.missing_data import has_blanks, judge_missing_data
 from mvlr_engine.diagnostics.checks.normality import judge_normality
+from mvlr_engine.diagnostics.checks.pls.independence import judge_left_out_rows
+from mvlr_engine.diagnostics.checks.pls.rows import judge_enough_rows, judge_rows
+from mvlr_engine.diagnostics.checks.pls.shape import judge_bend, judge_spread
 from mvlr_engine.diagnostics.checks.sample_size import judge_sample_size
 from mvlr_engine.diagnostics.checks.unusual import judge_unusual_rows
 from mvlr_engine.diagnostics.checks.verdicts import VERDICT_NAMES, Finding, Verdict
@@ -104,19 +108,34 @@ _QUESTIONS = (
         arises=has_blanks,
     ),
 )
+_OF_PLS: dict[str, Callable[[Any], Finding]] = {
+    "independence": judge_left_out_rows,
+    "normality": judge_normality,
+    "equal_covariance": judge_spread,
+    "linearity": judge_bend,
+    "unusual_rows": judge_rows,
+    "sample_size": judge_enough_rows,
+    "missing_data": judge_missing_data,
+}
+"""Predictors that repeat each other are no fault there."""
 _CURED_FIRST = ("independence", "linearity", "equal_covariance", "unusual_rows", "normality", "missing_data")
 """Each of these faults can trip the later checks."""
 
 
+def _questions(fit: Fit) -> tuple[_Question, ...]:
+    if fit.is_tested:
+        return _QUESTIONS
+    return tuple(replace(each, judge=_OF_PLS[each.id]) for each in _QUESTIONS if each.id in _OF_PLS)
+
+
 def check_titles(fit: Fit) -> list[str]:
     """Of the checks that are worth a chip. Quick."""
-    return [question.title for question in _QUESTIONS if question.arises(fit)]
+    return [question.title for question in _questions(fit) if question.arises(fit)]
 
 
 @cached_per("standard_errors", "within")
 def report_card(fit: Fit) -> tuple[Check, ...]:
-    findings = [question.finding(fit) for question in _QUESTIONS]
-    asked = list(zip(_QUESTIONS, findings, strict=True))
+    asked = [(question, question.finding(fit)) for question in _questions(fit)]
     faking = [question for question, found in asked if found.fakes_others and found.verdict is Verdict.PROBLEM]
     # A wild cell can fake dependence too, and is the later question.
     first = faking[-1] if faking else None

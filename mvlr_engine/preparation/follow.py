@@ -37,7 +37,8 @@ def with_predictors(model: Model, names: Sequence[str]) -> Model:
     """Main effects go before products, so that Type I tests and aliasing take them first."""
     model = without(model, [name for name in names if name in model.responses])
     place = max((i + 1 for i, term in enumerate(model.terms) if len(term) == 1), default=0)
-    fresh = [(name,) for name in names if (name,) not in model.terms]
+    present = set(model.terms)
+    fresh = [(name,) for name in names if (name,) not in present]
     return model.changed(terms=[*model.terms[:place], *fresh, *model.terms[place:]])
 
 
@@ -51,13 +52,23 @@ def with_rows(model: Model, **keys: object) -> Model:
     return plain
 
 
+def with_method(model: Model, method: str) -> Model:
+    """Options that partial least squares does not go with give way."""
+    if method != "pls":
+        return model.changed(method=method)
+    plain = {"intercept": True, "standard_errors": "classical", "missing": "drop", "within": None}
+    return model.changed(method=method, autoregressive=bool(model.autoregressive), **plain)
+
+
 def gave_way(before: Model, after: Model) -> str:
-    """A sentence on what `with_rows` had to give up, if anything."""
-    if (before.autoregressive, before.cluster_by) == (after.autoregressive, after.cluster_by):
+    """A sentence on what `with_rows` or `with_method` had to give up, if anything."""
+    if all(getattr(before, key) == getattr(after, key) for key in ("autoregressive", "cluster_by", "method")):
         return ""
     lost = [f"{before.standard_errors} errors"] if before.standard_errors != after.standard_errors else []
     lost += ["imputed values"] if before.missing != after.missing else []
-    return f"This does not go with {listed(lost)}, which are now off." if lost else ""
+    lost += ["repeated measures"] if before.within and not after.within else []
+    sentences = [f"This does not go with {listed(lost)}, which are now off."] if lost else []
+    return " ".join([*sentences, *(["It needs an intercept."] if after.intercept > before.intercept else [])])
 
 
 def substituted(model: Model, old: str, new: str) -> Model:

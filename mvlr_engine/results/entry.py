@@ -81,6 +81,9 @@ class Entry(Generic[Result]):
     in_every_bundle: Callable[[Fit], object] = lambda fit: False
     """Whether no workbook or folder of this fit's tables would be honest without it."""
 
+    build_pls: Callable[..., Result] | None = None
+    """Takes the place of `build` and `preview` for partial least squares, and gets that fit whatever `needs` says."""
+
     def is_for(self, fit: Fit) -> bool:
         return (self.needs in (Needs.ANY_FIT, Needs.RESIDUALS) or isinstance(fit, LeastSquares)) and bool(
             self.applies(fit)
@@ -88,6 +91,9 @@ class Entry(Generic[Result]):
 
     def compute(self, fit: Fit, choices: Sequence[str], at: Point | None = None, early: bool = False) -> Result:
         chosen = {option.key: choice for option, choice in zip(self.options, choices, strict=True)}
+        if self.build_pls and not fit.is_tested:
+            own = self.build_pls(fit, **chosen)
+            return replace(own, id=self.id, title=own.title or self.title)
         subject = fit.checked() if self.needs is Needs.RESIDUALS else fit
         build = self.preview if early and self.preview else self.build
         result: Result = build(subject, **chosen, **({"at": at} if self.at_point else {}))

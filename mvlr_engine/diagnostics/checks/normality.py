@@ -54,6 +54,9 @@ def judge_normality(whole: Fit) -> Finding:
         logs(fit, [fit.responses[j] for j in responses if found.skewness[j] > 0]),
         review(fit, outliers),
     )
+    if not whole.is_tested:
+        message = f"{statement}, so prediction intervals may be off."
+        return Finding(Verdict.CAUTION, message, (*transforms, *reviews))
     errors, enough = errors_of(whole), fit.n >= max(ROWS_THAT_FORGIVE, FOR_EACH_COEFFICIENT * fit.rank)
     if Fault.NOT_NORMAL in errors.allows_for and _is_skewed_and_uneven(fit):
         message = f"{statement}. With unequal spread as well, even {errors.name} errors find effects too often."

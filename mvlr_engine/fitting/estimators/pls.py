@@ -10,7 +10,7 @@ from mvlr_engine.fitting.estimators.least_squares import least_squares
 from mvlr_engine.fitting.estimators.pls_components import Components
 from mvlr_engine.fitting.estimators.pls_folds import Condensed, counts_chosen_without, for_every_row, sober_count
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.folds import Folds, folds_of
+from mvlr_engine.fitting.folds import Folds, folds_of, rows_stand_alone
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Mask
@@ -48,6 +48,7 @@ class PartialLeastSquares(Fit):
     of_errors: LeastSquares
     """The out-of-sample errors about their mean."""
     totals: Floats
+    """The sum of squares of each column of [X Y] about its mean."""
     error_df: int
 
     def checked(self) -> LeastSquares:
@@ -69,7 +70,7 @@ class PartialLeastSquares(Fit):
         return None if self.of_errors.whitener() is None else super().whitener()
 
     def total_squares(self) -> Floats:
-        return self.totals
+        return self.totals[self.design.width :]
 
 
 def partial_least_squares(sample: Sample, design: Design) -> PartialLeastSquares:
@@ -84,10 +85,10 @@ def partial_least_squares(sample: Sample, design: Design) -> PartialLeastSquares
     count = min(model.components or suggested, int(whole.weights.any(axis=1).sum()))
     counts = np.full(folds.count, count) if model.components else counts_chosen_without(rows, sizes, tried)
 
-    totals = whole.first(0).squared_errors(rows.block)[0]
+    totals = sum_of_squares(whole.centred(rows.block).T)
     found, others = whole.first(count).moved(rows.shift), [each.moved(rows.shift) for each in others]
     judged = [each.first(chosen) for each, chosen in zip(others, counts, strict=True)]
-    errors = for_every_row(lambda fold, block: judged[fold].errors(block), len(totals), xy, folds)
+    errors = for_every_row(lambda fold, block: judged[fold].errors(block), len(model.responses), xy, folds)
     validation = CrossValidation(folds, squared_errors, suggested, tuple(each.first(count) for each in others), errors)
     of_errors, df = _about_their_mean(sample, errors), _worth(sample, folds, errors)
     factor = np.linalg.qr(np.vstack([of_errors.effects, of_errors.sscp_factor]), "r") * np.sqrt(df / sample.size)
@@ -133,8 +134,8 @@ def _about_their_mean(sample: Sample, errors: Floats) -> LeastSquares:
 
 def _worth(sample: Sample, folds: Folds, errors: Floats) -> int:
     """Degrees of freedom: the rows, or fewer as far as whole groups or stretches of time err alike (Satterthwaite)."""
-    model, groups, roots = sample.model, sample.groups(), sample.sqrt_weights()
-    if groups is None and not (model.order_by or model.autoregressive):
+    groups, roots = sample.groups(), sample.sqrt_weights()
+    if rows_stand_alone(sample) or (groups is None and not (sample.model.autoregressive or sample.model.order_by)):
         return sample.size
     units = folds.of_rows if groups is None else groups
     sizes = np.bincount(units)

@@ -30,7 +30,7 @@ def equations(fit: Fit) -> Table:
     )
     fields = (
         texts("equation", "Equation", written),
-        numbers("r2", "R²", goodness_of_fit(fit).r2, Style.FRACTION, R2_HELP),
+        numbers("r2", "R²", goodness_of_fit(fit).r2, Style.FRACTION, R2_HELP, shown=fit.is_tested),
     )
     indicators = ["A term such as g[b] is 1 where g is b, and 0 elsewhere."] if fit.design.factors else []
     natural = ["The equations are in natural units: put in each number as it is."] if fit.design.centres else []

@@ -12,8 +12,7 @@ from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, repeated
-from mvlr_engine.results.common.options import fixed
-from mvlr_engine.results.entry import AnyEntry, Entry
+from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Figure, Heatmap
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
@@ -26,6 +25,12 @@ NEGLIGIBLE_CORRELATION = 0.1
 def is_tested(fit: Fit) -> bool:
     """The tests of Σ are classical, so they are left out beside other errors, and while no test can be trusted."""
     return errors_of(fit).is_classical and invalidating_problem(fit) is None
+
+
+def kind_of_residuals(fit: Fit) -> list[str]:
+    if not fit.is_tested:
+        return ["These are the errors of cross-validation."]
+    return ["These are the filtered residuals."] if fit.model.autoregressive else []
 
 
 def covariance_heatmap(fit: Fit, show: str) -> Figure:
@@ -42,7 +47,7 @@ def _heatmap(fit: Fit, show: str, tested: bool) -> Figure:
     footnotes = (
         "Shading shows the correlation, so that responses in large units do not wash out the rest.",
         *(["* The correlation differs from 0 (t test, Holm-adjusted over the pairs)."] if marked.any() else []),
-        *(["These are the filtered residuals."] if fit.model.autoregressive else []),
+        *kind_of_residuals(fit),
     )
     body = Heatmap(fit.responses, fit.responses, values, fit.correlation(), "Correlation", style, marked)
     return Figure(body, footnotes, lead=_is_diagonal(fit) if tested else "", title=TITLES[show])
@@ -78,16 +83,24 @@ def residual_covariance(fit: Fit) -> Table:
     fields = (
         texts("row", "Response", repeated(fit.responses, fit.m)),
         texts("column", "With", cycled(fit.responses, fit.m)),
-        numbers("sscp", "SSCP", fit.sscp(), help="The sum of squares, or of cross-products, of the residuals."),
+        numbers(
+            "sscp",
+            "SSCP",
+            fit.sscp() if fit.is_tested else fit.covariance() * fit.n,
+            help="The sum of squares, or of cross-products, of the residuals.",
+            shown=fit.is_tested,
+        ),
         numbers("covariance", "Covariance", fit.covariance(), help="SSCP divided by the residual degrees of freedom."),
         numbers(
             "correlation", "Correlation", fit.correlation(), Style.FRACTION, "How closely the residuals move together."
         ),
     )
+    if not fit.is_tested:
+        return Table(fields, ("Σ̂ is the mean square, or cross-product, of the errors of cross-validation.",))
     return Table(fields, (f"Σ̂ = SSCP divided by {counted(fit.df, 'degree')} of freedom.",))
 
 
-_HERE, _SHOW = Section.COVARIANCE, (fixed("show", "Show", list(TITLES)),)
+_HERE, _SHOW = Section.COVARIANCE, (Option("show", "Show", lambda fit: list(TITLES)[: None if fit.is_tested else 2]),)
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry(
         "covariance_heatmap",

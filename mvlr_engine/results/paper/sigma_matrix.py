@@ -9,7 +9,7 @@ from mvlr_engine.formatting import Style
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.fields import matrix_fields
 from mvlr_engine.results.common.remarks import singular_error
-from mvlr_engine.results.covariance.sigma import bartlett_text, is_tested
+from mvlr_engine.results.covariance.sigma import bartlett_text, is_tested, kind_of_residuals
 from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
@@ -25,7 +25,7 @@ def sigma_matrix(fit: Fit) -> Table:
     footnotes = (
         *(["Variances are on the diagonal, covariances below it, and correlations above."] if fit.m > 1 else []),
         *([f"For the hypothesis of no correlation, {test}."] if test else []),
-        *(["These are the filtered residuals."] if fit.model.autoregressive else []),
+        *kind_of_residuals(fit),
     )
     return Table((corner, *columns), footnotes, title="" if fit.m > 1 else "Residual variance")
 

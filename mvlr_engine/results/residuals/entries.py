@@ -32,7 +32,11 @@ def checks(fit: Fit) -> Table:
         texts("message", "Finding", [check.message for check in card]),
     )
     remedies = {remedy.label: remedy for check in card for remedy in check.remedies}
-    footnote = "A verdict weighs the size of a departure as well as its p, and allows for the number of tests."
+    footnote = (
+        "A verdict weighs the size of a departure as well as its p, and allows for the number of tests."
+        if fit.is_tested
+        else fit.checked_as
+    )
     return Table(
         fields, (footnote,), tuple(remedies.values()), lead=" ".join(warning(fit).sentences) or qualification(fit)
     )

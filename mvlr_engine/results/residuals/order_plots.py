@@ -95,12 +95,14 @@ def residual_order(fit: Fit, show: str, responses: str, colour: str) -> Figure:
     else:
         reading = "The curve follows the local average. Runs, waves or a drift mean that rows are not independent."
     footnotes = [reading, *excluded_footnote(fit if len(excluded) else checked, at_edge=True)]
-    if show in (FILTERED, STUDENTISED) and fit.checked_as:
+    if (show in (FILTERED, STUDENTISED) or not fit.is_tested) and fit.checked_as:
         footnotes.append(fit.checked_as)
     elif checked.n < fit.n:
         footnotes.append("Only the complete rows are shown.")
     body = Panels(tuple(map(strip, shown)), share_x=True, legend=marks.legend)
-    return Figure(body, tuple(footnotes), title=TITLES.get(show, ""))
+    return Figure(
+        body, tuple(footnotes), title=TITLES.get(show, "" if fit.is_tested else "Out-of-sample errors in order")
+    )
 
 
 def t_squared_chart(fit: LeastSquares, colour: str) -> Figure:

@@ -89,7 +89,9 @@ def residual_axis(fit: Fit) -> Axis:
 
 def left_out(fit: Fit) -> tuple[Indices, Floats, Floats]:
     """The excluded rows' positions, and their plain and weighted residuals (m × rows)."""
-    if not fit.data.exclusions or (fit.model.autoregressive and isinstance(fit, LeastSquares)):  # they are not filtered
+    # The fit that the checks judge for another estimator cannot be evaluated at other rows.
+    is_derived = isinstance(fit, LeastSquares) and (fit.model.autoregressive or fit.model.method == "pls")
+    if not fit.data.exclusions or is_derived:
         return np.empty(0, np.intp), np.empty((fit.m, 0)), np.empty((fit.m, 0))
     positions, residuals = excluded_residuals(fit)
     if fit.model.weights is None:

@@ -9,11 +9,19 @@ from numpy.typing import NDArray
 
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.results.common.fields import free_key
 from mvlr_engine.results.table import Table, numbers
 
-OWN_COLUMNS = ROW, WEIGHT, GROUP, STEP, COPY = "sheet_row", "row_weight", "row_group", "time_step", "imputation"
+OWN_COLUMNS = ROW, WEIGHT, GROUP, STEP, COPY, FOLD = (
+    "sheet_row",
+    "row_weight",
+    "row_group",
+    "time_step",
+    "imputation",
+    "row_fold",
+)
 MARK = "imputed_"
 LONGEST_NAME = 60
 RESERVED = re.compile(rf"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?|{MARK}.*")
@@ -48,6 +56,8 @@ def _columns(fit: Fit) -> Columns:
         columns[GROUP] = groups[fit.sample.in_time()] + 1
     if isinstance(fit, Autoregressive):
         columns[STEP] = fit.timeline.steps[rows] + 1
+    if isinstance(fit, PartialLeastSquares):
+        columns[FOLD] = fit.validation.folds.of_rows[fit.sample.in_time()] + 1
     return columns
 
 

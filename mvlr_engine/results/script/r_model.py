@@ -4,7 +4,7 @@ Only the parts that are filled in by `format` have names in braces.
 """
 
 READING = """\
-# Reproduces the coefficients and the joint tests. Run it with Rscript, or source it from its own folder.
+# Reproduces the coefficients and the {what}. Run it with Rscript, or source it from its own folder.
 #
 {record}
 

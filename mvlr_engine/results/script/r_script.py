@@ -8,12 +8,14 @@ from collections.abc import Iterable
 
 from mvlr_engine.fitting.design import Design, TermBlock
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import parts_of
 from mvlr_engine.results.script import r_arrangement, r_model
 from mvlr_engine.results.script.data_file import plain_names
 from mvlr_engine.results.script.kinds import R_TEXT
+from mvlr_engine.results.script.r_pls import PLS
 from mvlr_engine.results.summary.record import record_of
 from mvlr_engine.support.text import one_line
 
@@ -26,19 +28,26 @@ def r_script(fit: Fit, data_file: str) -> str:
         f"data${names[name]} <- factor(data${names[name]}, labels = {_vector(factor.levels)})\n"
         for name, factor in design.factors.items()
     )
+    tested = (
+        r_model.LEAST_SQUARES,
+        r_model.TESTED_AFTER[fit.model.sum_of_squares].format(containing=_containing(design)),
+        r_model.HYPOTHESES,
+    )
+    fitting = [*tested, *R_TEXT[errors_of(fit).name], *_blocks_and_repeats(fit, names)] if fit.is_tested else [PLS]
     return "\n".join(
         [
-            r_model.READING.format(record=record, file=_string(data_file), factors="".join(factors)),
+            r_model.READING.format(
+                what="joint tests" if fit.is_tested else "cross-validation",
+                record=record,
+                file=_string(data_file),
+                factors="".join(factors),
+            ),
             r_model.SETTINGS.format(
                 terms=",".join(f"\n  {_term(block, design, names)}" for block in design.blocks),
                 settings="\n".join(f"{name} <- {value}" for name, value in _settings(fit, names).items()),
             ),
             r_model.CODING,
-            r_model.LEAST_SQUARES,
-            r_model.TESTED_AFTER[fit.model.sum_of_squares].format(containing=_containing(design)),
-            r_model.HYPOTHESES,
-            *R_TEXT[errors_of(fit).name],
-            *_blocks_and_repeats(fit, names),
+            *fitting,
         ]
     )
 
@@ -77,6 +86,9 @@ def _settings(fit: Fit, names: dict[str, str]) -> dict[str, str]:
     settings["tested_at_zero"] = _vector(names[name] for name in fit.design.centres if name not in tested.centres)
     if isinstance(fit, Autoregressive):
         settings["orders"] = f"c({', '.join(map(str, fit.orders))})"
+    if isinstance(fit, PartialLeastSquares):
+        settings["scaled"], settings["components"] = str(fit.model.scale).upper(), str(len(fit.components))
+        settings["tried"] = str(len(fit.validation.squared_errors) - 1)
     return settings
 
 

@@ -30,7 +30,8 @@ from mvlr_engine.support.progress import checkpoint
 
 def pairs_with_other_terms(sides: Sequence[Side]) -> list[list[Side]]:
     """The one with fewer coefficients comes first."""
-    pairs = (pair for pair in combinations(sides, 2) if differ_only_in_terms(pair[0].fit, pair[1].fit))
+    tested = [side for side in sides if side.fit.is_tested]
+    pairs = (pair for pair in combinations(tested, 2) if differ_only_in_terms(pair[0].fit, pair[1].fit))
     return [sorted(pair, key=lambda side: side.fit.rank) for pair in pairs]
 
 
@@ -85,7 +86,7 @@ def _against(fit: Fit, other: Fit) -> Fit:
 def families(sides: Sequence[Side]) -> list[list[Side]]:
     """Runs of analyses that each take another level of one column."""
     found: list[list[Side]] = []
-    for side in (side for side in sides if side.split_by):
+    for side in (side for side in sides if side.split_by and side.fit.is_tested):
         kin = (family for family in found if family[0].split_by == side.split_by)
         family = next((each for each in kin if not any(_overlap(side.fit, other.fit) for other in each)), None)
         if family is None:

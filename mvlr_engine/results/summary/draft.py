@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.diagnostics.card import Verdict, check_titles, invalidating_problem, report_card
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.formatting import Style, alpha_text, equation, format_number
 from mvlr_engine.inference.blocks import block_steps, block_terms
@@ -14,6 +15,7 @@ from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.scales import scale_sentences
+from mvlr_engine.results.pls import words
 from mvlr_engine.results.summary.effects import contrasts_in_words, effects_in_words
 from mvlr_engine.results.summary.headline import written_out
 from mvlr_engine.results.summary.record import PROGRAM
@@ -25,7 +27,11 @@ MOST_NAMED = 8
 
 def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> list[str]:
     """In paragraphs: what was done, what was found, which way and how much, and how far it can be trusted."""
-    is_testable = len(fit.model_effects) and not (remarks.singular_error(fit).sentences or invalidating_problem(fit))
+    is_testable = (
+        fit.is_tested
+        and len(fit.model_effects)
+        and not (remarks.singular_error(fit).sentences or invalidating_problem(fit))
+    )
     has_effects = is_testable and not fit.model.within  # whose means tell their direction and size
     paragraphs = (
         _methods(fit, labels),
@@ -40,6 +46,7 @@ def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> 
 def _methods(fit: Fit, labels: Labels) -> list[str]:
     model, terms = fit.model, [labels(term) for term in term_labels(fit)[1:]]
     errors, kind = errors_of(fit), "generalised" if model.autoregressive else "" if model.weights else "ordinary"
+    kind = kind if fit.is_tested else "partial"
     how = f"{kind} least squares{f' weighted by {model.weights}' if model.weights else ''}".strip()
     sentences = [
         f"We fitted a {'multivariate ' if fit.m > 1 else ''}linear regression "
@@ -48,7 +55,7 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
         f"by {how}, in {PROGRAM}.",
         *map(labels.within, scale_sentences(fit)),
         *remarks.reference_levels(fit, labels),
-        *map(labels.within, remarks.at_means(fit)),
+        *map(labels.within, remarks.at_means(fit) if fit.is_tested else ()),
     ]
     if omissions := [labels.within(str(each)) for each in fit.sample.omissions]:
         sentences.append(f"Of {len(fit.data):,} rows, {fit.n:,} were used. The rest were {listed(omissions)}.")
@@ -58,7 +65,9 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
         sentences.append(f"All {counted(fit.n, 'row')} were used.")
     if not errors.is_classical:
         sentences.append(errors.describe(fit))
-    if model.within:
+    if isinstance(fit, PartialLeastSquares):
+        sentences += words.methods(fit)
+    elif model.within:
         sentences += repeated_methods(fit)
     elif terms and not errors.why_no_tests(fit):
         sentences.append(
@@ -69,6 +78,8 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
 
 
 def _results(fit: Fit, labels: Labels, places: int | None) -> list[str]:
+    if isinstance(fit, PartialLeastSquares):
+        return words.results(fit, labels, places)
     if fit.model.within:
         return [labels.within(sentence) for sentence in repeated_results(fit, places)]
     if withheld := remarks.singular_error(fit).sentences:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.diagnostics.card import first_remedy, qualification
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, p_phrase
 from mvlr_engine.inference.blocks import block_steps
@@ -12,6 +13,7 @@ from mvlr_engine.inference.errors.interface import JointTest
 from mvlr_engine.inference.terms import whole_model_test
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.remarks import Remarks, warning
+from mvlr_engine.results.pls import words
 from mvlr_engine.results.summary import repeated
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, listed
@@ -20,6 +22,8 @@ CHECKING = "Checking whether the tests can be trusted…"
 
 
 def headline(fit: Fit) -> Remarks:
+    if isinstance(fit, PartialLeastSquares):
+        return words.headline(fit)
     if (untestable := why_untestable(fit)).sentences:
         return untestable
     if (warned := warning(fit)).sentences:
@@ -31,6 +35,8 @@ def headline(fit: Fit) -> Remarks:
 
 def early_headline(fit: Fit) -> Remarks:
     """What can be said while the checks are under way."""
+    if isinstance(fit, PartialLeastSquares):
+        return words.early_headline(fit)
     if (untestable := why_untestable(fit)).sentences:
         return untestable
     if fit.model.within:

@@ -16,8 +16,10 @@ def cases(fit: Fit) -> Table:
         numbers("rows_read", "Rows read", [len(fit.data)], Style.COUNT),
         numbers("rows_used", "Used", [fit.n], Style.COUNT),
         numbers("rows_dropped", "Left out", [len(fit.data) - fit.n], Style.COUNT),
-        numbers("rank", "Coefficients", [fit.rank], Style.COUNT, "Estimated for each response."),
-        numbers("df_residual", "Residual df", [fit.df], Style.COUNT, "Rows used, less coefficients."),
+        numbers("rank", "Coefficients", [fit.rank], Style.COUNT, "Estimated for each response.", shown=fit.is_tested),
+        numbers(
+            "df_residual", "Residual df", [fit.df], Style.COUNT, "Rows used, less coefficients.", shown=fit.is_tested
+        ),
     )
     causes = tuple(f"{omission}." for omission in fit.sample.omissions)
     rule = (

@@ -1,0 +1,1 @@
+"""The checks of partial least squares, which judge its out-of-sample errors."""

@@ -1,0 +1,1 @@
+"""The results of partial least squares, and which of the others it has."""
