@@ -6,7 +6,6 @@ import numpy as np
 
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.rows import press
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.natural import natural_coefficients, natural_r_inverse
 from mvlr_engine.support.algebra import cross_products, ratio, sum_of_squares, without_rounding
@@ -77,11 +76,6 @@ def goodness_of_fit(fit: Fit) -> GoodnessOfFit:
     explained, total = fit.explained(), fit.total_squares()
     adjusted = 1 - ratio(fit.covariance().diagonal() * (fit.df + len(fit.model_effects)), total)
     return GoodnessOfFit(ratio(explained, total), adjusted)
-
-
-def predicted_r2(fit: Fit) -> Floats:
-    """1 − PRESS/(total sum of squares): R² for rows that the fit has not seen."""
-    return 1 - ratio(press(fit), fit.total_squares())
 
 
 def coefficient_covariance(fit: LeastSquares, first: int, second: int) -> Floats:

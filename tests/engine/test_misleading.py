@@ -84,7 +84,7 @@ def test_lack_of_fit_and_predicted_r2_are_on_the_card_and_beside_the_optimum():
     assert found.verdict == "problem" and "y1" in found.message
     limited = analysis.with_model(analysis.model.changed(limits={"y1": [3, None]}))
     for sentence in (found.message, limited.table("what_if").lead):
-        assert "lack of fit, p" in sentence and "predicted R² −" in sentence
+        assert "lack of fit, p" in sentence and "cross-validated R² −" in sentence
     assert "trial run" not in limited.with_model(limited.model.changed(limits={"y2": [3, None]})).table("what_if").lead
 
 

@@ -21,7 +21,7 @@ def click_term(user, row):
 
 def test_terms_are_built_by_selecting(fitted):
     def added():
-        return list(fitted.table("coefficient_grid").coefficient[5:-1])
+        return list(fitted.table("coefficient_grid").coefficient[5:-3])
 
     fitted.click("Terms")
     click_term(fitted, 0)

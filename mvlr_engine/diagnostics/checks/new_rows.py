@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mvlr_engine.diagnostics.checks.dependence.independence import judge_independence
+from mvlr_engine.diagnostics.checks.dependence.independence import independence
 from mvlr_engine.diagnostics.checks.pls.independence import judge_left_out_rows
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
@@ -30,7 +30,7 @@ def _likeness(fit: Fit) -> Likeness:
     if fit.model.folds or fit.model.autoregressive:
         return AS_DECLARED
     try:
-        finding = judge_left_out_rows(fit) if isinstance(fit, PartialLeastSquares) else judge_independence(fit)
+        finding = judge_left_out_rows(fit) if isinstance(fit, PartialLeastSquares) else independence(fit)
     except Refusal:
         return AS_DECLARED
     if not finding.pressing:

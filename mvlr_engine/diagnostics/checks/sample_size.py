@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, Finding, Verdict
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number
-from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.support.notes import counted
 
 FEWEST_DF = 5
@@ -24,7 +24,7 @@ def judge_sample_size(fit: Fit) -> Finding:
     if fit.n >= enough:
         return Finding(Verdict.OK, f"{rows} enough for {task}.")
     # A designed experiment has few rows on purpose. What counts is whether the model would predict new ones.
-    predicted = predicted_r2(fit)
+    predicted = cross_validated(fit).r2
     worst, message = (
         int(predicted.argmin()),
         f"{rows} few for {task}, so estimates are rough: {enough:,} would be safer.",
@@ -34,6 +34,6 @@ def judge_sample_size(fit: Fit) -> Finding:
     least_r2 = format_number(predicted[worst], Style.FRACTION, 2)
     if predicted[worst] >= PREDICTS_WELL:
         return Finding(
-            Verdict.OK, f"{rows} enough for {task}: predicted R² is {'at least ' if fit.m > 1 else ''}{least_r2}."
+            Verdict.OK, f"{rows} enough for {task}: cross-validated R² is {'at least ' if fit.m > 1 else ''}{least_r2}."
         )
-    return Finding(Verdict.CAUTION, f"{message} Predicted R² is {least_r2} for {fit.responses[worst]}.")
+    return Finding(Verdict.CAUTION, f"{message} Cross-validated R² is {least_r2} for {fit.responses[worst]}.")

@@ -6,19 +6,19 @@ from functools import partial
 import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
-from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
+from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import press
 from mvlr_engine.formatting import Style, alpha_text, level_text
-from mvlr_engine.inference.coefficients import Estimates, coefficients, effects, goodness_of_fit, predicted_r2
+from mvlr_engine.inference.coefficients import Estimates, coefficients, effects, goodness_of_fit
 from mvlr_engine.inference.collinearity import generalised_vif
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import RESTS_ON_ONE
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.inference.terms import whole_model
 from mvlr_engine.results.coefficients.equations import R2_HELP, equations
-from mvlr_engine.results.common import remarks
+from mvlr_engine.results.common import new_rows, remarks
 from mvlr_engine.results.common.fields import (
-    PREDICTED_R2_HELP,
     cycled,
     evidence,
     f_fields,
@@ -64,7 +64,7 @@ def coefficient_grid(fit: Fit, show: str) -> Table:
     return replace(_grid(fit, show, shaded=False), lead=f"No evidence is shaded, because {problem.concern}.")
 
 
-def _grid(fit: Fit, show: str, shaded: bool) -> Table:
+def _grid(fit: Fit, show: str, shaded: bool, validated: bool = True) -> Table:
     found = effects(fit)
     values, style = {
         "Estimate": (found.estimate, Style.NUMBER),
@@ -77,8 +77,9 @@ def _grid(fit: Fit, show: str, shaded: bool) -> Table:
     shade, bold = shade * shaded, bold & shaded
     shade[: fit.design.intercept] = 0  # that the intercept is not 0 is seldom a finding
     if show in ("Estimate", "Standardised"):
-        rows, values = [*rows, "R²"], np.vstack([values, goodness_of_fit(fit).r2])
-        shade, bold = np.pad(shade, ((0, 1), (0, 0))), np.pad(bold, ((0, 1), (0, 0)))
+        below = {"R²": goodness_of_fit(fit).r2, **(new_rows.cross_validated_rows(fit) if validated else {})}
+        rows, values = [*rows, *below], np.vstack([values, *below.values()])
+        shade, bold = np.pad(shade, ((0, len(below)), (0, 0))), np.pad(bold, ((0, len(below)), (0, 0)))
     corner, *cells = matrix_fields("Coefficient", rows, fit.responses, values, style, shade, bold)
     footnote = f"Bold: p < {alpha_text(fit.model.alpha)}, not adjusted for the number of tests."
     title = "Coefficients at the means" if fit.design.centres else ""
@@ -123,7 +124,7 @@ def _estimate_fields(fit: Fit, found: Estimates) -> tuple[Field, ...]:
     )
 
 
-def fit_table(fit: Fit) -> Table:
+def fit_table(fit: Fit, validated: bool = True) -> Table:
     found = goodness_of_fit(fit)
     f, df1, df2, p = errors_of(fit).tests_by_response(fit, [whole_model(fit)])
     fields = (
@@ -131,27 +132,15 @@ def fit_table(fit: Fit) -> Table:
         numbers("r2", "R²", found.r2, Style.FRACTION, R2_HELP),
         numbers("adj_r2", "Adjusted R²", found.adjusted_r2, Style.FRACTION, "R², less what chance would give."),
         numbers("sigma", "σ̂", fit.sigma(), help="The standard deviation of the residuals."),
+        *(new_rows.cross_validated_fields(fit) if validated else ()),
         *(f_fields(f, df1, df2) if errors_of(fit).is_classical else unless_blank(*f_fields(f, df1, df2))),
         p_field(fit, p),
-        numbers(
-            "press",
-            "PRESS",
-            press(fit),
-            help="Squared errors of predicting each row from the others.",
-            shown=isinstance(fit, LeastSquares),
-        ),
-        numbers(
-            "predicted_r2",
-            "Predicted R²",
-            predicted_r2(fit),
-            Style.FRACTION,
-            PREDICTED_R2_HELP,
-            shown=isinstance(fit, LeastSquares),
-        ),
+        numbers("press", "PRESS", press(fit), shown=False),
     )
     filtered = ["R² and σ̂ are those of the filtered rows: of what is new in each."] if fit.model.autoregressive else []
     baseline = "the intercept alone." if fit.design.intercept else "no model; with no intercept, R² is uncentred."
-    return Table(fields, (f"p tests all terms together against {baseline}", *filtered, *remarks.test_method(fit)))
+    how = [*filtered, *remarks.test_method(fit), *([cross_validated(fit).method] if validated else ())]
+    return Table(fields, (f"p tests all terms together against {baseline}", *how))
 
 
 def interval_plot(fit: Fit, scale: str, responses: str, rows: str) -> Figure:
@@ -209,10 +198,10 @@ ENTRIES: tuple[AnyEntry, ...] = (
         Table,
         coefficient_grid,
         (fixed("show", "Show", list(VIEWS)),),
-        preview=partial(_grid, shaded=False),
+        preview=partial(_grid, shaded=False, validated=False),
     ),
     Entry("equations", "Fitted equations", _HERE, "Grid", Table, equations),
-    Entry("fit", "Fit of each response", _HERE, "Grid", Table, fit_table),
+    Entry("fit", "Fit of each response", _HERE, "Grid", Table, fit_table, preview=partial(fit_table, validated=False)),
     Entry(
         "effects_at_means",
         "Effects at the means",

@@ -21,7 +21,6 @@ STATISTICS_FOOTNOTE = (
     "F approximations are R's (Rao's for Wilks' Λ). Where the four differ, Roy's p is only a lower bound: "
     "do not rest a conclusion on it."
 )
-PREDICTED_R2_HELP = "R² for rows that the fit has not seen, from PRESS."
 
 
 def repeated(names: Sequence[str | None], times: int) -> np.ndarray:

@@ -7,7 +7,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.fields import unless_blank
 from mvlr_engine.results.table import Field, numbers
-from mvlr_engine.support.arrays import Mask
+from mvlr_engine.support.arrays import Floats, Mask
 
 R2, ERROR = "Cross-validated R²", "Cross-validated error"
 R2_HELP = "R² for rows that the fit has not seen. At 0 or less, the mean predicts them as well as the model does."
@@ -25,6 +25,12 @@ def cross_validated_fields(fit: Fit) -> tuple[Field, ...]:
     far = [numbers("error_far_ahead", "Error far ahead", found.error_far_ahead, help=FAR_HELP)]
     error = numbers("predicted_error", ERROR, found.error, help=ERROR_HELP)
     return unless_blank(r2_field(fit), error, *(far if fit.model.autoregressive else ()))
+
+
+def cross_validated_rows(fit: Fit) -> dict[str, Floats]:
+    """To go beneath R², in a table with a column for each response."""
+    found = cross_validated(fit)
+    return {R2: found.r2, ERROR: found.error} if found.rows else {}
 
 
 def unpredicted(fit: Fit) -> Mask:

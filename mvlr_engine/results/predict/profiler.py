@@ -3,10 +3,11 @@
 import numpy as np
 
 from mvlr_engine.dataset import Kind
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.formatting import Style, format_number, level_text, p_phrase
-from mvlr_engine.inference.coefficients import goodness_of_fit, predicted_r2
+from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.predicting.inputs import (
     Input,
@@ -58,7 +59,7 @@ from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, listed
 
 CURVE_POINTS = 41
-OVERFITTED = 0.3  # by which predicted R² falls short of R²
+OVERFITTED = 0.3  # by which cross-validated R² falls short of R²
 RESPONSE_PAGES = response_pages(3)
 INPUT_PAGES = Pages("predictors", "Predictors", input_names, 4)
 
@@ -112,12 +113,12 @@ def _doubts(fit: Fit, responses: list[int]) -> list[str]:
     """Why the chance, and any settings that were chosen by it, may not be borne out."""
     tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
     misfit = np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
-    r2, predicted, doubts = goodness_of_fit(fit).r2, predicted_r2(fit), []
+    r2, predicted, doubts = goodness_of_fit(fit).r2, cross_validated(fit).r2, []
     for j in responses:
         if (lacks := misfit[j] < fit.model.alpha / len(responses)) or r2[j] - predicted[j] > OVERFITTED:
             evidence = [f"lack of fit, {p_phrase(misfit[j])}"] if lacks else []
             evidence += (
-                [] if np.isnan(predicted[j]) else [f"predicted R² {format_number(predicted[j], Style.FRACTION)}"]
+                [] if np.isnan(predicted[j]) else [f"cross-validated R² {format_number(predicted[j], Style.FRACTION)}"]
             )
             doubts.append(f"{fit.responses[j]} ({'; '.join(evidence)})")
     return [f"Do not rely on it without a trial run: the model predicts {listed(doubts)} poorly."] if doubts else []

@@ -5,12 +5,11 @@ import numpy as np
 from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products, slope_tests
 from mvlr_engine.diagnostics.statistics.form.pure_error import lack_of_fit
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.formatting import Style
-from mvlr_engine.inference.coefficients import predicted_r2
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.results.common import remarks
-from mvlr_engine.results.common.fields import PREDICTED_R2_HELP, cycled, f_fields, p_field, repeated, unless_blank
-from mvlr_engine.results.table import Table, numbers, texts
+from mvlr_engine.results.common.fields import cycled, f_fields, p_field, repeated, unless_blank
+from mvlr_engine.results.common.new_rows import r2_field
+from mvlr_engine.results.table import Table, texts
 
 
 def lack_of_fit_table(fit: LeastSquares) -> Table:
@@ -19,7 +18,7 @@ def lack_of_fit_table(fit: LeastSquares) -> Table:
         texts("response", "Response", fit.responses),
         *f_fields(found.statistic, np.full(fit.m, found.df1), np.full(fit.m, found.df2)),
         p_field(fit, found.p),
-        *unless_blank(numbers("predicted_r2", "Predicted R²", predicted_r2(fit), Style.FRACTION, PREDICTED_R2_HELP)),
+        *unless_blank(r2_field(fit)),
     )
     reading = (
         "A small p means that the model misses by more than rows with the same predictors differ among themselves."

@@ -9,7 +9,6 @@ from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.inference.coefficients import (
     goodness_of_fit,
-    predicted_r2,
 )
 from mvlr_engine.inference.comparison import (
     compared_fits,
@@ -24,7 +23,6 @@ from mvlr_engine.model import term_label
 from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import (
-    PREDICTED_R2_HELP,
     STATISTICS_FOOTNOTE,
     cycled,
     manova_fields,
@@ -32,6 +30,7 @@ from mvlr_engine.results.common.fields import (
     repeated,
     test_fields,
 )
+from mvlr_engine.results.common.new_rows import r2_field
 from mvlr_engine.results.entry import AnyEntry, Entry, Needs, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
@@ -91,13 +90,7 @@ def compared_fit(fit: Fit) -> Table:
     fields += [
         numbers(f"{side.lower()}_r2", f"{side} R²", goodness_of_fit(each).r2, Style.FRACTION) for side, each in sides
     ]
-    for side, each in sides:
-        predicted = predicted_r2(each)
-        fields.append(
-            numbers(
-                f"{side.lower()}_predicted_r2", f"{side} predicted R²", predicted, Style.FRACTION, PREDICTED_R2_HELP
-            )
-        )
+    fields += [r2_field(each, f"{side.lower()}_predicted_r2", f"{side} cross-validated R²") for side, each in sides]
     return Table(tuple(fields), (_same_rows(fit),))
 
 
@@ -156,7 +149,7 @@ _WHERE = Section.TESTS, "Compare models", Table
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry("comparison_test", "Joint test of the difference", *_WHERE, comparison_test, applies=_is_pinned, main=always),
     Entry("model_choice", "The two models", *_WHERE, model_choice, applies=_is_pinned),
-    Entry("compared_fit", "Fit side by side", *_WHERE, compared_fit, applies=_is_pinned),
+    Entry("compared_fit", "Fit side by side", *_WHERE, compared_fit, applies=_is_pinned, slow=True),
     Entry("compared_coefficients", "Coefficients side by side", *_WHERE, compared_coefficients, applies=_is_pinned),
     Entry(
         "model_comparison",

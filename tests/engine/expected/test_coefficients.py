@@ -123,7 +123,8 @@ def test_each_view_of_the_grid(case):
         assert_matrix(case.table("coefficient_grid", show=show), book.names, book.responses, values)
     for show, values in {"Estimate": book.b, "Standardised": book.b * to_standard(book)}.items():
         grid = case.table("coefficient_grid", show=show)
-        assert_matrix(grid, [*book.names, "R²"], book.responses, np.vstack([values, book.r2]))
+        names = [*book.names, "R²", "Cross-validated R²", "Cross-validated error"]
+        assert_matrix(grid, names, book.responses, np.vstack([values, book.r2, *book.cross_validated]))
 
 
 @covers(cases=TRUSTED)
@@ -132,8 +133,8 @@ def test_the_grid_is_bold_and_coloured_by_the_evidence(case):
     shade = evidence(book.t, book.p)
     shade[: book.intercept] = 0
     for j, response in enumerate(book.responses):
-        assert list(field(grid, response).bold) == [*(book.p[:, j] < book.alpha), False]
-        assert_close(field(grid, response).shade, [*shade[:, j], 0])
+        assert list(field(grid, response).bold) == [*(book.p[:, j] < book.alpha), False, False, False]
+        assert_close(field(grid, response).shade, [*shade[:, j], 0, 0, 0])
 
 
 @covers("equations")
@@ -153,9 +154,9 @@ def test_each_responses_fit_is_that_of_statsmodels(case):
     expected = [
         {"response": response, "r2": peer.rsquared, "adj_r2": peer.rsquared_adj, "sigma": np.sqrt(peer.scale)}
         | f_test(peer.fvalue, peer.df_model, peer.df_resid)
-        | {"press": press, "predicted_r2": 1 - press / total}
-        for response, peer, press, total in zip(
-            book.responses, peers(book), book.press, np.diag(book.total), strict=True
+        | {"press": press, "predicted_r2": r2, "predicted_error": error}
+        for response, peer, press, r2, error in zip(
+            book.responses, peers(book), book.press, *book.cross_validated, strict=True
         )
     ]
     assert_table(case.table("fit"), expected)

@@ -278,7 +278,7 @@ def test_a_larger_pinned_model_is_compared_on_the_rows_that_both_can_use():
 def test_both_models_have_their_r2_and_predicted_r2(case):
     expected = {"response": case.responses}
     for side, book in both_models(case).items():
-        expected |= {f"{side}_r2": book.r2, f"{side}_predicted_r2": 1 - book.press / np.diag(book.total)}
+        expected |= {f"{side}_r2": book.r2, f"{side}_predicted_r2": book.cross_validated[0]}
     assert_table(case.table("compared_fit"), expected, {"pinned_r2": 1e-12})
 
 

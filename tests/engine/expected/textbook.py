@@ -145,6 +145,16 @@ class Textbook:
         return type(self)(rows, self.responses, terms, **self.options)
 
     @cached_property
+    def cross_validated(self):
+        """R² and the error, leaving out single rows, or ten stretches of a long series."""
+        is_series = "order_by" in self.options and self.n > 50
+        x, y, squares = self.root_w * self.x, self.root_w * self.y, 0
+        for out in np.array_split(self.in_time, 10 if is_series else self.n):
+            b = np.linalg.lstsq(np.delete(x, out, 0), np.delete(y, out, 0))[0]
+            squares += ((y[out] - x[out] @ b) ** 2).sum(axis=0)
+        return 1 - squares / np.diag(self.total), np.sqrt(squares / self.w.sum())
+
+    @cached_property
     def means(self):
         """Of each number, if some number is in a power or a product. Every lower term must be in the model."""
         products = (term for term in self.terms if parts(term).total() > 1)

@@ -18,8 +18,13 @@ from mvlr_engine.preparation.remedy import Remedy, adding_terms
 from mvlr_engine.support.caching import cached_per
 
 
+def judge_independence(fit: Fit) -> Finding:
+    return independence(fit)
+
+
 @cached_per("standard_errors", "within")
-def judge_independence(whole: Fit) -> Finding:
+def independence(whole: Fit) -> Finding:
+    """Kept, because cross-validation asks too."""
     fit, errors = whole.checked(), errors_of(whole)
     require_residuals(fit)
     groups = fit.sample.groups()

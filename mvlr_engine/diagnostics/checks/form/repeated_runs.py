@@ -3,13 +3,13 @@
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.diagnostics.checks.remedies import interactions, logs, squares
 from mvlr_engine.diagnostics.checks.verdicts import FEW_DF, SECOND_LOOK, Finding, Sign, Verdict, named, weigh
 from mvlr_engine.diagnostics.statistics.form.curvature import curvature_tests
 from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, p_phrase
-from mvlr_engine.inference.coefficients import predicted_r2
 
 NOTICEABLE, SERIOUS = 0.1, 0.3  # the share of the residual variance that is not pure error
 FEWEST_DF = 2
@@ -32,8 +32,8 @@ def judge_repeated_runs(whole: Fit) -> Finding | None:
     flagged = weighing.flagged[0]
     p = float(np.asarray(found.p)[flagged].min())
     evidence = p_phrase(p)
-    if not np.isnan(predicted := predicted_r2(fit)[flagged].min()):
-        evidence += f"; predicted R² {format_number(predicted, Style.FRACTION, 2)}"
+    if not np.isnan(predicted := cross_validated(whole).r2[flagged].min()):
+        evidence += f"; cross-validated R² {format_number(predicted, Style.FRACTION, 2)}"
     who = named(fit, flagged.tolist())
     message = f"The model misses {who} by more than repeated runs differ (lack of fit, {evidence})."
     straight = [name for name in curvature_tests(fit).predictors if len(np.unique(fit.sample.values(name)[:1000])) > 2]
