@@ -1,0 +1,116 @@
+"""Printing or saving what was asked for."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mvlr_engine import export
+from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.comparison import Comparison
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.export.bundle import notes_of
+from mvlr_engine.export.selection import Absent, table_entries, table_or_reason
+from mvlr_engine.export.side_by_side import comparison_bundle
+from mvlr_engine.export.writers.plain import paragraph, plain
+from mvlr_engine.project import SUFFIX, save_project
+from mvlr_engine.results.data.describe import describe
+from mvlr_engine.results.table import Table
+from mvlr_engine.study import Study
+from mvlr_engine.support.files import protect
+from mvlr_engine.support.notes import Refusal
+from mvlr_gui.batch.arguments import report_options
+from mvlr_gui.export import REPORT_SUFFIXES, save_report
+
+MAIN_TABLES = (
+    "coefficients",
+    "fit",
+    "residual_covariance",
+    "repeated_tests",
+    "blocks",
+    "joint_tests",
+    "multivariate_tests",
+    "checks",
+)
+
+
+def deliver_analysis(
+    options: argparse.Namespace, saving: str | None, study: Study, data: Dataset, lost: list[str], protected: list[Any]
+) -> list[str]:
+    out = Path(options.out or "")
+    how: dict[str, Any] = {"decimal_comma": options.decimal_comma, "protected": protected}
+
+    def deliver(table: Table, analysis: Analysis | None, notes: list[str]) -> list[str]:
+        if saving:
+            export.save_table(table, out, analysis=analysis, notes=notes, **how)
+        else:
+            print(plain(table))
+        return [*lost, *(notes_of(analysis) if analysis else []), *notes]
+
+    if options.describe:
+        return deliver(describe(data), None, [note.text for note in data.notes])
+    if not study.model.responses:
+        advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
+        raise Refusal(" ".join([*lost, advice]))
+    analysis = analyze(data, study.model)
+    view = replace(study.view, titles={**study.view.titles, **dict(options.title)})
+    how_seen: dict[str, Any] = {"tables": options.tables, "view": view}
+    if options.predict:
+        rows = study.rows_to_predict(options.predict)
+        notes = [f"{rows.name}: {note.text}" for note in analysis.quotable(rows).notes]
+        return deliver(analysis.predict(rows), analysis, notes)
+    if options.fitted:
+        export.save_data(analysis, out, **how)
+    elif saving == ".csv":
+        if isinstance(
+            result := table_or_reason(analysis.for_export(study.view), table_entries(analysis, options.tables)[0]),
+            Absent,
+        ):
+            raise Refusal(result.reason)
+        export.save_table(result, out, **how)
+    elif saving == SUFFIX:
+        protect(out, protected)
+        save_project(study.without_unused_columns() if options.only_used_columns else study, out)
+    elif saving == "/":
+        export.save_folder(analysis, out, **how_seen, **how)
+    elif saving in REPORT_SUFFIXES:
+        notes = save_report(analysis, out, **how_seen, options=report_options(options), protected=protected)
+        return lost + notes_of(analysis) + notes
+    elif saving:
+        export.save_analysis(analysis, out, **how_seen, options=report_options(options), **how)
+    else:
+        _print(analysis.for_export(study.view), options.tables)
+    return lost + notes_of(analysis)
+
+
+def deliver_comparison(comparison: Comparison, options: argparse.Namespace, protected: export.Protected) -> list[str]:
+    if Path(options.out or "").suffix.lower() in REPORT_SUFFIXES and not options.tables:
+        name, first = next(iter(comparison.analyses.items()))
+        return [
+            *comparison.notes,
+            *save_report(
+                first,
+                Path(options.out),
+                view=comparison.views[name],
+                options=report_options(options),
+                comparison=replace(comparison, current=name),
+                protected=protected,
+            ),
+        ]
+    if options.out:
+        how = {"tables": options.tables, "decimal_comma": options.decimal_comma, "protected": protected}
+        export.save_comparison(comparison, Path(options.out), options=report_options(options), **how)
+        return list(comparison.notes)
+    for result in comparison_bundle(comparison, options.tables).results:
+        print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")
+    return list(comparison.notes)
+
+
+def _print(analysis: Analysis, ids: Sequence[str] | None) -> None:
+    entries = table_entries(analysis, ids or [id for id in MAIN_TABLES if id in analysis.table_ids()])
+    if not ids:
+        print(paragraph(" ".join(analysis.headline().sentences)), end="\n\n")
+    for entry in entries:
+        result = table_or_reason(analysis, entry)
+        print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")
