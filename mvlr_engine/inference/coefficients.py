@@ -73,7 +73,8 @@ class GoodnessOfFit:
 @cached
 def goodness_of_fit(fit: Fit) -> GoodnessOfFit:
     """R² = explained/(explained + Eⱼⱼ), and adjusted R² = 1 − (1 − R²)(ν + q)/ν for q slopes."""
-    explained, total = fit.explained(), fit.total_squares()
+    explained = fit.explained()
+    total = explained + fit.sscp().diagonal() if fit.is_tested else fit.total_squares()  # there E is out of sample
     adjusted = 1 - ratio(fit.covariance().diagonal() * (fit.df + len(fit.model_effects)), total)
     return GoodnessOfFit(ratio(explained, total), adjusted)
 

@@ -79,6 +79,7 @@ def test_autoregressive_errors_are_scored_one_step_ahead_and_far_ahead():
     whiten[0, 0], folds = np.sqrt(1 - phi**2), np.arange(90) // 9
     found, fx, fy = cross_validated(analysis.fit), whiten @ x, whiten @ y
     assert_scores(found, left_out_errors(fx, fy, folds), sm.OLS(fy, fx[:, 0]).fit().resid)
+    assert analysis.table("fit")["r2"] == pytest.approx(1 - sm.OLS(fy, fx).fit().ssr / sm.OLS(fy, fx[:, 0]).fit().ssr)
     far = [y[folds == f] - x[folds == f] @ np.linalg.lstsq(fx[folds != f], fy[folds != f])[0] for f in range(10)]
     np.testing.assert_allclose(found.error_far_ahead, np.sqrt(np.mean(np.square(far))))
 
