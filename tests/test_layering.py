@@ -39,6 +39,7 @@ LAYERS = {
     ],
     "mvlr_engine.reading": [
         "background limits settings",
+        "texts",
         "cells",
         "arrow",
         "typing",

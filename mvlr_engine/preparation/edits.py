@@ -14,8 +14,8 @@ from mvlr_engine.preparation.conditions import rows_where
 from mvlr_engine.preparation.derive import derive, in_words
 from mvlr_engine.preparation.reshape import Reshape
 from mvlr_engine.reading import convert, parse_cell
-from mvlr_engine.reading.typing.level_order import in_natural_order
-from mvlr_engine.support.arrays import NO_ROWS, Indices
+from mvlr_engine.reading.typing.level_order import in_natural_order, place_among
+from mvlr_engine.support.arrays import NO_ROWS, Codes, Indices, Mask
 from mvlr_engine.support.notes import Note, Refusal, anonymous_note, counted, listed
 from mvlr_engine.support.progress import checkpoint
 
@@ -124,8 +124,7 @@ class SetCell:
                     if not np.isnan(number := parse_cell(level, Kind.NUMBER)):
                         level = column.value_labels.get(number, level)
                         column = replace(column, value_labels={**column.value_labels, number: level})
-            column.values[self.position] = len(column.levels)
-            column = _relabelled(column, [*column.levels, level])
+            column = _with_level(column, self.position, level)
         else:
             column.values[self.position] = NO_LEVEL
         return _with_column(data, column)
@@ -283,12 +282,33 @@ def _editable(data: Dataset, name: str) -> Column:
     return data[name]
 
 
+def _with_level(column: Column, position: int, level: str) -> Column:
+    """One level is put in its place, since sorting a column of IDs again for each correction would be slow."""
+    column.values[position] = NO_LEVEL
+    levels, in_use = list(column.levels), _in_use(column.values, len(column.levels))
+    gone = [levels.pop(code) for code in np.flatnonzero(~in_use)[::-1]]
+    if column.level_order or (place := place_among(levels, level, gone)) is None:
+        column.values[position] = len(column.levels)
+        return _relabelled(column, [*column.levels, level])
+    recode = np.append(in_use.cumsum() - 1, NO_LEVEL).astype(np.int32)
+    if levels[place : place + 1] != [level]:
+        levels.insert(place, level)
+        recode += recode >= place
+    values = recode.take(column.values)
+    values[position] = place
+    return replace(column, values=values, levels=tuple(levels))
+
+
 def _relabelled(column: Column, labels: Sequence[str]) -> Column:
     """The column with a new label for each code. Equal labels merge, and unused ones go."""
-    in_use = np.zeros(len(labels) + 1, bool)
-    in_use[column.values] = True
-    used = np.flatnonzero(in_use[:-1])
+    used = np.flatnonzero(_in_use(column.values, len(labels)))
     levels, places = in_natural_order([labels[code] for code in used.tolist()])
-    recode = np.full(len(in_use), NO_LEVEL, np.int32)
+    recode = np.full(len(labels) + 1, NO_LEVEL, np.int32)
     recode[used] = places
     return replace(column, values=recode[column.values], levels=tuple(levels)).in_level_order()
+
+
+def _in_use(codes: Codes, count: int) -> Mask:
+    in_use = np.zeros(count + 1, bool)
+    in_use[codes] = True
+    return in_use[:-1]

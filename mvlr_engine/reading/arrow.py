@@ -3,14 +3,16 @@
 They pass as tensors, since `Array.to_numpy` imports pandas, which would add a third to the time of a short batch run.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from mvlr_engine.reading.cells import Cells, coded
+from mvlr_engine.reading.cells import Cells, as_text, coded
+from mvlr_engine.reading.texts import Packed, joined
 from mvlr_engine.support.arrays import Floats
+
+FEWEST_PACKED = 500
 
 
 def doubles(array: Any) -> Floats:
@@ -20,10 +22,26 @@ def doubles(array: Any) -> Floats:
     return np.asarray(pa.record_batch([array], [""]).to_tensor(null_to_nan=True).to_numpy(), np.float64).ravel()
 
 
-def text_cells(array: Any, text: Callable[[Any], str]) -> Cells:
-    """Cells from a dictionary array."""
-    codes = np.nan_to_num(doubles(array.indices) + 1).astype(np.int32)
-    return Cells(coded(codes), ["", *map(text, array.dictionary.to_pylist())])
+def text_cells(array: Any, trimmed: bool = False) -> Cells:
+    """Cells from an array of any flat type, or a dictionary of them. `trimmed` drops the spaces before a text."""
+    if pa.types.is_dictionary(array.type) or array.null_count or not _are_mostly_distinct(array):
+        encoded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
+        codes, array = np.fmax(doubles(encoded.indices) + 1, 0).astype(np.int32), encoded.dictionary
+    else:
+        codes = np.arange(1, len(array) + 1, dtype=np.int32)
+    if len(array) < FEWEST_PACKED or array.null_count or array.type not in (pa.string(), pa.large_string()):
+        return Cells(coded(codes), ["", *map(str.lstrip if trimmed else as_text, array.to_pylist())])
+    import pyarrow.compute as pc
+
+    bare = pc.utf8_ltrim_whitespace(array)
+    return Cells(
+        coded(codes), joined([""], Packed(bare if trimmed else pc.if_else(pc.utf8_is_space(array), bare, array)))
+    )
+
+
+def _are_mostly_distinct(array: Any) -> bool:
+    """Then looking for repeats within a block is wasted, since the whole column is searched for them later."""
+    return len(array) >= FEWEST_PACKED and 2 * len(array[:FEWEST_PACKED].unique()) > FEWEST_PACKED
 
 
 def widened(singles: Any) -> Floats:

@@ -3,10 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import chain
+from threading import Event
 from typing import TypeVar
 
 from mvlr_engine.support.blocks import THREADS
-from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.progress import Cancelled, checkpoint, reporting_to
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -14,23 +17,52 @@ Result = TypeVar("Result")
 READING = "Reading"
 CHECKING = "Checking the cells"
 STEP = 2048
+FEWEST_SHARED_ROWS = 20_000
 
 
 def streamed(work: Callable[[Item], Result], items: Iterable[tuple[Item, float]]) -> Iterator[Result]:
     """Yield `work(item)` in order, for a stream too large to hold. Each item comes with the fraction done."""
     pending: deque[tuple[Future[Result], float]] = deque()
-    pool = ThreadPoolExecutor(THREADS)
-    try:
+    with _workers(work) as start:
         for item, done in items:
-            try:
-                pending.append((pool.submit(work, item), done))
-            except RuntimeError as error:  # there was no room for another thread
-                raise MemoryError from error
+            pending.append((start(item), done))
             if len(pending) > THREADS + 1:
                 yield _awaited(*pending.popleft())
         while pending:
             yield _awaited(*pending.popleft())
+
+
+def each_at_once(work: Callable[[Item], Result], columns: Sequence[Item], stage: str, rows: int) -> list[Result]:
+    """`work` for each column, on every core if they are long."""
+    if rows < FEWEST_SHARED_ROWS:
+        return [work(column) for [column] in steps(columns, 1)]
+    with _workers(work) as start:
+        return [_awaited(future, at / len(columns), stage) for at, future in enumerate(list(map(start, columns)))]
+
+
+@contextmanager
+def _workers(work: Callable[[Item], Result]) -> Iterator[Callable[[Item], Future[Result]]]:
+    """Work that is left behind stops at its next checkpoint, and is not waited for."""
+    pool, left = ThreadPoolExecutor(THREADS), Event()
+
+    def stop_if_left(*_: object) -> None:
+        if left.is_set():
+            raise Cancelled
+
+    def run(item: Item) -> Result:
+        with reporting_to(stop_if_left):
+            return work(item)
+
+    def start(item: Item) -> Future[Result]:
+        try:
+            return pool.submit(run, item)
+        except RuntimeError as error:  # there was no room for another thread
+            raise MemoryError from error
+
+    try:
+        yield start
     finally:
+        left.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 
@@ -40,10 +72,10 @@ def in_background(call: Callable[[], Result]) -> Result:
     return result
 
 
-def _awaited(future: Future[Result], done: float) -> Result:
-    checkpoint(READING, done)
+def _awaited(future: Future[Result], done: float, stage: str = READING) -> Result:
+    checkpoint(stage, done)
     while not wait([future], timeout=0.04).done:
-        checkpoint(READING, done)
+        checkpoint(stage, done)
     return future.result()
 
 
@@ -55,5 +87,4 @@ def steps(items: Sequence[Item], size: int = STEP) -> Iterator[Sequence[Item]]:
 
 
 def paced(items: Sequence[Item]) -> Iterator[Item]:
-    for step in steps(items):
-        yield from step
+    return chain.from_iterable(steps(items))

@@ -8,15 +8,17 @@ So a column of numbers with a few typing errors takes no more room than a clean 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from itertools import compress, count, repeat
+from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.reading.background import READING, steps
+from mvlr_engine.reading.background import READING, each_at_once, in_background
 from mvlr_engine.reading.limits import MOST_CELLS, check_size
+from mvlr_engine.reading.texts import Packed, joined, listed_once, packed_if_many
 from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.support.notes import Note
 from mvlr_engine.support.progress import checkpoint
@@ -24,9 +26,8 @@ from mvlr_engine.support.progress import checkpoint
 Merges = dict[int, list[tuple[int, int]]]
 """By column position, the first and last row numbers of the cells that are merged downwards."""
 
-MOST_INDEXED_IDS = 20_000
-ID_SHARE = 0.9  # of the rows so far, that have brought a new text
-_NEW = -1
+FREELY_REPEATED_BYTES = 300_000_000
+_NUMBERS = {float, int}
 _NAN_BITS = 0x7FF8 << 48
 _CODE_BITS = 0x7FFF_FFFF
 
@@ -71,6 +72,8 @@ class Cells(NamedTuple):
 
     def same_as(self, row: int) -> Mask:
         bits = self.values.view(np.int64)
+        if isinstance(self.texts, Packed) and isinstance(self.at(row), str):  # which may list a text twice
+            return self.holding(self.texts.copies_of(int(bits[row]) & _CODE_BITS).tolist())
         same: Mask = bits == bits[row]
         return same
 
@@ -83,20 +86,25 @@ class Cells(NamedTuple):
 
 def cells_from(objects: Sequence[Any]) -> Cells:
     """Cells from Python values, such as one column of a sheet."""
-    if set(map(type, objects)) <= {float, int}:
-        return Cells(plain_numbers(np.array(objects, np.float64)))
-    known = {"": 0}
-    numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in objects], np.float64)
-    where = np.flatnonzero(np.isnan(numbers))
-    codes = [known.setdefault(as_text(objects[row]), len(known)) for row in where.tolist()]
-    numbers[where] = coded(np.array(codes, np.int64))
-    return Cells(numbers, list(known))
+    if (types := set(map(type, objects))) <= _NUMBERS:
+        return Cells(plain_numbers(np.fromiter(objects, np.float64, len(objects))))
+    values, is_text = np.empty(len(objects)), np.ones(len(objects), bool)
+    if types & _NUMBERS:
+        is_number = list(map(_NUMBERS.__contains__, map(type, objects)))
+        is_text = ~np.frombuffer(bytes(is_number), bool)
+        values[~is_text] = plain_numbers(np.fromiter(compress(objects, is_number), np.float64))
+        objects = list(compress(objects, is_text.tolist()))
+    texts, codes = listed_once(["", *(objects if types - _NUMBERS == {str} else map(as_text, objects))])
+    values[is_text] = coded(codes[1:])
+    return Cells(values, texts)
 
 
 def as_text(cell: Any) -> str:
     """A value as a spreadsheet would show it. Dates are ISO, which the typing rules read back exactly."""
     if isinstance(cell, str):
         return cell
+    if type(cell) is date or (type(cell) is datetime and not cell.tzinfo):  # early, since there may be millions
+        return cell.isoformat()
     if cell is None or cell != cell:
         return ""
     if isinstance(cell, bool | np.bool_):
@@ -139,6 +147,39 @@ class CellGrid:
         return tuple(cells.text(row) for cells in self.columns.values())
 
 
+class _Texts:
+    """A column's texts. Each block comes with its own, and they are made one list as seldom as memory allows."""
+
+    def __init__(self) -> None:
+        self._blocks: list[tuple[slice, Sequence[str]]] = [(slice(0), [""])]
+        self._bytes = self._merged_bytes = 0
+
+    def add(self, rows: slice, texts: Sequence[str]) -> None:
+        if not isinstance(texts, Packed):
+            texts = packed_if_many([text.strip() and text for text in texts])
+        self._blocks.append((rows, texts))
+        self._bytes += _size(texts)
+
+    def are_piling_up(self, allowance: int) -> bool:
+        return self._bytes > allowance + 3 * self._merged_bytes
+
+    def merged(self, values: Floats) -> Sequence[str]:
+        """The one list. The cells are given their codes in it."""
+        texts, codes = listed_once(joined(*(texts for _, texts in self._blocks)))
+        start = 0
+        for rows, own in self._blocks:
+            cells, recoded = values[rows], coded(codes[start : (start := start + len(own))])
+            where = slice(None) if (is_text := np.isnan(cells)).all() else is_text
+            cells[where] = recoded[codes_of(cells[where])]
+        self._blocks = [(slice(rows.stop), texts := packed_if_many(texts))]
+        self._bytes = self._merged_bytes = _size(texts)
+        return texts
+
+
+def _size(texts: Sequence[str]) -> int:
+    return int(texts.array.nbytes) if isinstance(texts, Packed) else sum(map(len, texts)) + 60 * len(texts)
+
+
 class CellGridBuilder:
     """Gathers blocks of rows into whole columns."""
 
@@ -147,8 +188,7 @@ class CellGridBuilder:
         self._count = 0
         self._row_numbers = np.empty(capacity, np.int32)
         self._values: dict[int, Floats] = {}
-        self._known: dict[int, dict[str, int]] = {}
-        self._texts: dict[int, list[str]] = {}
+        self._texts: dict[int, _Texts] = {}
 
     def add(self, row_numbers: NDArray[np.integer[Any]], block: Mapping[int, Cells]) -> None:
         rows = slice(self._count, self._count + len(row_numbers))
@@ -159,33 +199,16 @@ class CellGridBuilder:
         for position in new:
             self._values[position] = np.empty(len(self._row_numbers))
             self._values[position][: rows.start] = np.nan
-            self._known[position], self._texts[position] = {"": 0}, [""]
+            self._texts[position] = _Texts()
         self._row_numbers[rows] = row_numbers
         for position, values in self._values.items():
             cells = block.get(position)
             values[rows] = np.nan if cells is None else cells.values
             if cells is not None and len(cells.texts) > 1:
-                where = np.isnan(cells.values)
-                values[rows][where] = coded(self._codes(position, cells.texts))[codes_of(cells.values[where])]
+                (texts := self._texts[position]).add(rows, cells.texts)
+                if texts.are_piling_up(FREELY_REPEATED_BYTES // len(self._values)):
+                    in_background(partial(texts.merged, values))
         self._count = rows.stop
-
-    def _codes(self, position: int, texts: Sequence[str]) -> Indices:
-        known, listed = self._known[position], self._texts[position]
-        codes = []
-        for step in steps(texts, 20_000) if len(texts) > 20_000 else [texts]:
-            found = np.fromiter(map(known.get, step, repeat(_NEW)), np.intp, len(step))
-            found[np.fromiter(map(str.isspace, step), bool, len(step))] = 0
-            fresh = list(compress(step, (found == _NEW).tolist()))
-            if len(known) > MOST_INDEXED_IDS and len(listed) > ID_SHARE * self._count:
-                # IDs and timestamps seldom recur, and a text listed twice does no harm.
-                found[found == _NEW] = np.arange(len(listed), len(listed) + len(fresh))
-                listed += fresh
-            elif fresh:
-                known.update(zip(distinct := list(dict.fromkeys(fresh)), count(len(listed))))
-                found[found == _NEW] = list(map(known.__getitem__, fresh))
-                listed += distinct
-            codes.append(found)
-        return np.concatenate(codes)
 
     def _grow(self, capacity: int) -> None:
         def grown(old: NDArray[Any]) -> NDArray[Any]:
@@ -200,5 +223,10 @@ class CellGridBuilder:
 
     def grid(self) -> CellGrid:
         rows = slice(self._count)
-        columns = {at: Cells(self._values[at][rows], self._texts[at]) for at in sorted(self._values)}
+
+        def column(at: int) -> Cells:
+            return Cells(self._values[at][rows], self._texts.pop(at).merged(self._values[at]))
+
+        positions = sorted(self._values)
+        columns = dict(zip(positions, each_at_once(column, positions, READING, self._count), strict=True))
         return CellGrid(columns, self._row_numbers[rows])

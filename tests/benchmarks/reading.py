@@ -9,7 +9,7 @@ import pyreadstat
 import mvlr_engine as mvlr
 from mvlr_engine.preparation.edits import SetCell, prepare
 from tests.benchmarks import peer
-from tests.benchmarks.common import CORE, compare, in_turn
+from tests.benchmarks.common import CORE, compare, in_turn, report
 from tests.benchmarks.features import SIZES, mixed_file
 
 SALES_MODEL = mvlr.Model(["amount", "margin"], ["units", "price", "discount"])
@@ -94,5 +94,4 @@ def growth(folder):
     compare("300,000 mixed rows of xlsx", large, small, "30,000 rows", 1 / 11)
     path = mixed_file(folder, SIZES[1], "csv")
     corrections = [SetCell("batch", 2_999 * count, f"B{count}-checked") for count in range(100)]
-    times = in_turn(partial(prepare, mvlr.read(path), corrections), partial(mvlr.read, path), repeats=3)
-    compare("Replay 100 corrections to 300,000 IDs", *times, "reading the file", 1)
+    report("Replay 100 corrections to 300,000 IDs", *in_turn(partial(prepare, mvlr.read(path), corrections)), 1000)

@@ -10,7 +10,7 @@ from pyarrow.parquet import ParquetFile
 from mvlr_engine.dataset import SECONDS_PER_DAY, Column
 from mvlr_engine.reading.arrow import doubles, text_cells, widened
 from mvlr_engine.reading.background import READING
-from mvlr_engine.reading.cells import CellGridBuilder, Cells, as_text, plain_numbers
+from mvlr_engine.reading.cells import CellGridBuilder, Cells, plain_numbers
 from mvlr_engine.reading.limits import check_size, check_text, no_data, refusing_damage
 from mvlr_engine.reading.named_columns import declared_category, declared_dates, reading_from_columns
 from mvlr_engine.reading.settings import ImportSettings, Reading
@@ -91,5 +91,5 @@ def _cells(array: Any) -> Cells:
     if pa.types.is_decimal(kind):
         array = array.cast(pa.string())  # which is then parsed to the nearest double
     elif not (pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind)):
-        return text_cells(array.dictionary_encode(), as_text)
+        return text_cells(array)
     return Cells(plain_numbers(doubles(array.cast(pa.float64(), safe=False))))

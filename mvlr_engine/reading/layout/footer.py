@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from mvlr_engine.reading.layout.shapes import COMMENT, ROWS_STUDIED, VALUES, Profile, Row, Shape, pattern, shape_of
+from mvlr_engine.reading.texts import passing
 from mvlr_engine.support.arrays import Indices
 
 MOST_GAPS = 200
@@ -51,7 +52,8 @@ def comments(profile: Profile, body: Indices) -> Indices:
     """Lines that begin with # or %, where the first column holds numbers or dates."""
     first = next(iter(profile.grid.columns.values()))
     marked = first.texts if profile.expected[0] in VALUES else ()
-    codes = [code for code, text in enumerate(marked) if text.startswith(COMMENT) and shape_of(text) is Shape.TEXT]
+    begins = passing(marked, lambda text: text.startswith(COMMENT), f"^[{''.join(COMMENT)}]")
+    codes = [code for code in np.flatnonzero(begins).tolist() if shape_of(marked[code]) is Shape.TEXT]
     return body[first.holding(codes)[body]] if codes else body[:0]
 
 

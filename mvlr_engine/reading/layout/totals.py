@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mvlr_engine.reading.background import paced
 from mvlr_engine.reading.cells import Cells
 from mvlr_engine.reading.layout.shapes import Profile, Row, Shape
+from mvlr_engine.reading.texts import passing, picked
 from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.arrays import Floats, Indices
@@ -40,7 +40,9 @@ _STATISTICS: list[tuple[str, Callable[[Floats], Any]]] = [
     (r"count|n", len),
 ]
 _SUM_LABEL = re.compile(rf"(?<!\w)(?:{_SUMS})(?!\w)", re.IGNORECASE)
-_STATISTIC_LABEL = re.compile(rf"(?:^|\s)({'|'.join(words for words, _ in _STATISTICS)}):?$", re.IGNORECASE)
+_STATISTIC_WORDS = "|".join(words for words, _ in _STATISTICS)
+_STATISTIC_LABEL = re.compile(rf"(?:^|\s)({_STATISTIC_WORDS}):?$", re.IGNORECASE)
+_LABEL_HINT = rf"(?i){_SUMS}|(^|\W)({_STATISTIC_WORDS})(\W|$)"
 _OVERALL = re.compile(r"all|overall|all \w+|σ", re.IGNORECASE)
 
 
@@ -125,9 +127,11 @@ def _labelled(profile: Profile, body: Indices, label: re.Pattern[str]) -> Iterat
     """Summary rows may stand anywhere. Their labels are in the first columns."""
     for cells in list(profile.grid.columns.values())[:3]:
         # Among a million names, only the first and the last are looked at.
-        every = range(len(cells.texts))
-        searched = every if len(every) <= 2 * MOST_SEARCHED else [*every[:MOST_SEARCHED], *every[-MOST_SEARCHED:]]
-        codes = [code for code in paced(searched) if label.search(cells.texts[code][:50])]
+        every = np.arange(len(cells.texts))
+        searched = np.delete(every, slice(MOST_SEARCHED, -MOST_SEARCHED))
+        codes = searched[
+            passing(picked(cells.texts, searched), lambda text: label.search(text[:50]), _LABEL_HINT)
+        ].tolist()
         if codes and len(rows := body[cells.holding(codes)[body]]) <= min(MOST_LABELLED, (len(body) - 1) // 2):
             yield from ((row, cells.text(row)) for row in rows.tolist())
 
@@ -190,6 +194,6 @@ def _exceeded(cells: Cells, total: float) -> bool:
 def _readings(cells: Cells) -> Iterator[Floats]:
     """The numbers among the cells, with each decimal mark."""
     tally = Tally.of("", cells)
-    for by_text in tally.numbers()[0].T:
+    for by_text in tally.numbers().values.T:
         values = tally.filled(by_text)
         yield values[~np.isnan(values)]

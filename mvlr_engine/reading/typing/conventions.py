@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 
 import numpy as np
 
 from mvlr_engine.dataset import date_text, number_text
 from mvlr_engine.reading.background import CHECKING
 from mvlr_engine.reading.settings import CATEGORY, DATE_ORDERS, ImportSettings
+from mvlr_engine.reading.texts import picked
 from mvlr_engine.reading.typing.dates import FIRST_SHORT_YEAR
 from mvlr_engine.reading.typing.numbers import CLOCK, is_currency, is_flag
 from mvlr_engine.reading.typing.tally import Tally, quoted
@@ -49,7 +49,7 @@ class Conventions:
     @cached
     def _own_mark(self, tally: Tally) -> str | None:
         checkpoint(CHECKING)
-        readable = ~np.isnan(tally.numbers()[0])
+        readable = ~np.isnan(tally.numbers().values)
         if 2 * (tally.count(readable[:, 0] | readable[:, 1]) + tally.parsed_count) < tally.count(~tally.markers()):
             return None
         point, comma = (tally.count(column) for column in readable.T)
@@ -61,7 +61,7 @@ class Conventions:
         return None if point == comma else "." if point > comma else ","
 
     def numbers(self, tally: Tally) -> Attempt:
-        both, units = tally.numbers()
+        both, units, _ = tally.numbers()
         own = self.settings.decimal or self._own_mark(tally)
         mark = own or self.settled_mark or ("," if self.settings.delimiter == ";" else ".")
         taken, other = both.T if mark == "." else both.T[::-1]
@@ -77,8 +77,8 @@ class Conventions:
             self.guessed.add("decimal")
             text, key = f"Nothing in “{tally.name}” settles its decimal mark:", f"decimal:{'.,'[mark == '.']}"
             attempt.notes.append(_question(tally, text, differing, key, number_text, taken, other))
-        if any(units):
-            _apply_units(tally, units, attempt, self.settings)
+        if units.any():
+            _apply_units(tally, attempt, self.settings)
         return attempt
 
     def dates(self, tally: Tally) -> Attempt:
@@ -130,32 +130,33 @@ def _are_out_of_scale(tally: Tally, values: Floats, grouped: Mask) -> bool:
     return bool(2 * np.count_nonzero(others % 1) > len(others) and 20 * abs(others).max() < abs(values[grouped]).min())
 
 
-def _apply_units(tally: Tally, units: np.ndarray, attempt: Attempt, settings: ImportSettings) -> None:
+def _apply_units(tally: Tally, attempt: Attempt, settings: ImportSettings) -> None:
     """Accept the unit that most cells have. A number in any other unit is not on the same scale."""
     name, readable = tally.name, ~np.isnan(attempt.values)
-    flagged = readable & np.isin(units, list(filter(is_flag, set(units))))
+    _, units, names = tally.numbers()
+    flagged = readable & np.array(list(map(is_flag, names)))[units]
     # With no bare number and no fraction among them, “1 b” and “2 c” are more likely levels.
-    are_measured = tally.parsed_count or (readable & ((units == "") | (attempt.values % 1 > 0))).any()
-    if flagged.any() and are_measured and (key := f"flags:{name}") not in settings.keep:
-        units = np.where(flagged, "", units)
+    are_measured = flagged.any() and (
+        tally.parsed_count or (readable & ((units == 0) | (attempt.values % 1 > 0))).any()
+    )
+    if are_measured and (key := f"flags:{name}") not in settings.keep:
+        units = np.where(flagged, 0, units)
         text = f"In “{name}”, the flag was left off {tally.examples(flagged, 2)}."
         attempt.notes.append(tally.note(text, flagged, key, "Use the numbers", "Count as missing"))
-    counts: Counter[str] = Counter()
-    for unit, count in zip(units[readable], tally.counts()[readable].tolist(), strict=True):
-        counts[unit] += count
-    total = counts.total() + tally.parsed_count
-    del counts[""]
-    usual, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
-    accepted = usual if 2 * count > total or (is_currency(usual) and len(counts) == 1) else ""
-    attempt.values[(units != accepted) & (units != "")] = np.nan
-    having: Mask = readable & (units == accepted)
+    counts = np.bincount(units, tally.counts() * readable, len(names)).astype(int)
+    total, counts[0] = counts.sum() + tally.parsed_count, 0
+    usual = int(counts.argmax())
+    count, is_only_currency = int(counts[usual]), is_currency(names[usual]) and np.count_nonzero(counts) == 1
+    accepted = names[usual] if 2 * count > total or is_only_currency else ""
+    having: Mask = readable & (units == names.index(accepted))
+    attempt.values[~having & (units != 0)] = np.nan
     attempt.unit, text = accepted, f"In “{name}”, the unit {quoted(accepted)} was left off {counted(count, 'number')}."
     if accepted in ("%", CLOCK):
         # Among percentages, a bare 12 could be 12% or 1200%; among times, hours or minutes.
-        attempt.values[(units == "") & (attempt.values != 0)] = np.nan
+        attempt.values[(units == 0) & (attempt.values != 0)] = np.nan
         attempt.unit, text = "", f"Percentages in “{name}” were read as fractions: 50% is 0.5."
     if accepted == CLOCK:
-        has_hours = any(text.count(CLOCK) != 1 for text in compress(tally.texts, having))
+        has_hours = any(text.count(CLOCK) != 1 for text in picked(tally.texts, np.flatnonzero(having)))
         attempt.unit = "seconds" if has_hours else "seconds (minutes, if they are hours and minutes)"
         text = f"The times in “{name}” were read as {attempt.unit}."
     if accepted and not is_currency(accepted):

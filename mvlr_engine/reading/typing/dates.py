@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +34,7 @@ _MONTHS = {
     for length in (3, 4, None)
     if name[:length] != "jui"
 }
-_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?", re.ASCII)
+ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?", re.ASCII)
 _TIME = re.compile(
     r"(?:t|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|([-+]\d\d):?(\d\d)?)?$"
 )
@@ -69,21 +68,13 @@ class Date(NamedTuple):
     """How far its clock is ahead of UTC, in days, if it says."""
 
 
-def iso_days(texts: Sequence[str]) -> Floats | None:
-    """The days of many ISO dates at once; None unless every text is one."""
-    try:
-        return days_of(np.array(texts, "datetime64[us]")) if all(map(_ISO.fullmatch, texts)) else None
-    except ValueError:
-        return None
-
-
 def days_of(moments: NDArray[np.datetime64]) -> Floats:
     days: Floats = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")
     return days
 
 
 def parse_date(text: str) -> Date | None:
-    if _ISO.fullmatch(text):
+    if ISO.fullmatch(text):
         try:
             days = to_days(datetime.fromisoformat(text))
         except ValueError:
@@ -91,14 +82,27 @@ def parse_date(text: str) -> Date | None:
         return Date(days, days, days)
     if not 6 <= len(text) <= 60:
         return None
-    text = _WEEKDAY.sub("", " ".join(text.lower().split()))
-    time, offset = 0.0, math.nan
+    text, time, offset = _plain(text), 0.0, math.nan
     if clock := _TIME.search(text):
         text, (time, offset) = text[: clock.start()], _time_and_offset(clock)
     date = _calendar_date(text)
     if date is None or math.isnan(time) or all(map(math.isnan, date[:3])):
         return None
     return Date(date.day_first + time, date.month_first + time, date.year_first + time, *date[3:5], offset)
+
+
+def _plain(text: str) -> str:
+    return _WEEKDAY.sub("", " ".join(text.lower().split()))
+
+
+def clock_in(text: str) -> re.Match[str] | None:
+    """The time that ends the text. Its first groups are the hours, minutes, seconds, and the a or p of am or pm."""
+    return _TIME.search(_plain(text))
+
+
+def seconds_of_day(hours: Any, minutes: Any, seconds: Any, half: str | None = None) -> Any:
+    hours = hours % 12 + (12 if half == "p" else 0) if half else hours
+    return (hours * 60 + minutes) * 60 + seconds
 
 
 def _calendar_date(text: str) -> Date | None:
@@ -133,7 +137,5 @@ def _time_and_offset(clock: re.Match[str]) -> tuple[float, float]:
     )
     if hours > (12 if clock[4] else 24) or minutes > 59 or seconds >= 61:
         return math.nan, math.nan
-    if clock[4]:
-        hours = hours % 12 + (12 if clock[4] == "p" else 0)
     offset = (zone_hours + math.copysign(zone_minutes / 60, zone_hours)) / 24 if clock[5] else math.nan
-    return ((hours * 60 + minutes) * 60 + seconds) / SECONDS_PER_DAY, offset
+    return seconds_of_day(hours, minutes, seconds, clock[4]) / SECONDS_PER_DAY, offset

@@ -41,7 +41,7 @@ def change_kind(column: Column, kind: Kind) -> Column:
     conventions = Conventions([tally], AUTOMATIC)
     attempt = conventions.numbers(tally) if kind is Kind.NUMBER else conventions.dates(tally)
     if kind is Kind.DATE:
-        attempt.values = np.where(np.isnan(attempt.values), _dates_from(tally.numbers()[0][:, 0]), attempt.values)
+        attempt.values = np.where(np.isnan(attempt.values), _dates_from(tally.numbers().values[:, 0]), attempt.values)
     made = value_column(tally, kind, attempt, AUTOMATIC)[0]
     if np.isnan(made.values).all():
         raise Refusal(f"No cell of “{column.name}” can be read as a {kind}.")

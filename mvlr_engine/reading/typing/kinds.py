@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mvlr_engine.dataset import SECONDS_PER_DAY, Column, Kind, number_text
-from mvlr_engine.reading.background import CHECKING, paced, steps
+from mvlr_engine.reading.background import CHECKING, each_at_once, paced
 from mvlr_engine.reading.limits import CELLS_SHOWN
 from mvlr_engine.reading.settings import CATEGORY, DATE_ORDERS, DECIMAL_MARKS, ImportSettings, codes_key, opposite
+from mvlr_engine.reading.texts import SPACE, passing, picked
 from mvlr_engine.reading.typing.conventions import Attempt, Conventions
 from mvlr_engine.reading.typing.levels import RARE, category
 from mvlr_engine.reading.typing.markers import is_detection_limit
@@ -43,24 +44,28 @@ class TypedColumns(NamedTuple):
 
 
 def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with: str | None = None) -> TypedColumns:
+    rows = max((len(tally.codes) for tally in tallies), default=0)
+    each_at_once(_look_over, tallies, CHECKING, rows)
     conventions = Conventions(tallies, settings, parsed_with)
-    chosen = [_choose_kind(tally, conventions) for [tally] in steps(tallies, 1)]
+    chosen = [_choose_kind(tally, conventions) for tally in tallies]
     markers_in_use = {
         tally.texts[code].strip()
         for tally, (kind, _) in zip(tallies, chosen, strict=True)
         if kind is not Kind.CATEGORY
         for code in np.flatnonzero(tally.markers() & (tally.counts() > 0)).tolist()
     }
-    columns, remarks = [], []
-    for done, (tally, (kind, attempt)) in enumerate(zip(tallies, chosen, strict=True)):
-        checkpoint(CHECKING, done / len(tallies))
+
+    def finished(at: int) -> tuple[Column, list[Note]]:
+        tally, (kind, attempt) = tallies[at], chosen[at]
         if kind is Kind.CATEGORY:
             column, notes = _text_column(tally.as_texts(), settings, markers_in_use)
         else:
             column, notes = value_column(tally, kind, attempt, settings)
             notes += _doubts(tally.name, column.values) + _code_notes(tally) if kind is Kind.NUMBER else []
-        columns.append(column)
-        remarks += attempt.notes + notes
+        return column, attempt.notes + notes
+
+    made = each_at_once(finished, range(len(tallies)), CHECKING, rows)
+    columns, remarks = [column for column, _ in made], [note for _, notes in made for note in notes]
     used = Counter(attempt.convention for _, attempt in chosen)
     mark, order = (
         max(filter(used.get, each), key=used.__getitem__, default=None) for each in (DECIMAL_MARKS, DATE_ORDERS)
@@ -69,14 +74,23 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
     return TypedColumns(columns, remarks, found, frozenset(conventions.guessed))
 
 
+def _look_over(tally: Tally) -> None:
+    """The slow part, which is kept on the tally and needs no other column."""
+    tally.markers()
+    if np.isnan(tally.numbers().values).all():
+        tally.dates()
+
+
 def _coded_missing(tally: Tally, settings: ImportSettings) -> Mask:
     codes = {code.strip() for code in settings.missing_codes}
     if not codes:
         return np.zeros(len(tally.texts), bool)
-    return np.fromiter((text.strip() in codes for text in paced(tally.texts)), bool, len(tally.texts))
+    spelt = "|".join("".join(rf"\x{{{ord(letter):x}}}" for letter in code) for code in codes)
+    return passing(tally.texts, lambda text: text.strip() in codes, f"^{SPACE}*({spelt}){SPACE}*$")
 
 
 def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]:
+    checkpoint(CHECKING)
     settings, key = conventions.settings, CATEGORY + tally.name
     if key in settings.keep or codes_key(tally.name) in settings.keep:
         return Kind.CATEGORY, Attempt(np.empty(0))
@@ -99,7 +113,7 @@ def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]
 
 def _why_category(tally: Tally, attempt: Attempt, kind: Kind, unreadable: Mask, bad: int, total: int) -> str:
     """Nothing if the unreadable cells are faults among values, and not levels in their own right."""
-    faults = [tally.texts[code] for code in np.flatnonzero(unreadable & (tally.counts() > 0)).tolist()]
+    faults = picked(tally.texts, np.flatnonzero(unreadable & (tally.counts() > 0)))
     if attempt.unit.startswith("seconds") and _few_repeated(tally, attempt):
         is_elapsed = np.nanmax(attempt.values) >= SECONDS_PER_DAY or any(text[:1] == "+" for text in tally.texts)
         if not is_elapsed:
@@ -134,7 +148,7 @@ def value_column(tally: Tally, kind: Kind, attempt: Attempt, settings: ImportSet
     notes, cells = [], {}
     if count := tally.count(unreadable):
         rows, codes = tally.rows(unreadable)
-        cells = {row: tally.texts[code].strip() for row, code in zip(paced(rows.tolist()), codes.tolist(), strict=True)}
+        cells = dict(zip(paced(rows.tolist()), map(str.strip, picked(tally.texts, codes)), strict=True))
         verb = f"is not a {kind} and counts" if count == 1 else f"are not {kind}s and count"
         text = f"In “{tally.name}”, {counted(count, 'cell')} {verb} as missing: {tally.examples(unreadable)}."
         may_be_group = any(map(str.isalpha, cells.values())) and len(np.unique(values[:CELLS_SHOWN])) <= FEW_VALUES

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Kind
-from mvlr_engine.reading.background import steps
+from mvlr_engine.reading.texts import picked, rewritten
 from mvlr_engine.reading.typing.level_order import in_natural_order
 from mvlr_engine.reading.typing.tally import Tally, quoted
 from mvlr_engine.support.arrays import Mask
@@ -18,6 +18,11 @@ MOST_COMPARED = 5_000  # a column with more distinct texts holds names or codes,
 RARE = 0.2
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
+# Anything but single spaces among the usual letters of the common scripts, which `tidy` leaves as they are.
+UNTIDY_HINT = (
+    "^ | $|  |[^ -~\u00a1-\u00ac\u00ae-\u02ff\u0388-\u0482\u05d0-\u05ea\u0621-\u064a\u2010-\u2027\u20ac"
+    "\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e]"
+)
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
 
 
@@ -32,24 +37,19 @@ def _visible(text: str) -> str:
 
 def category(tally: Tally, absent: Mask, keep: Collection[str], merge: bool = True) -> tuple[Column, list[Note]]:
     """A category whose levels are the texts in use, other than the `absent` ones."""
-    used: list[int] = np.flatnonzero((tally.counts() > 0) & ~absent).tolist()
+    used = np.flatnonzero((tally.counts() > 0) & ~absent)
     key = f"spellings:{tally.name}"
     merge = merge and key not in keep
-    labels: list[str] = []
-    for step in steps(used):
-        texts = list(map(tally.texts.__getitem__, step))
-        labels += map(tidy, texts) if merge and not _are_tidy(texts) else texts
-    notes = _merge_spellings(tally, used, labels, key) if merge and len(used) <= MOST_COMPARED else []
+    labels, notes = picked(tally.texts, used), []
+    if merge:
+        labels = rewritten(labels, tidy, UNTIDY_HINT)
+    if merge and len(used) <= MOST_COMPARED:
+        notes = _merge_spellings(tally, used.tolist(), labels := list(labels), key)
     levels, places = in_natural_order(labels)
     blank = int(levels[:1] == [""])
     lookup = np.full(len(tally.texts), NO_LEVEL, np.int32)
     lookup[used] = places - blank
     return Column(tally.name, Kind.CATEGORY, lookup[tally.codes], tuple(levels[blank:])), notes
-
-
-def _are_tidy(texts: Sequence[str]) -> bool:
-    joined = " ".join(["", *texts, ""])
-    return joined.isascii() and joined.isprintable() and "  " not in joined
 
 
 def _merge_spellings(tally: Tally, used: list[int], labels: list[str], key: str) -> list[Note]:
@@ -79,7 +79,9 @@ def _merge_spellings(tally: Tally, used: list[int], labels: list[str], key: str)
             changes.append(f"{quoted(tally.texts[code])} as {quoted(label)}")
     notes = []
     if changes:
-        text = f"In “{tally.name}”, different spellings of a level were merged: {listed(changes, 4)}."
+        text = (
+            f"In “{tally.name}”, different spellings of a level were merged: {listed(list(dict.fromkeys(changes)), 4)}."
+        )
         notes.append(tally.note(text, changed, key))
     if apart:
         notes.append(tally.note(f"In “{tally.name}”, similar levels were kept apart: {'; '.join(apart[:3])}."))

@@ -1,10 +1,12 @@
 """What people write in place of a number: markers for a missing value, and a laboratory's detection limits."""
 
 import re
-from collections.abc import Iterable
+
+from mvlr_engine.reading.texts import SPACE
 
 _MARKERS = {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "missing", "\\n", "?", "#n/a n/a"}
 _MARKER_FORMS = re.compile(r"[-–—−.…]{1,3}|:(?: [a-z]{1,2})?|#(n/a|nv|getting_data|[^\s!?]+[!?]|#+)|err:\d+")
+MARKER_HINT = rf"(?i)^{SPACE}*({'|'.join(map(re.escape, _MARKERS))}|{_MARKER_FORMS.pattern}|err:.*){SPACE}*$"
 
 _BEYOND = r"[<>≤≥]=? ?"
 _UNDETECTED = re.compile(rf"{_BEYOND}[0-9.,]+|n\.?d\.?|bdl|<? ?lo[dq]", re.IGNORECASE)
@@ -13,13 +15,8 @@ _DETECTION_LIMIT = re.compile(rf"{_BEYOND}-?[0-9]*[.,][0-9]+")
 
 def is_marker(text: str) -> bool:
     """Whether the text stands for a missing value."""
-    return has_marker([text])
-
-
-def has_marker(texts: Iterable[str]) -> bool:
-    """With no Python loop, so that a million names are passed over quickly."""
-    plain = list(map(str.lower, map(str.strip, texts)))
-    return not _MARKERS.isdisjoint(plain) or any(map(_MARKER_FORMS.fullmatch, plain))
+    plain = text.strip().lower()
+    return plain in _MARKERS or _MARKER_FORMS.fullmatch(plain) is not None
 
 
 def may_be_undetected(text: str) -> bool:

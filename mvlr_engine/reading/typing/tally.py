@@ -3,25 +3,33 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mvlr_engine.dataset import number_text
-from mvlr_engine.reading.background import paced, steps
+from mvlr_engine.reading.background import paced
 from mvlr_engine.reading.cells import Cells, codes_of
 from mvlr_engine.reading.limits import CELLS_SHOWN
-from mvlr_engine.reading.typing.dates import Date, iso_days, parse_date
-from mvlr_engine.reading.typing.markers import has_marker, is_marker
+from mvlr_engine.reading.texts import joined, packed_if_many, passing, picked
+from mvlr_engine.reading.typing.dates import Date, parse_date
+from mvlr_engine.reading.typing.forms import dates_of_form, numbers_of_form, read_all
+from mvlr_engine.reading.typing.markers import MARKER_HINT, is_marker
 from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.support.arrays import Codes, Floats, Indices, Mask
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Note, listed
 
-Parsed = TypeVar("Parsed")
-
 TRIAL_TEXTS = 500
+
+
+class Numbers(NamedTuple):
+    values: Floats
+    """For each text, its value with a decimal point and with a decimal comma."""
+    units: Codes
+    """For each text, its place in `unit_names`, of which the first is blank."""
+    unit_names: list[str]
 
 
 @dataclass(eq=False)
@@ -35,6 +43,9 @@ class Tally:
     where: Indices | None = None
     """With `values`, the rows that `codes` describe."""
 
+    def __post_init__(self) -> None:
+        self.texts = packed_if_many(self.texts)
+
     @classmethod
     def of(cls, name: str, cells: Cells) -> "Tally":
         values = cells.values
@@ -45,7 +56,7 @@ class Tally:
         codes, texts = codes_of(others), cells.texts
         if np.isinf(others).any():
             codes[others == np.inf], codes[others == -np.inf] = len(texts), len(texts) + 1
-            texts = [*texts, "inf", "-inf"]
+            texts = joined(texts, ["inf", "-inf"])
         return cls(name, texts, codes) if len(where) == len(values) else cls(name, texts, codes, values, where)
 
     @property
@@ -58,41 +69,36 @@ class Tally:
 
     def count(self, chosen: Mask) -> int:
         """How many cells have one of the chosen texts."""
-        return int(self.counts()[chosen].sum())
+        return int(self.counts().sum(where=chosen)) if chosen.any() else 0
 
     @cached
     def markers(self) -> Mask:
-        runs = (list(map(is_marker, run)) if has_marker(run) else np.zeros(len(run), bool) for run in steps(self.texts))
-        return np.concatenate([np.zeros(0, bool), *runs])
+        return passing(self.texts, is_marker, MARKER_HINT)
 
     @cached
-    def numbers(self) -> tuple[Floats, NDArray[np.object_]]:
-        """Each text's values with a decimal point and with a decimal comma, and its unit."""
-        values, units = np.full((len(self.texts), 2), np.nan), np.full(len(self.texts), "", object)
-        for code in paced(self._worth_parsing(parse_number)):
-            if number := parse_number(self.texts[code]):
-                values[code, 0], values[code, 1], units[code] = number
-        return values, units
+    def numbers(self) -> Numbers:
+        values, units, names = np.full((2, len(self.texts)), np.nan), np.zeros(len(self.texts), np.int32), {"": 0}
+        worth = self._worth_parsing(parse_number)
+        for codes, (point, comma, unit) in read_all(self.texts, worth, parse_number, numbers_of_form):
+            values[0, codes], values[1, codes], units[codes] = point, comma, names.setdefault(unit, len(names))
+        return Numbers(values.T, units, list(names))
 
     @cached
     def dates(self) -> Floats:
         """For each text, the fields of its Date."""
-        table = np.full((len(self.texts), len(Date._fields)), np.nan)
-        for codes in steps(self._worth_parsing(parse_date)):
-            texts = [self.texts[code] for code in codes]
-            if (days := iso_days(texts)) is not None:
-                table[list(codes), :3] = days[:, None]
-                continue
-            for code, date in zip(codes, map(parse_date, texts), strict=True):
-                if date:
-                    table[code] = date
-        return table
+        shape = len(Date._fields), len(self.texts)
+        if not len(worth := self._worth_parsing(parse_date)):
+            return np.broadcast_to(np.nan, shape).T
+        table = np.full(shape, np.nan)
+        for codes, fields in read_all(self.texts, worth, parse_date, partial(dates_of_form, cache(parse_date))):
+            table[:, codes] = fields
+        return table.T
 
-    def _worth_parsing(self, parse: Callable[[str], Parsed | None]) -> list[int]:
+    def _worth_parsing(self, parse: Callable[[str], Any]) -> Indices:
         """The codes in use; but none if a trial shows that a million names need not be tried as numbers."""
         used = np.flatnonzero(self.counts())
         trial = used[:: len(used) // TRIAL_TEXTS + 1]
-        return list(used.tolist()) if len(trial) == len(used) or any(parse(self.texts[code]) for code in trial) else []
+        return used if len(trial) == len(used) or any(map(parse, picked(self.texts, trial))) else used[:0]
 
     def filled(self, by_text: Floats) -> Floats:
         """The whole column, given a value for each text."""
@@ -117,7 +123,7 @@ class Tally:
         distinct, inverse = np.unique(self.values[numeric], return_inverse=True)
         codes = np.empty(len(self.values), np.int32)
         codes[self.where], codes[numeric] = self.codes, inverse + len(self.texts)
-        return Tally(self.name, [*self.texts, *map(number_text, paced(distinct.tolist()))], codes)
+        return Tally(self.name, joined(self.texts, [*map(number_text, paced(distinct.tolist()))]), codes)
 
     def rows(self, chosen: Mask) -> tuple[Indices, Codes]:
         """The rows that have one of the chosen texts, and their codes."""
@@ -126,9 +132,8 @@ class Tally:
 
     def examples(self, chosen: Mask, most: int = 4) -> str:
         """Some of the chosen texts, in quotes."""
-        codes = np.flatnonzero(chosen & (self.counts() > 0))
-        shown = [quoted(self.texts[code]) for code in codes[:most]]
-        return listed([*shown, "others"] if len(codes) > most else shown, most + 1)
+        texts = list(dict.fromkeys(picked(self.texts, np.flatnonzero(chosen & (self.counts() > 0)))))
+        return listed([*map(quoted, texts[:most]), *["others"] * (len(texts) > most)], most + 1)
 
     def note(self, text: str, chosen: Mask | None = None, put_back: str | None = None, *answers: str) -> Note:
         rows = [] if chosen is None else self.rows(chosen)[0][:CELLS_SHOWN].tolist()

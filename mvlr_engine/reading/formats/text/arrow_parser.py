@@ -9,7 +9,9 @@ from pyarrow import csv
 
 from mvlr_engine.reading.arrow import doubles, text_cells
 from mvlr_engine.reading.cells import Cells, plain_numbers
+from mvlr_engine.reading.formats.text.decoding import count_of
 from mvlr_engine.reading.formats.text.splitting import Record
+from mvlr_engine.reading.texts import passing
 from mvlr_engine.reading.typing.markers import is_marker
 
 NO_MARK = "\x01"  # while the decimal mark is unknown, only whole numbers may be parsed
@@ -25,17 +27,20 @@ class ArrowParser:
         self._numeric = numeric
         self._mark = mark or NO_MARK
         self._markers = frozenset({""})
+        self._text_types: dict[int, Any] = {}
 
     def parse(self, block: bytes, delimiter: str) -> dict[int, Cells] | None:
         """None if the block has uneven rows or doubtful quotes, and so needs splitting with more care."""
         quoted = b'"' in block
-        # Arrow knows neither a space before an opening quote nor a backslash before an inner one.
-        if quoted and any(form in block for form in (f'{delimiter} "'.encode(), b'\n "', b'\\"')):
+        if quoted and _has_odd_quotes(block, delimiter):
             return None
         columns = self._columns(block, _options(delimiter, quoted))
-        if columns and quoted:
-            texts = (text for cells in columns.values() for text in cells.texts if "\n" in text)
-            if any(text.count(delimiter) >= self.width - 1 or text.endswith("\n") for text in texts):
+        if columns and quoted and count_of(b"\n", block) > len(columns[0].values):
+
+            def is_rows(text: str) -> bool:
+                return "\n" in text and (text.count(delimiter) >= self.width - 1 or text.endswith("\n"))
+
+            if any(passing(cells.texts, is_rows, r"\n").any() for cells in columns.values()):
                 return None
         return columns
 
@@ -58,15 +63,19 @@ class ArrowParser:
             except pa.ArrowInvalid:
                 return None
         arrays = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
-        return {
-            at: self._number_cells(array) if at in self._numeric else text_cells(array, str.lstrip)
+        columns = {
+            at: self._number_cells(array) if at in self._numeric else text_cells(array, trimmed=True)
             for at, array in enumerate(arrays)
         }
+        # Texts that seldom repeat within a block are not worth a dictionary.
+        self._text_types = {at: pa.string() for at, cells in columns.items() if 3 * len(cells.texts) > len(table)}
+        return columns
 
     def _table(self, block: bytes, options: Any, numbers: Any) -> Any:
         names = [str(position) for position in range(self.width)]
+        types = (numbers if at in self._numeric else self._text_types.get(at, _TEXT) for at in range(self.width))
         conversion = csv.ConvertOptions(
-            column_types={name: numbers if at in self._numeric else _TEXT for at, name in enumerate(names)},
+            column_types=dict(zip(names, types, strict=True)),
             null_values=list(self._markers),
             decimal_point=self._mark,
             check_utf8=False,
@@ -85,7 +94,7 @@ class ArrowParser:
         mark = f"[{self._mark}]"
         plain = pc.match_substring_regex(strings, rf"^-?[0-9]+({mark}[0-9]+)?([eE][-+]?[0-9]+)?$")
         is_plain = np.from_dlpack(plain.cast(pa.uint8())) > 0
-        others = text_cells(strings.filter(pc.invert(plain)).dictionary_encode(), str.lstrip)
+        others = text_cells(strings.filter(pc.invert(plain)), trimmed=True)
         values = np.empty(len(strings))
         values[~is_plain] = others.values
         numbers = strings.filter(plain)
@@ -95,6 +104,15 @@ class ArrowParser:
         # Each marker needs to reach the typing rules only once; later blocks can take it for a blank.
         self._markers |= {text for text in others.texts[:100] if is_marker(text)}
         return Cells(values, others.texts)
+
+
+def _has_odd_quotes(block: bytes, delimiter: str) -> bool:
+    """Arrow knows neither a space before an opening quote nor a backslash before an inner one."""
+    octets = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(octets[1:] == ord('"'))
+    before = octets[quotes]
+    spaced = octets[quotes[before == ord(" ")] - 1].tobytes()
+    return bool((before == ord("\\")).any()) or b"\n" in spaced or delimiter.encode()[-1] in spaced
 
 
 def _options(delimiter: str, quoted: bool) -> Any:

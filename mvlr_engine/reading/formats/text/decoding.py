@@ -39,7 +39,7 @@ class TextSource:
         lines, sample = 1, b""
         while block := self._file.read(BLOCK_BYTES // 8):
             checkpoint(READING)
-            lines += _count_lines(block) or block.count(b"\r")
+            lines += count_of(b"\n", block) or block.count(b"\r")
             check_size(lines - 2, 1)
             if len(sample) < ENCODING_SAMPLE_BYTES and not block.isascii() and (first := _BEYOND_ASCII.search(block)):
                 start = block.rfind(b"\n", 0, first.start()) + 1 if self._file.tell() > len(block) else 0
@@ -58,6 +58,8 @@ class TextSource:
             checkpoint(READING, done := self._file.tell() / max(self.size, 1))
             raw = self._file.read(size)
             block = rest + self._recoded(raw, decoder)
+            if codecs.BOM_UTF8[:1] in block:  # joined files have one in the middle, too
+                block = block.replace(codecs.BOM_UTF8, b"")
             if not raw:
                 if block:
                     yield _with_line_feeds(block).removesuffix(b"\n") + b"\n", done
@@ -74,9 +76,11 @@ class TextSource:
             rest = block[end:]
 
     def _recoded(self, raw: bytes, decoder: codecs.IncrementalDecoder) -> bytes:
-        if not (self.encoding == "utf-8" and raw.isascii() and not decoder.getstate()[0]):
+        is_utf8 = self.encoding.startswith("utf-8")
+        if not (is_utf8 and raw.isascii() and not decoder.getstate()[0]):
             try:
-                raw = decoder.decode(raw, not raw).replace("\ufeff", "").encode()
+                text = decoder.decode(raw, not raw)
+                raw = raw if is_utf8 else text.encode()
             except ValueError:
                 raise Refusal(
                     f"The text is not in the {self.encoding_name} encoding. Choose its encoding in the import settings."
@@ -85,8 +89,9 @@ class TextSource:
         return raw.replace(b"\0", b"").removesuffix(b"\x1a") if b"\0" in raw or raw.endswith(b"\x1a") else raw
 
 
-def _count_lines(block: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+def count_of(octet: bytes, block: bytes) -> int:
+    """Several times as fast as `bytes.count`, and other threads run meanwhile."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(octet)))
 
 
 def _detected(sample: bytes) -> str:
@@ -116,7 +121,7 @@ def _end_of_last_record(block: bytes) -> int:
     """The last line end that is outside quotes; or, as a stray quote can hide all those, simply the last."""
     separator = b"\n" if b"\n" in block else b"\r"
     last = end = block.rfind(separator, 0, -1) + 1
-    quotes = block.count(b'"', 0, end) if b'"' in block else 0
+    quotes = count_of(b'"', block) - block.count(b'"', end) if b'"' in block else 0
     for _ in range(200):
         if quotes % 2 == 0 and end:
             return end

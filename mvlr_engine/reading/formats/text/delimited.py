@@ -138,9 +138,9 @@ class _Gathering:
             spelt |= named | {at + 1 for at in named} or set(tallies)  # row names move the others along
         numeric = set()
         for at, tally in tallies.items():
-            values, units = tally.numbers()
+            values, units, _ = tally.numbers()
             readable = ~np.isnan(values)
-            plain = tally.count(readable[:, mark] & (units == ""))
+            plain = tally.count(readable[:, mark] & (units == 0))
             other_mark = tally.count(readable[:, 1 - mark] & ~readable[:, mark])
             if plain >= 0.8 * tally.count(~tally.markers()) - 2 and other_mark <= 0.05 * plain:
                 numeric.add(at)
@@ -151,7 +151,7 @@ def _is_largely_text(cells: Cells) -> bool:
     if len(cells.texts) < 2:
         return False
     tally = Tally.of("", cells.take(slice(None, None, len(cells.values) // 20_000 + 1)))
-    words = ~tally.markers() & np.isnan(tally.numbers()[0]).all(1)
+    words = ~tally.markers() & np.isnan(tally.numbers().values).all(1)
     return tally.count(words) > 0.03 * (tally.count(~tally.markers()) + tally.parsed_count) + 2
 
 

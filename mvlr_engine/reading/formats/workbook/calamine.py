@@ -62,7 +62,7 @@ def blocks_of(sheet: CalamineSheet) -> Iterator[RowBlock]:
     while step := list(islice(rows, STEP_CELLS // sheet.width + 1)):
         checkpoint(READING, done / sheet.height)
         filled = [at for at, row in enumerate(step) if row[0] != "" or row.count("") < len(row)]
-        columns = enumerate(zip(*(step[at] for at in filled), strict=True), left)
+        columns = enumerate(zip(*map(step.__getitem__, filled), strict=True), left)
         block = {at: cells_from(column) for at, column in columns if column[0] != "" or column.count("") < len(column)}
         yield np.array(filled, np.intp) + top + done + 1, block
         done += len(step)
