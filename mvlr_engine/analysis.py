@@ -11,7 +11,6 @@ from mvlr_engine.fitting.refit import fit_model
 from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed
-from mvlr_engine.inference.predicting.limits import best_settings
 from mvlr_engine.model import Contrast, Hypothesis, Model, Point
 from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
@@ -23,6 +22,7 @@ from mvlr_engine.results.common.outline import Outline, outline_of
 from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.predict.recommendation import Recommendation, recommendation
 from mvlr_engine.results.residuals.augmented import data_with_fit
 from mvlr_engine.results.script.data_file import prepared_data
 from mvlr_engine.results.script.r_script import r_script
@@ -39,7 +39,7 @@ from mvlr_engine.view import View
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Analysis", "Check", "Input", "analyze"]
+__all__ = ["Analysis", "Check", "Input", "Recommendation", "analyze"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,8 +199,16 @@ class Analysis:
     def completed(self, point: Point) -> Point:
         return completed(self.fit, point)
 
-    def best_settings(self, start: Point, locked: Collection[str] = ()) -> Point:
-        return best_settings(self.fit, self.completed(start), locked)
+    @single_threaded_blas()
+    def recommendation(self, at: Point | None = None) -> Recommendation:
+        """The best settings for the goals and limits. Locked predictors keep their values in `at`."""
+        return recommendation(self.fit, self.completed(self.view.point if at is None else at))
+
+    def best_settings(self, start: Point, locked: Collection[str] | None = None) -> Point:
+        model = self.model
+        if locked is not None:
+            model = model.changed(locked={each.name: each.name in locked for each in self.inputs()})
+        return self.with_model(model).recommendation(start).best.point
 
     def predict(self, rows: Dataset) -> Table:
         return predicted_rows(self.fit, rows if rows is self.data else replace(rows, notes=self.quotable(rows).notes))

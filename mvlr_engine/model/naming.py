@@ -51,7 +51,7 @@ COLUMN_KEYS: dict[str, Callable[[Any, Renaming], Any]] = {
     **dict.fromkeys(ROW_KEYS, _in_name),
     **dict.fromkeys(("responses", "categorical", "marginal_means"), _in_names),
     **dict.fromkeys(("terms", "compare_with", "searched_among"), _in_terms),
-    **dict.fromkeys(("reference_levels", "limits"), _in_keys),
+    **dict.fromkeys(("reference_levels", "limits", "goals", "locked"), _in_keys),
     "predict": _in_each,
     "hypotheses": _in_hypotheses,
     "contrasts": _in_contrasts,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from mvlr_engine.model.arrangement import blocks_after, checked_blocks, why_not_within, within_after
+from mvlr_engine.model.goals import USUAL_CHANCE, Goal, checked_chance, checked_goals, checked_locks
 from mvlr_engine.model.naming import COLUMN_KEYS, ROW_KEYS, Renaming
 from mvlr_engine.model.questions import Contrast, Hypothesis
 from mvlr_engine.model.terms import Term, columns_of, distinct_terms
@@ -50,6 +51,9 @@ NO_REFIT = (
     "compare_with",
     "searched_among",
     "limits",
+    "goals",
+    "least_chance",
+    "locked",
     "blocks",
     "within",
 )
@@ -87,6 +91,9 @@ class Model:
     compare_with: tuple[Term, ...] | None
     searched_among: tuple[Term, ...]
     limits: Frozen[Limits]
+    goals: Frozen[Goal]
+    least_chance: float
+    locked: Frozen[bool]
     blocks: tuple[int, ...]
     within: Frozen[tuple[str, ...]]
 
@@ -118,6 +125,9 @@ class Model:
         compare_with: Iterable[str | Sequence[str]] | None = None,
         searched_among: Iterable[str | Sequence[str]] | None = None,
         limits: Mapping[str, Sequence[float | None]] | None = None,
+        goals: Mapping[str, Goal] | None = None,
+        least_chance: float = USUAL_CHANCE,
+        locked: Mapping[str, bool] | Iterable[str] | None = None,
         blocks: Iterable[int] | None = None,
         within: Mapping[str, Sequence[str | float]] | None = None,
     ) -> None:
@@ -153,6 +163,9 @@ class Model:
             compare_with=None if compare_with is None else distinct_terms(compare_with),
             searched_among=distinct_terms(searched_among or ()),
             limits=Frozen({name: checked_limits(name, pair) for name, pair in (limits or {}).items()}),
+            goals=checked_goals(goals),
+            least_chance=checked_chance(least_chance),
+            locked=checked_locks(locked),
             within=Frozen({checked_name(name): checked_levels(levels) for name, levels in (within or {}).items()}),
         )
         vars(self).update(blocks=checked_blocks(blocks or (), len(self.terms)))

@@ -5,7 +5,7 @@ from mvlr_engine.results.covariance import sigma
 from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.paper import regression, sigma_matrix
-from mvlr_engine.results.predict import forecasts, predictions, profiler
+from mvlr_engine.results.predict import best_settings, contours, forecasts, predictions, profiler
 from mvlr_engine.results.repeated import follow_ups
 from mvlr_engine.results.repeated import tables as repeated
 from mvlr_engine.results.residuals import entries as residuals
@@ -40,7 +40,20 @@ _TESTS = (
     comparison,
 )
 _SUMMARY = (rows, data, regression, sigma_matrix)
-_MODULES = (*_SUMMARY, estimates, method, sigma, residuals, *_TESTS, profiler, forecasts, predictions, steps)
+_MODULES = (
+    *_SUMMARY,
+    estimates,
+    method,
+    sigma,
+    residuals,
+    *_TESTS,
+    profiler,
+    contours,
+    forecasts,
+    best_settings,
+    predictions,
+    steps,
+)
 CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
 
 

@@ -86,7 +86,32 @@ class Guide:
     dashed: bool = True
 
 
-Layer = Points | Line | Band | Bars | Intervals | Guide
+@dataclass(frozen=True, eq=False)
+class Contours:
+    """Labelled curves along which a surface has each level. It is given as x × y, on an evenly spaced grid."""
+
+    x: Floats
+    y: Floats
+    values: Floats
+    levels: Floats
+    labels: tuple[str, ...]
+    colour: Colour = 0
+    shaded: bool = False
+    """The shade deepens above each level."""
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """Where such a surface is above 0."""
+
+    x: Floats
+    y: Floats
+    values: Floats
+    colour: Colour = 0
+    hatched: bool = False
+
+
+Layer = Points | Line | Band | Bars | Intervals | Guide | Contours | Area
 
 
 @dataclass(frozen=True)
@@ -119,6 +144,8 @@ class Panels:
     share_y: bool = False
     """The same for the panels of a row, and the first."""
     legend: tuple[tuple[str, Colour], ...] = ()
+    sets_point: bool = False
+    """The axes are named for predictors, and a click moves their settings."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ PAGES = {
     "tutorial.md": "Tutorial",
     "importing.md": "Importing",
     "results.md": "The pages",
+    "optimising.md": "Goals, best settings and contours",
     "assumptions.md": "The report card",
     "dependent-rows.md": "Time, groups, blanks",
     "repeated-measures.md": "Repeated measures",

@@ -49,6 +49,8 @@ def heights(figure: Figure) -> Heights:
             margins = 3 * (1 if body.share_x else rows) + (1.5 if body.legend else 0)
             if names:
                 each = max(names * (1.7 if names < 30 else 1.15), 4) + 2
+            elif body.sets_point:  # a map is best nearly square
+                each = 24 if body.columns == 1 else 16
             elif are_strips(body):
                 each = max(14 / rows, 7.5)
             else:

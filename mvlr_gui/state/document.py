@@ -62,6 +62,8 @@ class Document(QObject):
     """A word that something has been copied or saved."""
     pair_wanted = Signal(int, int)
     """The plot of two responses' residuals against each other."""
+    settings_wanted = Signal(object)
+    """Values for some predictors, from a click on a map."""
     place_wanted = Signal(str, str)
     """A page, and a topic on it."""
 

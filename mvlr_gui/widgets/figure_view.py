@@ -44,6 +44,7 @@ class FigureView(FigureDisplay):
     rows_picked = Signal(object)
     """The whole new selection, as positions in the dataset."""
     cell_clicked = Signal(int, int)
+    settings_clicked = Signal(object)
 
     def __init__(self, jobs: Jobs, parent: QWidget | None = None) -> None:
         self._drag: _Drag | None = None
@@ -91,6 +92,7 @@ class FigureView(FigureDisplay):
         if drag is None or event.buttons() == Button.NoButton:
             self._drag = None
             self._set_hover(self._hit(point), event.globalPosition().toPoint())
+            self.setCursor(Qt.CursorShape.CrossCursor if self._settings_at(point) else Qt.CursorShape.ArrowCursor)
         elif drag.moved or (point - drag.start).manhattanLength() >= SMALLEST_DRAG:
             self._set_hover(None)
             if drag.pans:
@@ -113,6 +115,8 @@ class FigureView(FigureDisplay):
         hit = None if dragged else self._hit(drag.start)
         if hit and hit.cell:
             self.cell_clicked.emit(*hit.cell)
+        elif not dragged and (settings := self._settings_at(drag.start)):
+            self.settings_clicked.emit(settings)
         elif isinstance(grid := self._laid_out(), PanelGrid) and self._has_rows:
             adds = event.modifiers() & (Modifier.ControlModifier | Modifier.ShiftModifier)
             earlier = self.selection if adds else NO_ROWS
@@ -164,6 +168,9 @@ class FigureView(FigureDisplay):
         drawing = self._laid_out()
         hit = drawing.hit(point) if drawing else None
         return hit or next((Hit((text,)) for rect, text in self._elided if rect.contains(point)), None)
+
+    def _settings_at(self, point: QPointF) -> dict[str, float]:
+        return grid.settings_at(point) if isinstance(grid := self._laid_out(), PanelGrid) else {}
 
     def _set_hover(self, hit: Hit | None, at: QPoint | None = None) -> None:
         if hit == self._hover:

@@ -7,7 +7,7 @@ from scipy import stats
 
 import mvlr_engine as mvlr
 from mvlr_engine.inference.predicting.inputs import input_names, usual_point
-from mvlr_engine.inference.predicting.limits import best_settings, chance_within_limits
+from mvlr_engine.inference.predicting.limits import chance_within_limits
 from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.edits import prepare
 from mvlr_engine.reading import from_frame
@@ -38,9 +38,10 @@ def test_the_chance_agrees_with_scipy():
 
 @pytest.mark.parametrize("locked", [[], ["g"]])
 def test_best_settings_are_as_good_as_a_grid_search(locked):
-    fit = analyse(FRAME, ["a", "b", "g"], limits={"y1": [13, 15], "y2": [12, 15], "y3": [9, 11]}).fit
+    analysis = analyse(FRAME, ["a", "b", "g"], limits={"y1": [13, 15], "y2": [12, 15], "y3": [9, 11]})
+    fit = analysis.fit
     start = usual_point(fit)
-    best = best_settings(fit, start, locked)
+    best = analysis.best_settings(start, locked)
     levels = [start["g"]] if locked else list("pqr")
     grid = (
         at_point(fit, {"a": a, "b": b, "g": g})

@@ -166,6 +166,8 @@ def naming_columns(y, x, g, w, t, lot):
         compare_with=[x, g],
         searched_among=[x, g, [x, x, g]],
         limits={y: [0, 12]},
+        goals={y: "maximise"},
+        locked=[x],
     )
 
 
@@ -179,6 +181,7 @@ def test_every_key_that_names_a_column_follows_a_rename(tmp_path):
         "confidence",
         "standard_errors",
         "test_at",
+        "least_chance",
         "blocks",
         "within",
         *("method", "components", "scale", "folds"),

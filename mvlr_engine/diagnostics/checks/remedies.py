@@ -102,6 +102,9 @@ def _with_logs(logged: Mapping[str, str], model: Model) -> Model:
         if name in model.limits:
             limits = [math.log(limit) if limit and limit > 0 else None for limit in model.limits[name]]
             model = model.changed(limits={**model.limits, log: limits})
+        goal = model.goals.get(name, 0)
+        if isinstance(goal, str) or goal > 0:
+            model = model.changed(goals={**model.goals, log: goal if isinstance(goal, str) else math.log(goal)})
         model = substituted(model, name, log)
     return model
 

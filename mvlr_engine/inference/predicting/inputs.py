@@ -8,7 +8,7 @@ import numpy as np
 
 from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.model import Point, level_label
+from mvlr_engine.model import Model, Point, level_label
 from mvlr_engine.preparation.derive import inverse_of, rebuild, undo
 from mvlr_engine.reading import convert, parse_cell
 from mvlr_engine.support.arrays import Floats
@@ -16,6 +16,7 @@ from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Refusal, listed
 
 UNNOTICED = 0.01  # of a predictor's standard deviation once the others are allowed for
+MOST_DESIGN_LEVELS = 7  # an experiment that tried pH 5, 6 and 7 can be set to 6.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Input:
     """A round number that is fine enough for a slider."""
     is_time: bool = False
     """Nobody can choose it, and a question is most often about now."""
+
+    def is_locked(self, model: Model) -> bool:
+        """Whether the search for the best settings leaves it as it is."""
+        return model.locked.get(self.name, self.is_time)
 
     def value(self, number: float) -> float | str:
         return self.levels[int(number)] if self.levels else float(number)
@@ -116,7 +121,13 @@ def _input(fit: Fit, name: str) -> Input:
     low, high = float(values.min()), float(values.max())
     step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
     some = values[:10_000]
-    while step < 0.5 and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5):
+    levels = set(np.unique(some).tolist())
+    is_designed = len(levels) <= MOST_DESIGN_LEVELS and not levels <= {0, 1} and not _is_time(fit, name)
+    while (
+        not is_designed
+        and step < 0.5
+        and np.allclose(some / step % 10, np.round(some / step % 10, -1), rtol=0, atol=1e-5)
+    ):
         step *= 10  # no finer than the data were recorded
     typical = float(fit.data[name].values[last[0]]) if latest else np.nan
     typical = high if _is_time(fit, name) else _central(fit, name, step) if np.isnan(typical) else typical

@@ -1,23 +1,15 @@
-"""The chance that a new observation meets the limits on all responses, and the settings that make it greatest."""
+"""The chance that a new observation meets the limits on all responses."""
 
-from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.predicting.inputs import all_inputs, as_dataset, inputs
-from mvlr_engine.inference.predicting.prediction import Predictions, predict
-from mvlr_engine.model import Point
+from mvlr_engine.inference.predicting.prediction import Predictions
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.distributions import special
-from mvlr_engine.support.notes import Refusal
-from mvlr_engine.support.progress import checkpoint
 
 SHOWN_NODES = 4096
-SEARCH_NODES = 256
-SEARCH_ROUNDS = 24
-CANDIDATES = 160
 
 
 def limited_responses(fit: Fit) -> list[int]:
@@ -45,6 +37,12 @@ def chance_within_limits(predictions: Predictions, responses: list[int], nodes: 
     return np.asarray(chance.mean(axis=1))
 
 
+def margin_to_limits(predictions: Predictions, responses: list[int]) -> Floats:
+    """To the nearest limit, in standard errors of a new observation. It is negative outside them."""
+    low, high = _standardised_limits(predictions, responses)
+    return np.asarray(np.minimum(-low, high).min(axis=1))
+
+
 def _standardised_limits(predictions: Predictions, responses: list[int]) -> tuple[Floats, Floats]:
     fit = predictions.fit
     limits = np.array([fit.model.limits[fit.responses[j]] for j in responses], float)
@@ -61,51 +59,3 @@ def _lattice(nodes: int, dimensions: int, df: int) -> tuple[Floats, Floats]:
     steps = np.arange(nodes) + 0.5
     uniforms = np.abs(2 * (np.outer(np.sqrt(primes[:dimensions]), steps) % 1) - 1)
     return np.sqrt(2 * special().gammaincinv(df / 2, steps / nodes) / df), uniforms
-
-
-def best_settings(fit: Fit, start: Point, locked: Collection[str] = ()) -> Point:
-    """Search the data's range, over the inputs not locked, by seeded random steps that shrink about the best so far."""
-    responses, every = limited_responses(fit), all_inputs(fit)
-    free = [i for i, each in enumerate(inputs(fit)) if each.name not in locked]
-    if not responses:
-        raise Refusal("Give a lower or an upper limit for at least one response first.")
-    if not free:
-        raise Refusal("Every predictor is locked. Unlock those that may change.")
-    if not (fit.sigma()[responses] > 0).all():
-        raise Refusal("A response with limits has no residual error, so there is no chance to maximise.")
-
-    random = np.random.default_rng(0)
-    fixed = np.array([each.number(start[each.name]) for each in every])
-    leaders = np.tile(fixed, (1, 1))
-    for done in range(SEARCH_ROUNDS):
-        checkpoint("Searching", done / SEARCH_ROUNDS)
-        candidates = leaders[random.integers(len(leaders), size=CANDIDATES * (1 if done else 4))]
-        observed = random.integers(fit.n, size=len(candidates))
-        for i in free:
-            each, reach = every[i], 0.4 * 0.8**done
-            if done == 0:  # the data's own rows are good starts, as they never extrapolate
-                factor, rows = fit.design.factors.get(each.name), fit.sample.rows(observed)
-                cells = factor.codes(rows) if factor else fit.data[each.name].values[rows]
-                candidates[:, i] = np.nan_to_num(cells, nan=each.typical)
-            elif each.levels:
-                changed = random.random(len(candidates)) < 0.25
-                candidates[changed, i] = random.integers(len(each.levels), size=changed.sum())
-            else:
-                moves = random.normal(size=len(candidates)) * (random.random(len(candidates)) < max(0.1, 2 / len(free)))
-                candidates[:, i] += moves * max(reach * (each.high - each.low), each.step)
-            candidates[:, i] = each.snapped(candidates[:, i])
-        candidates = np.unique(np.vstack([leaders, candidates]) if done else candidates, axis=0)
-        columns = [each.column(candidates[:, i]) for i, each in enumerate(every)]
-        merit = _merit(predict(fit, as_dataset(columns, len(candidates))), responses)
-        leaders = candidates[np.argsort(-merit, kind="stable")[: max(2, 16 - done)]]
-    if np.isinf(merit.max()):
-        raise Refusal("The model cannot estimate any setting with the locked values. Unlock a predictor.")
-    return {each.name: each.value(number) for each, number in zip(every, leaders[0], strict=True)}
-
-
-def _merit(predictions: Predictions, responses: list[int]) -> Floats:
-    """The chance; where that is flat at 0 or 1, the margin to the nearest limit shows the way."""
-    low, high = _standardised_limits(predictions, responses)
-    margin = np.minimum(-low, high).min(axis=1)
-    merit = chance_within_limits(predictions, responses, SEARCH_NODES) + 1e-6 * np.arcsinh(margin)
-    return np.where(np.isnan(merit), -np.inf, merit - 2 * predictions.extrapolated)

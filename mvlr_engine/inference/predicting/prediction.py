@@ -13,7 +13,7 @@ from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_design
-from mvlr_engine.inference.distances import beyond_limits, distances
+from mvlr_engine.inference.distances import beyond_limits, distance_limits, distances
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.inference.predicting.forecast import forecast, next_step
@@ -45,6 +45,8 @@ class Predictions:
     """Of the mean's variance. It broadcasts to points × responses."""
     remarks: NDArray[np.object_]
     extrapolated: Mask
+    remoteness: Floats
+    """A squared distance from the centre of the data, as a share of the most that is not extrapolation."""
 
     @property
     def refused(self) -> Mask:
@@ -110,13 +112,14 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
     df = np.vstack(dfs) if dfs and dfs[0].ndim else np.array(float(fit.df))
     df = coarse_df(df) if df.size > MOST_EXACT_DF else df
     extrapolated = np.zeros(count, bool)
-    ways = (
-        beyond_limits(fit, far) if isinstance(fit, PartialLeastSquares) else _beyond_the_data(fit, data, rows, leverage)
-    )
+    if isinstance(fit, PartialLeastSquares):
+        ways, remoteness = iter(beyond_limits(fit, far)), (far.T / distance_limits(fit)).max(axis=1) ** 2
+    else:
+        ways, remoteness = _beyond_the_data(fit, data, rows, leverage), leverage / (leverage_limit(fit) or 1)
     for outside, remark in ways:
         remarks[outside] = remark
         extrapolated |= outside
-    return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated)
+    return Predictions(fit, values, mean_variance, new_variance, df, remarks, extrapolated, remoteness)
 
 
 def _beyond_the_data(fit: Fit, data: Dataset, rows: slice | Indices, leverage: Floats) -> Iterator[tuple[Mask, str]]:

@@ -46,6 +46,7 @@ def trimmed(
     notes = tuple(note for note in data.notes if note.column in needed and not note.set_aside)
     unused = dict.fromkeys(name for name in edited.names if not is_kept([name], len(edits)))
     model = model.with_columns(
-        unused, ("categorical", "reference_levels", "predict", "limits", "marginal_means", "contrasts")
+        unused,
+        ("categorical", "reference_levels", "predict", "limits", "goals", "locked", "marginal_means", "contrasts"),
     )
     return replace(data, columns=columns, notes=notes), tuple(kept), model

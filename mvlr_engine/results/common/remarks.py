@@ -17,6 +17,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import format_number
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.model import WITHIN, Goal
 from mvlr_engine.preparation.edits import SetKind
 from mvlr_engine.preparation.follow import without
 from mvlr_engine.preparation.remedy import Remedy, dropping_term
@@ -112,6 +113,17 @@ def limits(fit: Fit) -> str:
 
     ranges = ((name, allowed(*fit.model.limits.get(name, (None, None)))) for name in fit.responses)
     return "; ".join(f"{name} {words}" for name, words in ranges if words)
+
+
+def goals(fit: Fit) -> str:
+    """'maximise yield; viscosity on a target of 65'."""
+
+    def words(name: str, goal: Goal) -> str:
+        if not isinstance(goal, str):
+            return f"{name} on a target of {number_text(goal)}"
+        return f"{name} within its limits" if goal == WITHIN else f"{goal} {name}"
+
+    return "; ".join(words(name, fit.model.goals[name]) for name in fit.responses if name in fit.model.goals)
 
 
 def at_means(fit: Fit) -> tuple[str, ...]:

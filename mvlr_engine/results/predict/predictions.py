@@ -78,10 +78,10 @@ def _scenarios(fit: Fit) -> Predictions:
             return predict(fit, point_as_dataset(fit, point))
         except Refusal as refusal:
             nothing, remark = np.full((1, fit.m), np.nan), np.array([f"Not predicted. {refusal}"], object)
-            return Predictions(fit, nothing, nothing, nothing, nothing, remark, np.zeros(1, bool))
+            return Predictions(fit, nothing, nothing, nothing, nothing, remark, np.zeros(1, bool), nothing[:, 0])
 
     each = [replace(found, df=np.broadcast_to(found.df, (1, fit.m))) for found in map(one, fit.model.predict)]
-    parts = ("values", "mean_variance", "new_variance", "df", "remarks", "extrapolated")
+    parts = ("values", "mean_variance", "new_variance", "df", "remarks", "extrapolated", "remoteness")
     return Predictions(fit, *(np.concatenate([getattr(found, part) for found in each]) for part in parts))
 
 

@@ -3,12 +3,8 @@
 import numpy as np
 
 from mvlr_engine.dataset import Kind
-from mvlr_engine.diagnostics.checks.new_rows import cross_validated
-from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
-from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.formatting import Style, format_number, level_text, p_phrase
-from mvlr_engine.inference.coefficients import goodness_of_fit
-from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.inference.predicting.inputs import (
     Input,
     all_inputs,
@@ -45,6 +41,7 @@ from mvlr_engine.results.figure import (
     Panels,
     Points,
 )
+from mvlr_engine.results.predict.doubts import poorly_fitted
 from mvlr_engine.results.predict.predictions import (
     CHANCE,
     INTERVALS,
@@ -56,11 +53,10 @@ from mvlr_engine.results.predict.predictions import (
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table, numbers, texts
 from mvlr_engine.support.arrays import Floats
-from mvlr_engine.support.notes import Refusal, listed
+from mvlr_engine.support.notes import Refusal
 
 CURVE_POINTS = 41
-OVERFITTED = 0.3  # by which cross-validated R² falls short of R²
-RESPONSE_PAGES = response_pages(3)
+RESPONSE_PAGES = response_pages(4)
 INPUT_PAGES = Pages("predictors", "Predictors", input_names, 4)
 
 
@@ -94,7 +90,7 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         fields.insert(2, numbers("chance", "In limits", [row[2] for row in rows], Style.PERCENT, CHANCE))
         if chance := format_number(chance_within_limits(found, limited)[0], Style.PERCENT):
             lead.insert(0, f"Chance that a new observation meets all the limits: {chance}.")
-            lead += _doubts(fit, limited)
+            lead += poorly_fitted(fit, limited)
 
     settings = f"At {described(fit, usual_point(fit) if at is None else at)}."
     shown = ["The intervals shown are simultaneous."] if jointly > 1 else []
@@ -109,31 +105,22 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
     return Table(tuple(fields), footnotes, lead=" ".join(lead))
 
 
-def _doubts(fit: Fit, responses: list[int]) -> list[str]:
-    """Why the chance, and any settings that were chosen by it, may not be borne out."""
-    tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
-    misfit = np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
-    r2, predicted, doubts = goodness_of_fit(fit).r2, cross_validated(fit).r2, []
-    for j in responses:
-        if (lacks := misfit[j] < fit.model.alpha / len(responses)) or r2[j] - predicted[j] > OVERFITTED:
-            evidence = [f"lack of fit, {p_phrase(misfit[j])}"] if lacks else []
-            evidence += (
-                [] if np.isnan(predicted[j]) else [f"cross-validated R² {format_number(predicted[j], Style.FRACTION)}"]
-            )
-            doubts.append(f"{fit.responses[j]} ({'; '.join(evidence)})")
-    return [f"Do not rely on it without a trial run: the model predicts {listed(doubts)} poorly."] if doubts else []
-
-
 def described(fit: Fit, point: Point) -> str:
     settings = [f"{name} = {setting_text(fit, name, value)}" for name, value in point.items()]
     return ", ".join(settings[:12]) + (" …" if len(settings) > 12 else "")
 
 
-def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Figure:
+def numbers_at(fit: Fit, at: Point | None) -> dict[str, float]:
+    """For each of `all_inputs`."""
     point = {**usual_point(fit), **(at or {})}
     here = {each.name: each.number(point[each.name]) for each in all_inputs(fit)}
     if np.isnan(list(here.values())).any():
         raise Refusal("Give a value for every predictor.")
+    return here
+
+
+def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Figure:
+    here = numbers_at(fit, at)
     shown = [inputs(fit)[i] for i in INPUT_PAGES.chosen(fit, predictors)]
     sweeps = [_sweep(each, here[each.name]) for each in shown]
     ends = np.cumsum([0, *map(len, sweeps)])

@@ -49,6 +49,7 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Standard errors", remarks.error_method(fit)),
         ("Confidence level", level_text(model.confidence)),
         ("Limits", remarks.limits(fit)),
+        ("Goals", remarks.goals(fit)),
         *view,
         ("Rows", f"{fit.n:,} of {counted(len(fit.data), 'row')} used"),
         *(("Dropped", sentence) for sentence in _dropped_rows(fit)),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mvlr_engine.results.figure import Axis, Band, Bars, Guide, Intervals, Layer, Line, Panels, Points
+from mvlr_engine.results.figure import Area, Axis, Band, Bars, Contours, Guide, Intervals, Layer, Line, Panels, Points
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.blocks import row_blocks
 from mvlr_engine.support.progress import checkpoint
@@ -26,7 +26,7 @@ class Extent(NamedTuple):
 def coordinates(layer: Layer) -> tuple[list[Floats], list[Floats]]:
     """The values along x, and along y, that must be on view."""
     match layer:
-        case Points() | Line():
+        case Points() | Line() | Contours() | Area():
             return [layer.x], [layer.y]
         case Band():
             return [layer.x], [layer.low, layer.high]
@@ -40,8 +40,10 @@ def coordinates(layer: Layer) -> tuple[list[Floats], list[Floats]]:
 
 
 def point_count(body: Panels) -> int:
-    layers = (layer for panel in body.panels for layer in panel.layers)
-    return sum(len(layer.x) for layer in layers if isinstance(layer, Points | Line | Band))
+    """A measure of the work to draw it, in which a cell of a map counts as several points."""
+    layers = [layer for panel in body.panels for layer in panel.layers]
+    cells = sum(layer.values.size for layer in layers if isinstance(layer, Contours | Area))
+    return sum(len(layer.x) for layer in layers if isinstance(layer, Points | Line | Band)) + 5 * cells
 
 
 def has_rows(body: Panels) -> bool:

@@ -15,6 +15,7 @@ from mvlr_gui.drawing.panels.axes import Axes, are_strips, paint_legend, row_cou
 from mvlr_gui.drawing.panels.extents import STAGE, X, Y, extents, has_rows, linked, point_count
 from mvlr_gui.drawing.panels.hover import REACH, Finder
 from mvlr_gui.drawing.panels.layers import Layers
+from mvlr_gui.drawing.panels.maps import Map
 from mvlr_gui.drawing.panels.sketch import Sketch, row_mask, sketch
 from mvlr_gui.drawing.panels.thinning import Size
 from mvlr_gui.drawing.scene import Scene
@@ -78,8 +79,11 @@ class PanelGrid(Drawing):
         regions = [home.part(zoom) for home, zoom in zip(self.homes, self.zoom, strict=True)]
         axes = Axes(canvas, scene, area, body, regions, self._whole)
         self.frames = tuple(axes.frames)
+        maps = []
         for index, (panel, frame) in enumerate(zip(body.panels, self.frames, strict=True)):
             axes.paint(index)
+            maps.append(Map(canvas, frame, panel, self.sketches.panels[index].traces))
+            maps[index].paint()
             box = scene.box(index)
             box.setGeometry(frame.area)
             box.invertY(frame.downward)
@@ -88,6 +92,7 @@ class PanelGrid(Drawing):
         scene.paint(canvas, area)
         for index in range(len(body.panels)):
             axes.label_guides(index)
+            maps[index].label()
 
     def hit(self, point: QPointF) -> Hit | None:
         if not self.sketches or not self.frames:
@@ -99,6 +104,14 @@ class PanelGrid(Drawing):
         x = _named(panel.x, self.body.panels[linked(self.body, index, X)[-1]].x)
         y = _named(panel.y, self.body.panels[linked(self.body, index, Y)[0]].y)
         return Finder(panel, frame, self.sketches.panels[index], self.data, x, y).nearest(point)
+
+    def settings_at(self, point: QPointF) -> dict[str, float]:
+        """Those that a click there asks for, if any."""
+        for panel, frame in zip(self.body.panels, self.frames, strict=False):
+            if self.body.sets_point and frame.area.contains(point):
+                across, up = frame.shares(point)
+                return {panel.x.label: frame.region.x.at(across), panel.y.label: frame.region.y.at(up)}
+        return {}
 
     def regions_under(self, rect: QRectF) -> list[tuple[Panel, Region]]:
         # A drag along one line has no height, and Qt finds that an empty rectangle meets nothing.

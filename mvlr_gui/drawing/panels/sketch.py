@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.results.figure import Band, Layer, Line, Panel, Points
 from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_gui.drawing.panels.maps import Traces, traced
 from mvlr_gui.drawing.panels.thinning import Cloud, Size, cloud, edge, envelope, inside
 from mvlr_gui.drawing.spans import Region
 
@@ -18,6 +19,7 @@ class Sketch:
     curves: dict[Layer, list[tuple[Floats, Floats]]]
     """A line, or the two edges of a band."""
     selected: dict[Layer, Cloud]
+    traces: Traces
 
 
 def sketch(panel: Panel, region: Region, size: Size, chosen: Mask | None, earlier: Sketch | None) -> Sketch:
@@ -27,8 +29,9 @@ def sketch(panel: Panel, region: Region, size: Size, chosen: Mask | None, earlie
         for points in scatters
         if chosen is not None and points.positions is not None
     }
+    traces = earlier.traces if earlier else traced(panel)
     if earlier and (earlier.region, earlier.size) == (region, size):
-        return Sketch(region, size, earlier.clouds, earlier.curves, selected)
+        return Sketch(region, size, earlier.clouds, earlier.curves, selected, traces)
     curves: dict[Layer, list[tuple[Floats, Floats]]] = {}
     for layer in panel.layers:
         if isinstance(layer, Line):
@@ -36,7 +39,7 @@ def sketch(panel: Panel, region: Region, size: Size, chosen: Mask | None, earlie
         elif isinstance(layer, Band):
             sides = (layer.low, np.fmin), (layer.high, np.fmax)
             curves[layer] = [edge(layer.x, y, region.x, size[0], outermost) for y, outermost in sides]
-    return Sketch(region, size, {points: cloud(points, region, size) for points in scatters}, curves, selected)
+    return Sketch(region, size, {points: cloud(points, region, size) for points in scatters}, curves, selected, traces)
 
 
 def row_mask(positions: Indices, rows: int) -> Mask:

@@ -195,6 +195,7 @@ class Card(QFrame):
             self.figure_view = FigureView(self.document.jobs)
             self.figure_view.rows_picked.connect(self.document.select)
             self.figure_view.cell_clicked.connect(self.cell_clicked)
+            self.figure_view.settings_clicked.connect(self.document.settings_wanted)
             if not self.compact:
                 self.figure_view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             self.body.addWidget(self.figure_view)

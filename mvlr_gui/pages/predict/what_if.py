@@ -1,6 +1,7 @@
 """Beside the predictions: a slider for each predictor, the limits on the responses, and the search for the best."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QWidget
 
-from mvlr_engine.analysis import Analysis, Input
+from mvlr_engine.analysis import Analysis, Input, Recommendation
 from mvlr_engine.dataset import Kind, date_text, number_text
 from mvlr_engine.model import Point
 from mvlr_engine.support.notes import Refusal
@@ -50,8 +51,8 @@ class SettingRow(QWidget):
         self.slider.setSingleStep(max(1, self.slider.maximum() // 100))
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
         self.slider.valueChanged.connect(self._take_slid)
-        line = across(self.lock, Name(setting.name), STRETCH, self.level if setting.levels else self.typed, gap=2)
-        down(line, *([] if setting.levels else [self.slider]), on=self, gap=2)
+        controls = across(self.level) if setting.levels else across(self.slider, self.typed, gap=6)
+        down(across(Name(setting.name), STRETCH, self.lock, gap=2), controls, on=self, gap=0)
 
     def mark(self, problem: str) -> None:
         self.problem = problem
@@ -94,8 +95,6 @@ class WhatIfPanel(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._document = document
         self._inputs: list[Input] = []
-        self._locks: dict[str, bool] = {}
-        """Those that the user has set or cleared."""
         self._analysis: Analysis | None = None
         self.rows: dict[str, SettingRow] = {}
         self.pager, self._column = Pager("Predictors", self._make_rows), down(gap=6)
@@ -103,7 +102,10 @@ class WhatIfPanel(QFrame):
         self.limits.judged.connect(self._share_problems)
         self.keep = button("Keep as a scenario", self._keep_current)
         self.search = button(
-            "Find best settings", self._search, "primary", "Maximise the chance of meeting all the limits."
+            "Find best settings",
+            self._search,
+            "primary",
+            "Search for the goals, or else for the greatest chance of meeting all the limits.",
         )
         header = across(
             Text("Settings", bold=True, wrap=False),
@@ -117,7 +119,10 @@ class WhatIfPanel(QFrame):
         document.analysis_changed.connect(self._request_inputs)
         document.view_changed.connect(self._show_point)
         document.view_changed.connect(lambda: document.jobs.cancel(self.search))  # it began from other values
+        document.changed.connect(self._show_locks)
+        document.changed.connect(lambda: document.jobs.cancel(self.search))  # or with other goals
         document.opening.connect(self._start_afresh)
+        document.settings_wanted.connect(self._go_near)
 
     def _request_inputs(self) -> None:
         analysis, jobs = self._document.analysis, self._document.jobs
@@ -138,15 +143,20 @@ class WhatIfPanel(QFrame):
         empty(self._column)
         self.rows = {setting.name: SettingRow(setting) for setting in self._inputs[self.pager.span()]}
         for name, row in self.rows.items():
-            row.lock.setChecked(name in self._locked())
-            row.lock.toggled.connect(lambda on, name=name: self._locks.update({name: on}))
+            row.lock.clicked.connect(partial(self._lock, name))
             row.moved.connect(lambda value, name=name: self._move({**self._document.view.point, name: value}))
             row.mistyped.connect(self._share_problems)
             self._column.addWidget(row)
+        self._show_locks()
         self._show_point()
 
-    def _locked(self) -> set[str]:
-        return {each.name for each in self._inputs if self._locks.get(each.name, each.is_time)}
+    def _show_locks(self) -> None:
+        for row in self.rows.values():
+            row.lock.setChecked(row.setting.is_locked(self._document.model))
+
+    def _lock(self, name: str, on: bool) -> None:
+        locked = {**self._document.model.locked, name: on}
+        self._document.set_option(f"{'Lock' if on else 'Unlock'} {name}", locked=locked)
 
     def _move(self, point: Point) -> None:
         self._document.set_view(self._document.view.at(point))
@@ -157,7 +167,7 @@ class WhatIfPanel(QFrame):
         self._move({})
 
     def _start_afresh(self) -> None:
-        self._locks, self._inputs, self._analysis = {}, [], None
+        self._inputs, self._analysis = [], None
         self._make_rows()
 
     def _show_point(self) -> None:
@@ -196,15 +206,26 @@ class WhatIfPanel(QFrame):
         if not self._document.mistyped:
             self._document.jobs.start(
                 self.search,
-                partial(analysis.best_settings, self._document.view.point, self._locked()),
+                partial(analysis.recommendation, self._document.view.point),
                 self._take_best,
                 lambda refusal: self.problem.say(str(refusal)),
                 Lane.CHECKS,
             )
 
-    def _take_best(self, point: Point) -> None:
-        self._move(point)
-        self._keep(point)
+    def _take_best(self, found: Recommendation) -> None:
+        document = self._document
+        self._move(found.best.point)
+        self._keep(found.best.point)
+        if any(name in document.model.goals for name in document.model.responses):
+            document.say(found.text, ("See more", partial(document.place_wanted.emit, "Predict", "Scenarios")))
+        elif found.doubts:
+            document.say(found.text)
+
+    def _go_near(self, place: Mapping[str, float]) -> None:
+        """Move some of the settings, to round numbers."""
+        settings = (each for each in self._inputs if each.name in place)
+        near = {each.name: float(each.snapped(np.array([place[each.name]]))[0]) for each in settings}
+        self._move({**self._document.view.point, **near})
 
     def showEvent(self, event: QShowEvent) -> None:
         self._request_inputs()

@@ -66,6 +66,7 @@ def analyses(analysis):
     others = [model.changed(autoregressive=1), model.changed(missing="impute")]
     others += [Model(model.responses, ["x", "g", ["x", "g"]]), Model(model.responses, ["g", "h"])]
     others += [
+        Model(model.responses, ["x", "z"], limits=model.limits, goals={"profit": "maximise"}),
         Model(model.responses, ["g", "x", "z", ["x", "z"]], blocks=[1, 3], contrasts=[{"factor": "g"}]),
         Model(["x", "z", "sales"], ["g"], within={"time": ["pre", "post", "later"]}),
     ]

@@ -1,0 +1,119 @@
+"""The settings that the data support, and the ways of moving among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvlr_engine.dataset import Dataset
+from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.predicting.inputs import Input, all_inputs, as_dataset, predictor_columns
+from mvlr_engine.inference.predicting.prediction import Predictions, predict
+from mvlr_engine.support.algebra import sum_of_squares
+from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.caching import cached
+from mvlr_engine.support.distributions import special
+from mvlr_engine.support.sampling import MOST_SAMPLED, spread_out
+
+MOST_CELLS = 2_000_000
+WILD_CHANCE = 1e-3  # that normal data have any row set aside
+THINNEST = 1e-6  # variance in any direction, where each column has 1
+SUPPORTED = 1 + 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """The ellipsoid that just holds the ordinary rows' numbers. One wild reading would blow up that of all rows."""
+
+    positions: Indices
+    names: list[str]
+    centre: Floats
+    to_unit_ball: Floats
+
+
+@cached
+def cloud(fit: Fit) -> Cloud:
+    names = [name for name in fit.design.predictors if name not in fit.design.factors]
+    positions = fit.sample.positions()[spread_out(fit.n, min(MOST_SAMPLED, MOST_CELLS // max(len(names), 1)))]
+    cells = {name: fit.data[name].values[positions] for name in names}
+    names = [name for name in names if len(np.unique(cells[name])) > 2]  # the rare 1 of a 0/1 column is not wild
+    values = np.array([cells[name] for name in names]).reshape(len(names), len(positions)).T
+    kept = np.isfinite(values).all(axis=1)
+    if not names or kept.sum() <= 2 * len(names):  # too few rows to have a shape, so leverage alone judges
+        return Cloud(positions, [], np.zeros(0), np.zeros((0, 0)))
+    low, high = np.quantile(values[kept], [0.05, 0.95], axis=0)
+    ordinary = kept & ((np.abs(values - (low + high) / 2) <= 3 * (high - low)) | (low == high)).all(axis=1)
+    fence = special().chdtri(len(names), WILD_CHANCE / kept.sum())
+    for _ in range(3):
+        kept = ordinary if ordinary.sum() > 2 * len(names) else kept
+        centre, whitener = _shape(values[kept])
+        distances = sum_of_squares(((values - centre) @ whitener).T)
+        ordinary = kept & (distances <= fence)
+    return Cloud(positions[kept], names, centre, whitener / np.sqrt(distances[kept].max() or 1))
+
+
+def _shape(values: Floats) -> tuple[Floats, Floats]:
+    centre, spread = values.mean(axis=0), values.std(axis=0)
+    spread[spread == 0] = 1
+    standard = (values - centre) / spread
+    variances, directions = np.linalg.eigh(standard.T @ standard / len(values))
+    return centre, directions / np.sqrt(np.maximum(variances, THINNEST)) / spread[:, None]
+
+
+def ordinary_settings(fit: Fit) -> Floats:
+    """Rows × `all_inputs`, for the rows of the cloud."""
+    rows, factors = cloud(fit).positions, fit.design.factors
+
+    def cells(each: Input) -> Floats:
+        if each.levels:
+            return np.where((codes := factors[each.name].codes(rows)) < 0, each.typical, codes)
+        return np.where(np.isnan(values := fit.data[each.name].values[rows]), each.typical, values)
+
+    return np.column_stack([cells(each) for each in all_inputs(fit)])
+
+
+def is_switch(each: Input) -> bool:
+    """Whether it has no values between its steps: a factor, or a column of 0 and 1."""
+    return bool(each.levels) or each.high - each.low <= each.step
+
+
+def predicted_at(fit: Fit, settings: Floats) -> tuple[Predictions, Floats]:
+    """For points × `all_inputs`, with each point's remoteness: 1 at the edge of the data, and more beyond."""
+    data = as_dataset([each.column(settings[:, i]) for i, each in enumerate(all_inputs(fit))], len(settings))
+    found = predict(fit, data)
+    return found, np.maximum(found.remoteness, _remoteness_in_cloud(fit, data))
+
+
+def _remoteness_in_cloud(fit: Fit, data: Dataset) -> Floats:
+    shape = cloud(fit)
+    if not shape.names:
+        return np.zeros(len(data))
+    columns = predictor_columns(fit, data)
+    values = np.column_stack([columns[name].values for name in shape.names])
+    return sum_of_squares(((values - shape.centre) @ shape.to_unit_ball).T)
+
+
+def moves(fit: Fit, held: Floats, free: Mask, most: int) -> tuple[Floats, Floats]:
+    """The data's rows as they would be with the other inputs held, and directions in which the free numbers vary.
+
+    The directions follow the data's correlations, each one standard deviation long, so that a search stays inside
+    a thin cloud. If there are more than `most`, those that move the responses are kept, and then the longest.
+    """
+    every, rows = all_inputs(fit), ordinary_settings(fit)
+    sliding = free & [not is_switch(each) for each in every]
+    still = ~free & [not each.levels for each in every]
+    centre, spread = rows.mean(axis=0), np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1)
+    standard = (rows - centre) / spread
+    slopes = np.linalg.lstsq(standard[:, still], standard[:, sliding], rcond=1e-9)[0]
+    residuals = standard[:, sliding] - standard[:, still] @ slopes
+    shifted = np.where(free, rows, held)
+    shifted[:, sliding] = centre[sliding] + spread[sliding] * (residuals + ((held - centre) / spread)[still] @ slopes)
+
+    scores, lengths, directions = np.linalg.svd(residuals / np.sqrt(len(rows)), full_matrices=False)
+    varies = lengths > 1e-7
+    directions = (lengths[:, None] * directions * spread[sliding])[varies]
+    if len(directions) > most:
+        useful = scores[:, varies].T @ np.nan_to_num(predicted_at(fit, rows)[0].values)
+        directions = np.linalg.qr(np.hstack([useful, np.eye(len(directions), most)]))[0][:, :most].T @ directions
+    axes = np.zeros((len(directions), len(every)))
+    axes[:, sliding] = directions
+    return shifted, axes

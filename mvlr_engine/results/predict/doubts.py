@@ -1,0 +1,28 @@
+"""Why a prediction, and any settings that were chosen by it, may not be borne out."""
+
+import numpy as np
+
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
+from mvlr_engine.diagnostics.statistics.form.pure_error import has_repeated_runs, lack_of_fit
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style, format_number, p_phrase
+from mvlr_engine.inference.coefficients import goodness_of_fit
+from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.support.notes import listed
+
+OVERFITTED = 0.3  # by which cross-validated R² falls short of R²
+
+
+def poorly_fitted(fit: Fit, responses: list[int]) -> list[str]:
+    """One sentence, or none."""
+    tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
+    misfit = np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
+    r2, predicted, doubts = goodness_of_fit(fit).r2, cross_validated(fit).r2, []
+    for j in responses:
+        if (lacks := misfit[j] < fit.model.alpha / len(responses)) or r2[j] - predicted[j] > OVERFITTED:
+            evidence = [f"lack of fit, {p_phrase(misfit[j])}"] if lacks else []
+            evidence += (
+                [] if np.isnan(predicted[j]) else [f"cross-validated R² {format_number(predicted[j], Style.FRACTION)}"]
+            )
+            doubts.append(f"{fit.responses[j]} ({'; '.join(evidence)})")
+    return [f"Do not rely on it without a trial run: the model predicts {listed(doubts)} poorly."] if doubts else []
