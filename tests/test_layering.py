@@ -61,11 +61,11 @@ LAYERS = {
         "collinearity distances importance linear_test natural standardised",
         "canonical errors hypotheses",
         "coefficients predicting terms",
-        "blocks comparison follow_ups selection",
+        "blocks comparison follow_ups optimising selection",
         "repeated",
     ],
     "mvlr_engine.diagnostics": ["statistics", "checks", "card"],
-    "mvlr_engine.model": ["arrangement values", "questions terms", "naming", "specification"],
+    "mvlr_engine.model": ["arrangement values", "goals questions terms", "naming", "specification"],
     "mvlr_engine.preparation": [
         "conditions repeated scores spectra terms",
         "derive",

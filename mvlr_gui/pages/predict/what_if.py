@@ -154,7 +154,8 @@ class WhatIfPanel(QFrame):
         for row in self.rows.values():
             row.lock.setChecked(row.setting.is_locked(self._document.model))
 
-    def _lock(self, name: str, on: bool) -> None:
+    def _lock(self, name: str) -> None:
+        on = self.rows[name].lock.isChecked()
         locked = {**self._document.model.locked, name: on}
         self._document.set_option(f"{'Lock' if on else 'Unlock'} {name}", locked=locked)
 
