@@ -105,13 +105,13 @@ def last_position(fit: Fit) -> int:
 
 
 @cached
-def _starts_from_the_last(fit: Fit) -> bool:
+def starts_from_the_last(fit: Fit) -> bool:
     """Predictors that drift have their means long before the latest time, so a series starts from its last row."""
     return bool(fit.model.autoregressive) or any(_is_time(fit, each) for each in input_names(fit))
 
 
 def _input(fit: Fit, name: str) -> Input:
-    latest, last = _starts_from_the_last(fit), np.array([last_position(fit)])
+    latest, last = starts_from_the_last(fit), np.array([last_position(fit)])
     if factor := fit.design.factors.get(name):
         codes = factor.codes(last)
         codes = codes if latest and codes[0] != NO_LEVEL else factor.codes(fit.sample.rows())

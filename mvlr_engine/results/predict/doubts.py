@@ -8,19 +8,35 @@ from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.formatting import Style, format_number, p_phrase
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import listed
 
 OVERFITTED = 0.3  # by which cross-validated R² falls short of R²
 
 
+def _misfit(fit: Fit) -> Floats:
+    tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
+    return np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
+
+
+def lacking_fit(fit: Fit, responses: list[int]) -> list[int]:
+    """Those that the model misses by more than repeated runs differ."""
+    misfit = _misfit(fit)
+    return [j for j in responses if misfit[j] < fit.model.alpha / len(responses)]
+
+
+def overfitted(fit: Fit, responses: list[int]) -> list[int]:
+    shortfall = goodness_of_fit(fit).r2 - cross_validated(fit).r2
+    return [j for j in responses if shortfall[j] > OVERFITTED]
+
+
 def poorly_fitted(fit: Fit, responses: list[int]) -> list[str]:
     """One sentence, or none."""
-    tested = isinstance(fit, LeastSquares) and errors_of(fit).is_classical and has_repeated_runs(fit)
-    misfit = np.asarray(lack_of_fit(fit.checked()).p) if tested else np.ones(fit.m)
-    r2, predicted, doubts = goodness_of_fit(fit).r2, cross_validated(fit).r2, []
+    lacking, flattered = lacking_fit(fit, responses), overfitted(fit, responses)
+    predicted, doubts = cross_validated(fit).r2, []
     for j in responses:
-        if (lacks := misfit[j] < fit.model.alpha / len(responses)) or r2[j] - predicted[j] > OVERFITTED:
-            evidence = [f"lack of fit, {p_phrase(misfit[j])}"] if lacks else []
+        if j in lacking or j in flattered:
+            evidence = [f"lack of fit, {p_phrase(_misfit(fit)[j])}"] if j in lacking else []
             evidence += (
                 [] if np.isnan(predicted[j]) else [f"cross-validated R² {format_number(predicted[j], Style.FRACTION)}"]
             )

@@ -47,14 +47,17 @@ def _verdict(fit: Fit, best: Optimum) -> str:
     )
 
 
+def missed_targets(fit: Fit, best: Optimum) -> dict[int, float]:
+    """By the response."""
+    goals = {j: fit.model.goals[fit.responses[j]] for j in responses_with_goals(fit)}
+    targets = {j: goal for j, goal in goals.items() if isinstance(goal, float)}
+    return {j: each for j, each in targets.items() if abs(best.values[j] - each) > NEAR_ENOUGH * spreads(fit)[j]}
+
+
 def _missed_targets(fit: Fit, best: Optimum) -> list[str]:
-    targets = {
-        j: goal for j in responses_with_goals(fit) if isinstance(goal := fit.model.goals[fit.responses[j]], float)
-    }
     missed = [
         f"{fit.responses[j]} ({format_number(best.values[j])}, not {format_number(target, Style.EXACT)})"
-        for j, target in targets.items()
-        if abs(best.values[j] - target) > NEAR_ENOUGH * spreads(fit)[j]
+        for j, target in missed_targets(fit, best).items()
     ]
     return [f"The target is out of reach for {listed(missed)}."] if missed and best.is_safe_enough else []
 
