@@ -14,7 +14,7 @@ from mvlr_engine.support.sampling import spread_out
 BEYOND = 0.005  # the share of ordinary new rows that should pass each limit
 ROUNDING = 1e-6  # of a row's usual distance from the centre
 FALSE_ALARM = 0.02  # that any row of the sample is called far
-FAR = 2  # times the median distance, at least
+FAR = 3  # times the median distance, at least
 SAMPLED = 100_000
 REMARKS = (
     "Extrapolation: the predictors follow the usual pattern, but lie further out than in the fitted rows.",

@@ -1,6 +1,7 @@
 """Cross-validating partial least squares, and choosing how many components to keep."""
 
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 
 STAGE = "Cross-validating"
 MOST_INNER_FOLDS = 10
+NARROW = 100
 BATCH_CELLS = 1 << 18
 RIDGE = 1e-13  # lets columns that repeat each other be factorised, and is lost in rounding
 PERFECT = 1e-12  # of a response's squared errors with no component
@@ -26,11 +28,17 @@ PERFECT = 1e-12  # of a response's squared errors with no component
 def by_fold(
     work: Callable[[int, Indices, Floats], Result], xy: TallMatrix, folds: Folds, stage: str = STAGE
 ) -> Iterator[Result]:
-    """Of each piece of each fold in turn: `work` gets the fold, the piece's rows and their [X Y]ᵀ."""
-    order = np.argsort(folds.of_rows.astype(np.int16), kind="stable")
+    """Of each piece of each fold: `work` gets the fold, the piece's rows and their [X Y]ᵀ."""
+
+    def in_fold_order(span: slice) -> Indices:
+        return np.asarray(span.start + np.argsort(folds.of_rows[span].astype(np.int16), kind="stable"))
+
+    # Neighbouring rows are quicker to read, but a wide block has too few to share among the folds.
+    order = in_fold_order(slice(0, xy.rows)) if xy.width > NARROW else None
 
     def of_span(span: slice) -> list[Result]:
-        rows, of_rows = order[span], folds.of_rows[order[span]]
+        rows = in_fold_order(span) if order is None else order[span]
+        of_rows = folds.of_rows[rows]
         edges = [0, *(np.flatnonzero(np.diff(of_rows)) + 1), len(rows)]
         with np.errstate(over="ignore", invalid="ignore"):
             block = xy.block(rows)
@@ -44,8 +52,12 @@ def for_every_row(
 ) -> Floats:
     """count × n, from a function of a fold and some of its rows."""
     found = np.empty((count, xy.rows))
-    for rows, piece in by_fold(lambda fold, rows, block: (rows, values(fold, block)), xy, folds, stage):
-        found[:, rows] = piece
+
+    def fill(fold: int, rows: Indices, block: Floats) -> None:
+        for out, piece in zip(found, values(fold, block), strict=True):
+            out[rows] = piece
+
+    deque(by_fold(fill, xy, folds, stage), maxlen=0)
     return found
 
 
@@ -77,10 +89,12 @@ class Condensed:
                 raise Refusal("Some numbers in this model are too large. Rescale them, or lower a power.")
             return fold, block @ block.T if is_long[fold] else block
 
-        parts = []
-        for fold, pieces in itertools.groupby(by_fold(read, xy, folds), lambda piece: piece[0]):
-            blocks = (block for _, block in pieces)
-            parts.append(_root(sum(blocks, next(blocks))) if is_long[fold] else np.hstack(list(blocks)))
+        found: dict[int, Floats] = {}
+        for fold, piece in by_fold(read, xy, folds):
+            if fold in found:
+                piece = found[fold] + piece if is_long[fold] else np.hstack([found[fold], piece])
+            found[fold] = piece
+        parts = [_root(found.pop(fold)) if is_long[fold] else found.pop(fold) for fold in range(folds.count)]
         return cls(np.hstack(parts), shift, np.cumsum([0, *(part.shape[1] for part in parts)]), width, scale)
 
     @property

@@ -47,7 +47,7 @@ class OutOfSample(Errors[PartialLeastSquares]):
         return ClosedForm(fit.sigma() / np.sqrt(_typical(fit)))
 
     def describe_new(self, fit: PartialLeastSquares) -> str:
-        return "They cannot tell the model's own error from a row's, so every interval is that of a new observation."
+        return "Every interval is a prediction interval (PI), for one new observation: the mean has none of its own."
 
     def _test_several(self, fit: PartialLeastSquares, hypotheses: Sequence[LinearHypothesis]) -> list[JointTest]:
         return [JointTest(withheld=NO_TESTS)] * len(hypotheses)

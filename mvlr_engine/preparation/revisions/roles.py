@@ -44,8 +44,10 @@ class Roles:
 
     def waiting(self, model: Model, exists: Callable[[str], bool]) -> list[str]:
         """A sentence for each thing that would rejoin `model`."""
-        whole = self.rejoined(model)
-        absent = [name for name in whole.used_columns if name not in model.used_columns]
+        if (whole := self.rejoined(model)) is model:
+            return []
+        used = set(model.used_columns)
+        absent = [name for name in whole.used_columns if name not in used]
         sentences = [
             f"The model is waiting for {name}: "
             + ("it is not a number in these data." if exists(name) else "the data have no such column.")

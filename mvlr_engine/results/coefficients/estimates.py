@@ -28,7 +28,7 @@ from mvlr_engine.results.common.fields import (
     repeated,
     unless_blank,
 )
-from mvlr_engine.results.common.options import Pages, fixed, response_pages
+from mvlr_engine.results.common.options import Pages, response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
 from mvlr_engine.results.section import Section
@@ -197,7 +197,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         "Grid",
         Table,
         coefficient_grid,
-        (fixed("show", "Show", list(VIEWS)),),
+        (Option("show", "Show", lambda fit: list(VIEWS)[: None if fit.is_tested else 2]),),
         preview=partial(_grid, shaded=False, validated=False),
     ),
     Entry("equations", "Fitted equations", _HERE, "Grid", Table, equations),

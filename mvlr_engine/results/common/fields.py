@@ -67,9 +67,10 @@ def interval_fields(fit: Fit, low: Floats, high: Floats, key: str = "ci", what: 
     level = level_text(fit.model.confidence)
     explanation = f"The {level} {what or 'confidence'} interval."
     start = f"{level} {key.upper()}" if what else level
+    shown = errors_of(fit).bounds_the_mean or not key.endswith("ci")
     return (
-        numbers(f"{key}_low", f"{start} low", low, help=explanation),
-        numbers(f"{key}_high", f"{start} high", high, help=explanation),
+        numbers(f"{key}_low", f"{start} low", low, help=explanation, shown=shown),
+        numbers(f"{key}_high", f"{start} high", high, help=explanation, shown=shown),
     )
 
 

@@ -78,7 +78,7 @@ def _finding(fit: PartialLeastSquares) -> str:
 
 
 def _share(r2: float) -> str:
-    return f"{r2:.0%}" if r2 < 0.99 else f"{min(r2, 0.999):.1%}"
+    return f"{r2:.0%}" if r2 < 0.995 else f"{min(r2, 0.999):.1%}"
 
 
 def methods(fit: PartialLeastSquares) -> list[str]:

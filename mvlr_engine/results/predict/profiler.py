@@ -98,7 +98,7 @@ def what_if(fit: Fit, at: Point | None, intervals: str) -> Table:
         settings,
         *limits_note(fit),
         *shown,
-        INTERVALS,
+        *([INTERVALS] if fit.is_tested else []),
         *([CHANCE] if limited else []),
         *prediction_method(fit),
     )
@@ -140,7 +140,8 @@ def profiler(fit: Fit, at: Point | None, responses: str, predictors: str) -> Fig
     panels = tuple(panel(j, i) for j in RESPONSE_PAGES.chosen(fit, responses) for i in range(len(shown)))
     footnote = (
         "Each curve moves one predictor and holds the others at their settings, which the upright lines mark. "
-        f"Bands are {level_text(fit.model.confidence)} confidence intervals for the mean."
+        f"Bands are {level_text(fit.model.confidence)} "
+        f"{'confidence intervals for the mean' if fit.is_tested else 'prediction intervals'}."
     )
     return Figure(
         Panels(panels, len(shown), share_x=True, share_y=True), (footnote, *limits_note(fit), *prediction_method(fit))
@@ -161,7 +162,7 @@ def _limit_guides(fit: Fit, response: int, vertical: bool = False) -> list[Guide
 def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
     pair, found = response_pair(fit, first, second), at_point(fit, at)
     centre, spread = found.values[0, pair], np.sqrt(found.new_variance[0, pair])
-    point, errors = point_as_dataset(fit, usual_point(fit) if at is None else at), found.std_error(False)[0, pair]
+    point, errors = point_as_dataset(fit, usual_point(fit) if at is None else at), np.sqrt(found.mean_variance[0, pair])
     of_mean = mean_correlation(fit, point, pair) * np.outer(errors, errors)
     of_new = of_mean + np.nan_to_num(fit.correlation()[np.ix_(pair, pair)]) * np.outer(spread, spread)
 
@@ -174,13 +175,14 @@ def joint_region(fit: Fit, at: Point | None, first: str, second: str) -> Figure:
     layers: tuple[Layer, ...] = (
         Points(fit.sample.values(first), fit.sample.values(second), fit.sample.positions(), MUTED),
         region(of_new, new_observation=True),
-        region(of_mean, new_observation=False),
+        *([region(of_mean, new_observation=False)] if fit.is_tested else []),
         Points(centre[:1], centre[1:]),
         *_limit_guides(fit, pair[0], vertical=True),
         *_limit_guides(fit, pair[1]),
     )
     level = level_text(fit.model.confidence)
-    legend = (("Data", MUTED), (f"The mean ({level} confidence)", 0), (f"A new observation ({level} prediction)", 1))
+    of_the_mean = f"The mean ({level} confidence)" if fit.is_tested else "Predicted"
+    legend = (("Data", MUTED), (of_the_mean, 0), (f"A new observation ({level} prediction)", 1))
     footnotes = (
         "Joint regions for these two responses, by Hotelling's T².",
         *limits_note(fit),

@@ -11,7 +11,7 @@ from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
 
 NOTICEABLE, SERIOUS, WANDERING = 0.2, 0.5, 0.85  # correlations with the row before
-CLEAR = 2.5  # standard errors
+CLEAR = 3.0  # standard errors
 
 
 def is_sorted(fit: PartialLeastSquares) -> bool:
@@ -58,5 +58,7 @@ def _tracking(fit: PartialLeastSquares) -> Floats:
     observed = np.array([fit.sample.values(name)[order] for name in fit.responses])
     within = np.diff(fit.validation.folds.of_rows[order]) == 0
     steps, foreseen = (np.diff(each)[:, within] for each in (observed, observed - fit.validation.errors[:, order]))
-    products = steps * foreseen
-    return np.nan_to_num(ratio(products.sum(axis=1), np.linalg.norm(products, axis=1)))
+    r = np.nan_to_num(
+        ratio(np.vecdot(steps, foreseen), np.sqrt(np.vecdot(steps, steps) * np.vecdot(foreseen, foreseen)))
+    )
+    return np.asarray(r * np.sqrt(within.sum() / np.maximum(1 - r * r, 1e-12)))
