@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.diagnostics.card import Check, check_titles, report_card
+from mvlr_engine.diagnostics.new_data.verdict import Judgement, judgement_of
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model
 from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed
 from mvlr_engine.model import Contrast, Hypothesis, Model, Point
+from mvlr_engine.preparation.alike import named_by_date
 from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
@@ -21,7 +23,7 @@ from mvlr_engine.results.common.labels import Labels, labels_of
 from mvlr_engine.results.common.outline import Outline, outline_of
 from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
-from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.predict.predictions import notes_on_file, predicted_rows
 from mvlr_engine.results.predict.recommendation import Recommendation, recommendation
 from mvlr_engine.results.residuals.augmented import data_with_fit
 from mvlr_engine.results.script.data_file import prepared_data
@@ -39,7 +41,7 @@ from mvlr_engine.view import View
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Analysis", "Check", "Input", "Recommendation", "analyze"]
+__all__ = ["Analysis", "Check", "Input", "Judgement", "Recommendation", "analyze"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +61,14 @@ class Analysis:
         return self.fit.model
 
     @property
+    def new_data(self) -> Dataset | None:
+        return self.fit.new_data
+
+    @property
     def notes(self) -> list[str]:
         """How the model's columns were read and prepared, and what the fit left out."""
-        return [note.text for note in self.quotable(self.data).notes] + remarks.model_notes(self.fit)
+        notes = [note.text for note in self.quotable(self.data).notes] + remarks.model_notes(self.fit)
+        return notes + (notes_on_file(self.fit, self.new_data) if self.new_data else [])
 
     def quotable(self, data: Dataset) -> Dataset:
         """These data or others, saying nothing of any column that the model does not use."""
@@ -73,11 +80,26 @@ class Analysis:
         data = self.quotable(self.data)
         # Any result may name a row or say why it is excluded, so a fit that never knew is the only safe one.
         is_alike = data.label_column == self.data.label_column and data.exclusions == self.data.exclusions
-        return Analysis(self.fit if is_alike else fit_model(data, self.model), view or self.view)
+        fit, new = self.fit if is_alike else fit_model(data, self.model), self.new_data
+        if new is not None and (new.exclusions or self.quotable(new).label_column != new.label_column):
+            new = self.quotable(new)
+        return Analysis(fit.with_new_data(new), view or self.view)
 
     def with_model(self, model: Model) -> "Analysis":
         """Another model of the same data. Whatever does not depend on the change is kept."""
-        return Analysis(self.fit.with_model(model)) if model.has_same_fit(self.model) else analyze(self.data, model)
+        fit = self.fit.with_model(model) if model.has_same_fit(self.model) else analyze(self.data, model).fit
+        return Analysis(fit.with_new_data(self.new_data))
+
+    def with_new_data(self, rows: "Dataset | pd.DataFrame | None") -> "Analysis":
+        """The same fit, with results that predict these rows and, if they have the responses, check the model."""
+        if rows is not None:
+            rows = rows if isinstance(rows, Dataset) else replace(from_frame(rows), name="the new data")
+            rows = named_by_date(with_names_as(rows, model_columns(self.data, self.model)), self.model)
+        return replace(self, fit=self.fit.with_new_data(rows))
+
+    def judgement(self) -> Judgement | None:
+        """Whether the model holds for the new data, if there are any with responses. It may raise a Refusal."""
+        return judgement_of(self.fit) if self.calls_for(find_entry("validation")) else None
 
     def entries(self) -> list[AnyEntry]:
         """The results that this model calls for."""
@@ -211,7 +233,7 @@ class Analysis:
         return self.with_model(model).recommendation(start).best.point
 
     def predict(self, rows: Dataset) -> Table:
-        return predicted_rows(self.fit, rows if rows is self.data else replace(rows, notes=self.quotable(rows).notes))
+        return predicted_rows(self.fit, rows)
 
     def data_with_fit(self) -> Table:
         return data_with_fit(self.fit)

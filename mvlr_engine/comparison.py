@@ -98,7 +98,7 @@ class Comparison:
 
 
 def fit_current(study: Study) -> Analysis:
-    return analyze(study.prepared(), study.model)
+    return analyze(study.prepared(), study.model).with_new_data(study.new_data())
 
 
 def compare(

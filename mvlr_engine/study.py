@@ -1,17 +1,14 @@
 """All of a user's work on one sheet: how it was read, the edits, and the analyses."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mvlr_engine.dataset import Dataset, Kind
+from mvlr_engine.preparation.alike import prepared_alike
 from mvlr_engine.preparation.edits import (
     Edit,
-    Rename,
-    RenameLevels,
     SetKind,
-    SetLabel,
     prepare,
     with_names_as,
     with_order_as,
@@ -20,6 +17,7 @@ from mvlr_engine.preparation.lineage import columns_read
 from mvlr_engine.preparation.revisions.carry import Ledger
 from mvlr_engine.preparation.revisions.matching import Revision, is_same_table
 from mvlr_engine.preparation.revisions.roles import Roles
+from mvlr_engine.preparation.sharing.privacy import only_columns
 from mvlr_engine.preparation.sharing.trimming import trimmed
 from mvlr_engine.reading import ImportSettings, Reading, load, load_text
 from mvlr_engine.reading.settings import CATEGORY
@@ -56,6 +54,8 @@ class Study(Work):
     """Of the current analysis among all."""
     stamp: Stamp | None = None
     """The file's, when it was read. A project does not keep it."""
+    new_reading: Reading | None = None
+    """Another file, which every analysis predicts and is checked on."""
 
     @classmethod
     def of(cls, origin: Origin) -> "Study":
@@ -126,7 +126,7 @@ class Study(Work):
             point = {name: value for name, value in each.view.point.items() if name in model.predictors}
             analyses.append(replace(each, edits=edits, model=model, view=View(point)))  # a choice can quote any column
         study = Study(replace(self.origin, text=None), replace(self.reading, data=data, sheets=()))
-        return study.with_analyses(analyses, self.place)
+        return replace(study, new_reading=self._new_reading_of(data.names)).with_analyses(analyses, self.place)
 
     def sheet_has_changed(self) -> bool:
         """Whether reading the file again would bring other data than these."""
@@ -148,14 +148,29 @@ class Study(Work):
         return self._on(*self._read_alike(path, self.origin.settings), stamp)
 
     def rows_to_predict(self, path: Path) -> Dataset:
-        """Another file, with the same missing-value codes, and its columns and levels renamed as these were."""
+        """Another file, read and prepared as these data were."""
+        rows = self.with_new_file(path).new_data()
+        assert rows is not None
+        return rows
+
+    def with_new_file(self, path: Path) -> "Study":
+        """With another file to predict and be checked on. No model changes."""
         _, reading = self._read_alike(path, ImportSettings(missing_codes=self.origin.settings.missing_codes))
-        data = with_names_as(reading.data, self.reading.data.names)
-        for edit in self.edits:
-            if isinstance(edit, Rename | RenameLevels | SetKind | SetLabel):
-                with suppress(Refusal):
-                    data = edit.apply(data)
-        return data
+        return replace(self, new_reading=reading)
+
+    def new_data(self) -> Dataset | None:
+        """That file's rows, prepared as the current analysis has prepared its own."""
+        if self.new_reading is None:
+            return None
+        data = with_names_as(self.new_reading.data, self.reading.data.names)
+        return prepared_alike(data, self.reading.data, self.edits, self.model)
+
+    def _new_reading_of(self, names: Sequence[str]) -> Reading | None:
+        """With only these columns. A condition on another is not shared, so its rows are not either."""
+        if self.new_reading is None:
+            return None
+        data = only_columns(with_names_as(self.new_reading.data, self.reading.data.names), names)
+        return replace(self.new_reading, data=data, sheets=()) if data.columns else None
 
     def _on(self, origin: Origin, reading: Reading, stamp: Stamp | None) -> tuple["Study", list[str]]:
         old, new = self.reading.data, self._named_alike(reading.data)
@@ -163,7 +178,10 @@ class Study(Work):
         # One revision for all, so that a correction to the sheet waits in every analysis or in none.
         revision = Revision(old, new, {name for each in leaving for name in each.sources()})
         analyses = [each.carried(revision) for each in leaving]
-        study = Study(origin, replace(reading, data=new), stamp=stamp).with_analyses(analyses, self.place)
+        is_now_fitted = self.new_reading is not None and is_same_table(self.new_reading.data, reading.data)
+        other = None if is_now_fitted else self.new_reading
+        study = Study(origin, replace(reading, data=new), stamp=stamp, new_reading=other)
+        study = study.with_analyses(analyses, self.place)
         slopes = [
             f"{name} was a category and is read as numbers now, so the model gives it a slope."
             for name in self._codes_now_numbers(new)

@@ -140,7 +140,8 @@ def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, pr
 
 
 def inputs_of(analysis: Analysis | None, protected: Protected) -> list[Path | None]:
-    return [analysis.data.path if analysis else None, *protected]
+    read = (analysis.data, analysis.new_data) if analysis else ()
+    return [*(each.path for each in read if each is not None), *protected]
 
 
 def suffix_among(path: Path, suffixes: Sequence[str]) -> str:

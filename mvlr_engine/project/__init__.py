@@ -10,7 +10,7 @@ from mvlr_engine.analyses import with_pinned_terms
 from mvlr_engine.project.data import read_levels, read_reading, reading_json, write_cells, write_levels
 from mvlr_engine.project.values import encoded
 from mvlr_engine.project.work import with_work, work_json
-from mvlr_engine.reading import ImportSettings
+from mvlr_engine.reading import ImportSettings, Reading
 from mvlr_engine.study import Origin, Study
 from mvlr_engine.support.files import protect, replacing
 from mvlr_engine.support.notes import Refusal
@@ -19,6 +19,8 @@ from mvlr_engine.version import VERSION
 FORMAT = 2
 SUFFIX = ".mvlr"
 MANIFEST, DATA, LEVELS = "project.json", "data.parquet", "levels.jsonl"
+NEW = "new-"
+"""Starts the names of the members for the file that the model is checked on."""
 MOST_UNPACKED_BYTES = 1 << 30
 """So that a small file cannot fill the memory. Anything larger is saved unpacked, and so opens at any size."""
 FIRST_NAME_AT = 30
@@ -39,22 +41,24 @@ def is_project(path: Path) -> bool:
 
 
 def save_project(study: Study, path: Path) -> None:
-    protect(path, [study.origin.path])
+    readings = {"": study.reading} | ({NEW: study.new_reading} if study.new_reading else {})
+    protect(path, [study.origin.path, *(each.data.path for each in readings.values())])
     manifest = encoded(
         {
             "format": FORMAT,
             "written_by": f"MvLR {VERSION}",
             "origin": _origin_json(study.origin),
-            "reading": reading_json(study.reading),
+            **{f"{start}reading": reading_json(each) for start, each in readings.items()},
             **work_json(study),
         }
     )
     packing = zipfile.ZIP_DEFLATED if len(manifest) <= MOST_UNPACKED_BYTES else zipfile.ZIP_STORED
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(MANIFEST, manifest, packing)
-        for name, write in ((DATA, write_cells), (LEVELS, write_levels)):
-            with archive.open(name, "w", force_zip64=True) as member:
-                write(study.reading.data, member)
+        for start, reading in readings.items():
+            for name, write in ((DATA, write_cells), (LEVELS, write_levels)):
+                with archive.open(start + name, "w", force_zip64=True) as member:
+                    write(reading.data, member)
 
 
 def open_project(path: Path) -> Study:
@@ -69,14 +73,10 @@ def open_project(path: Path) -> Study:
                 raise Refusal(
                     f"“{path.name}” was saved by a newer version of MvLR than this, {VERSION}. Update to open it."
                 )
-            if manifest["format"] == 1:
-                manifest, levels = _from_format_1(manifest)
-            else:
-                with archive.open(LEVELS) as member:
-                    levels = read_levels(member)
-            with archive.open(DATA) as member:
-                reading = read_reading(manifest["reading"], levels, member)
-        study = with_work(Study(_origin(manifest["origin"], path), reading), manifest)
+            manifest, levels = _from_format_1(manifest) if manifest["format"] == 1 else (manifest, None)
+            reading = _reading(archive, manifest, "", levels)
+            new = _reading(archive, manifest, NEW) if f"{NEW}reading" in manifest else None
+        study = with_work(Study(_origin(manifest["origin"], path), reading, new_reading=new), manifest)
         return with_pinned_terms(study) if manifest["format"] == 1 else study
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise Refusal(f"“{path.name}” could not be opened: {str(error.strerror).lower()}.") from error
@@ -84,6 +84,16 @@ def open_project(path: Path) -> Study:
         raise
     except (Exception, pyarrow.ArrowException) as error:  # zip, zlib, JSON and Parquet each have their own
         raise Refusal(f"“{path.name}” is damaged, or is not an MvLR project ({error}).") from error
+
+
+def _reading(
+    archive: zipfile.ZipFile, manifest: dict[str, Any], start: str, levels: dict[int, list[str]] | None = None
+) -> Reading:
+    if levels is None:
+        with archive.open(start + LEVELS) as member:
+            levels = read_levels(member)
+    with archive.open(start + DATA) as member:
+        return read_reading(manifest[f"{start}reading"], levels, member)
 
 
 def _from_format_1(manifest: dict[str, Any]) -> tuple[dict[str, Any], dict[int, list[str]]]:

@@ -4,6 +4,7 @@ from mvlr_engine.results.coefficients import estimates, method
 from mvlr_engine.results.covariance import sigma
 from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.new_data import entries as new_data
 from mvlr_engine.results.paper import regression, sigma_matrix
 from mvlr_engine.results.predict import best_settings, contours, forecasts, predictions, profiler
 from mvlr_engine.results.repeated import follow_ups
@@ -52,6 +53,7 @@ _MODULES = (
     forecasts,
     best_settings,
     predictions,
+    new_data,
     steps,
 )
 CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)

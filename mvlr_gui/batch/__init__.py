@@ -97,7 +97,7 @@ def _run(options: argparse.Namespace) -> list[str]:
     out, saving = Path(options.out or ""), kind_of_output(options)
     model_changes = changes_to_model(options)
     opened = opened_study(options)
-    protected = [options.file, options.data, options.model, options.predict, opened.origin.path]
+    protected = [options.file, options.data, options.model, options.predict, options.validate, opened.origin.path]
     if is_project(options.file) and opened.origin.path:  # a project knows its sheet only by name
         protected.append(out.parent / opened.origin.path.name)
     names = opened.names if options.all_analyses else list(dict.fromkeys(options.analysis or [opened.name]))
@@ -106,6 +106,7 @@ def _run(options: argparse.Namespace) -> list[str]:
     losses = notes_on_losses(opened.model, study.model, lost)
     study = study.with_each(lambda each: with_changes(each, model_changes) if each.name in names else each)
     study = with_columns_as_asked(study, options)
+    study = study.with_new_file(options.validate) if options.validate else study
     if is_comparing(options) and saving != SUFFIX:
         return lost + deliver_comparison(compare(study, names), options, protected)
     if study.others and not options.analysis and saving != SUFFIX:

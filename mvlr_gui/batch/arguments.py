@@ -19,6 +19,7 @@ OUT_SUFFIXES = (*export.ANALYSIS_SUFFIXES, ".pdf", SUFFIX)
 EXAMPLES = """examples:
   mvlr-batch plant.xlsx -y profit -y sales -x absenteeism -x shift
   mvlr-batch plant.xlsx --model model.json --out report.docx
+  mvlr-batch plant.mvlr --validate next-month.xlsx
   mvlr-batch plant.mvlr --data next-month.xlsx --out results.xlsx
   mvlr-batch plant.mvlr --all-analyses --out compared.docx"""
 
@@ -40,7 +41,8 @@ def parser_of_options() -> argparse.ArgumentParser:
     add("--levels", action="append", nargs="+", type=_text, metavar=("NAME", "LEVEL"), help="order a category's levels")
     add("--analysis", action="append", type=_text, metavar="NAME", help="one of a project's; repeat to compare several")
     add("--all-analyses", action="store_true", help="all of a project's analyses, side by side")
-    add("--data", type=Path, metavar="FILE", help="run the project on this file instead of its own data")
+    add("--data", type=Path, metavar="FILE", help="refit the project to this file instead of its own data")
+    add("--validate", type=Path, metavar="FILE", help="check the model on this file, without refitting it")
     add = parser.add_argument_group("the output").add_mutually_exclusive_group().add_argument
     add("--tables", type=_ids, metavar="ID,ID", help="only these tables")
     add("--describe", action="store_true", help="summarise each column; needs no model")
@@ -96,6 +98,8 @@ def kind_of_output(options: argparse.Namespace) -> str | None:
     for id in options.tables or ():
         if not (is_comparing(options) and Comparison.is_own(id)):
             find_entry(id)
+    if options.validate and (options.describe or options.fitted or options.predict):
+        raise Refusal("--validate does not go with --describe, --fitted or --predict.")
     if is_comparing(options):
         if options.describe or options.fitted or options.predict:
             raise Refusal("--describe, --fitted and --predict take one analysis. Name it with --analysis.")

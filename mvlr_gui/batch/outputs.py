@@ -19,7 +19,7 @@ from mvlr_engine.results.data.describe import describe
 from mvlr_engine.results.table import Table
 from mvlr_engine.study import Study
 from mvlr_engine.support.files import protect
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, listed
 from mvlr_gui.batch.arguments import report_options
 from mvlr_gui.export import REPORT_SUFFIXES, save_report
 
@@ -32,7 +32,9 @@ MAIN_TABLES = (
     "joint_tests",
     "multivariate_tests",
     "checks",
+    "new_data_verdict",
 )
+CHECK_TABLES = ("new_data_verdict", "validation", "alarms")
 
 
 def deliver_analysis(
@@ -53,7 +55,10 @@ def deliver_analysis(
     if not study.model.responses:
         advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
         raise Refusal(" ".join([*lost, advice]))
-    analysis = analyze(data, study.model)
+    analysis = analyze(data, study.model).with_new_data(None if options.predict else study.new_data())
+    if options.validate:
+        verdict = _verdict(analysis.for_export(), options.validate)
+        lost = [*lost, verdict] if saving else lost
     view = replace(study.view, titles={**study.view.titles, **dict(options.title)})
     how_seen: dict[str, Any] = {"tables": options.tables, "view": view}
     if options.predict:
@@ -80,7 +85,7 @@ def deliver_analysis(
     elif saving:
         export.save_analysis(analysis, out, **how_seen, options=report_options(options), **how)
     else:
-        _print(analysis.for_export(study.view), options.tables)
+        _print(analysis.for_export(study.view), options.tables or (CHECK_TABLES if options.validate else None))
     return lost + notes_of(analysis)
 
 
@@ -105,6 +110,13 @@ def deliver_comparison(comparison: Comparison, options: argparse.Namespace, prot
     for result in comparison_bundle(comparison, options.tables).results:
         print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")
     return list(comparison.notes)
+
+
+def _verdict(analysis: Analysis, path: Path) -> str:
+    """A file that cannot be checked fails the command, where otherwise only its tables would be missing."""
+    if (judgement := analysis.judgement()) is None:
+        raise Refusal(f"{path.name} has no values for {listed(analysis.model.responses)}. --predict needs none.")
+    return f"{judgement.headline} {judgement.reason}"
 
 
 def _print(analysis: Analysis, ids: Sequence[str] | None) -> None:

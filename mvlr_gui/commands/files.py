@@ -17,6 +17,7 @@ from mvlr_engine.reading import FILE_PATTERNS
 from mvlr_engine.study import Origin, Study
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.support.stamp import stamp_of
+from mvlr_gui.commands import new_data
 from mvlr_gui.commands.saving import Saving, Then
 from mvlr_gui.dialogs.choose_file import file_to_open
 from mvlr_gui.dialogs.import_settings import ImportDialog
@@ -105,23 +106,29 @@ class Files(QObject):
 
     def replace_data(self) -> None:
         """Another file starts another project, or Save would put next month's data over last month's."""
-        if path := file_to_open(self._window, "Run this analysis on", FILE_PATTERNS):
+        if path := file_to_open(self._window, "Refit this analysis to", FILE_PATTERNS):
             project = None if path == self._document.study.origin.path else ProjectFile()
-            news = f"The same analysis, on {path.name}."
-            run = partial(self._change_data, "Replace the data", lambda study: study.on_new_file(path), news, project)
+            news = f"The same analysis, refitted to {path.name}. That does not show whether the old model holds there."
+            check = ("Check the old model instead", partial(new_data.use_instead_of_refitting, self._document, path))
+            offers = (check,) if project and self._document.is_marked else ()
+            run = partial(
+                self._change_data, "Replace the data", lambda study: study.on_new_file(path), news, project, offers
+            )
             if project and self._document.project_path:
                 self.saving.when_work_is_safe(run)
             else:
                 run()
 
-    def _change_data(self, label: str, change: Change, news: str, project: ProjectFile | None = None) -> None:
+    def _change_data(
+        self, label: str, change: Change, news: str, project: ProjectFile | None = None, offers: tuple[Offer, ...] = ()
+    ) -> None:
         document, before = self._document, self._document.step
 
         def take(outcome: tuple[Study, list[str]]) -> None:
             if document.step is before:
-                document.take_new_data(label, outcome[0], [news, *outcome[1]], project=project)
+                document.take_new_data(label, outcome[0], [news, *outcome[1]], project=project, offers=offers)
             elif document.step.project is before.project:
-                self._change_data(label, change, news, project)  # the user has worked on meanwhile
+                self._change_data(label, change, news, project, offers)  # the user has worked on meanwhile
 
         document.jobs.start(LOADING, partial(change, before.study), take)
 

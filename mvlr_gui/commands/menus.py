@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSi
 
 from mvlr_engine.results.section import Section
 from mvlr_engine.version import VERSION
+from mvlr_gui.commands import new_data
 from mvlr_gui.commands.files import Files
 from mvlr_gui.commands.preparing import NEW_COLUMNS, RESHAPES, open_dialog
 from mvlr_gui.commands.settled import take_in_typing
@@ -72,7 +73,9 @@ class Actions(QObject):
         self.reload = self._add(
             menu, "Re&load the file", files.reload, "F5", lambda: is_open() and document.study.origin.path
         )
-        self.replace_data = self._add(menu, "Replace &data…", files.replace_data, when=is_open)
+        self.replace_data = self._add(menu, "Replace &data and refit…", files.replace_data, when=is_open)
+        check = partial(new_data.choose, self._window, document)
+        self._add(menu, "Chec&k on new data…", check, when=lambda: document.is_marked)
         menu.addSeparator()
         self.save = self._add(menu, "&Save project", files.saving.save, Key.Save, is_open, "save")
         self._add(menu, "Save project &as…", files.saving.save_as, "Ctrl+Shift+S", is_open)

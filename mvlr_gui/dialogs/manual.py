@@ -17,6 +17,7 @@ PAGES = {
     "optimising.md": "Goals, best settings and contours",
     "assumptions.md": "The report card",
     "dependent-rows.md": "Time, groups, blanks",
+    "new-data.md": "Checking on new data",
     "repeated-measures.md": "Repeated measures",
     "preparing.md": "Scores, reshaping and Table 1",
     "analyses.md": "Several analyses",

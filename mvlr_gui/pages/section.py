@@ -11,6 +11,7 @@ from mvlr_engine.results.section import Section
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.pages.cards.report_card import ReportCard
 from mvlr_gui.pages.cards.stack import CardStack
+from mvlr_gui.pages.cards.verdict_card import VerdictCard
 from mvlr_gui.pages.cards.warning import WarningStrip
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.topics import Topics
@@ -21,15 +22,14 @@ Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
 
 
+OWN_CARDS: dict[str, type[EntryCard]] = {"checks": ReportCard, "new_data_verdict": VerdictCard}
 WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS, Section.PREDICT)
 
 
 class TopicView(CardStack):
     def __init__(self, document: Document, entries: Sequence[AnyEntry], controls: QWidget | None) -> None:
         self._document, self.controls = document, controls
-        self.cards = {
-            entry.id: (ReportCard if entry.id == "checks" else EntryCard)(document, entry) for entry in entries
-        }
+        self.cards = {entry.id: OWN_CARDS.get(entry.id, EntryCard)(document, entry) for entry in entries}
         super().__init__(*filter(None, [controls]), *self.cards.values())
         document.analysis_changed.connect(self._show_cards_that_apply)
         self._show_cards_that_apply()

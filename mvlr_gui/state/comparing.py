@@ -36,4 +36,4 @@ class Comparer:
 
 
 def _key(study: Study) -> Hashable:
-    return study.reading.data, study.edits, study.model
+    return study.reading.data, study.edits, study.model, study.new_reading and study.new_reading.data

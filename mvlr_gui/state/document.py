@@ -80,7 +80,6 @@ class Document(QObject):
         self.comparer = Comparer()
         self.mistyped = ""
         """Why a setting or a limit on screen was refused. Nothing that would use it runs until it is mended."""
-        self.file_to_predict: Path | None = None
         self._views: dict[object, View] = {}
         """By each analysis's identity. They are saved with it, but are no steps to undo."""
         self._saved_views = self.views
@@ -135,7 +134,8 @@ class Document(QObject):
 
     @property
     def open_files(self) -> tuple[Path | None, ...]:
-        return self.study.origin.path, self.project_path, self.file_to_predict
+        new = self.study.new_reading
+        return self.study.origin.path, self.project_path, new.data.path if new else None
 
     def open(self, first: Step, data: Dataset) -> None:
         self.history, study = History(first), first.study
@@ -204,6 +204,7 @@ class Document(QObject):
         news: list[str],
         replacing_last: bool = False,
         project: ProjectFile | None = None,
+        offers: tuple[Offer, ...] = (),
     ) -> None:
         """The one kind of step that keeps a second copy of the data, so of large data only the last is kept."""
         assert self.history is not None
@@ -215,7 +216,7 @@ class Document(QObject):
         self.history.add(label, study, project)
         self._untried = []
         self._update()
-        self.said.emit(Message(" ".join(news), offers=(("Undo", self.undo),)) if news else None)
+        self.said.emit(Message(" ".join(news), offers=(*offers, ("Undo", self.undo))) if news else None)
 
     def undo(self) -> None:
         if self.history and self.history.earlier:
@@ -300,7 +301,7 @@ class Document(QObject):
         last = self._settled if self._settled and self._settled.data is outcome.data else None
         self.jobs.start(
             self,
-            lambda: replace(outcome, analysis=_analysis(outcome, last.analysis if last else None)),
+            lambda: replace(outcome, analysis=_analysis(outcome, last)),
             self._settle,
             lambda refusal: self._refuse_model(outcome, refusal),
         )
@@ -349,8 +350,11 @@ def _prepare(study: Study, earlier: _Outcome | None) -> Dataset:
     return study.prepared()
 
 
-def _analysis(outcome: _Outcome, of_same_data: "Analysis | None") -> "Analysis":
+def _analysis(outcome: _Outcome, of_same_data: _Outcome | None) -> "Analysis":
     from mvlr_engine.analysis import analyze  # the first window does not wait for the statistics
 
-    model = outcome.study.model
-    return of_same_data.with_model(model) if of_same_data else analyze(outcome.data, model)
+    study = outcome.study
+    if of_same_data is None or (last := of_same_data.analysis) is None:
+        return analyze(outcome.data, study.model).with_new_data(study.new_data())
+    is_alike = of_same_data.study.new_reading is study.new_reading and study.model.has_same_fit(last.model)
+    return last.with_model(study.model) if is_alike else last.with_model(study.model).with_new_data(study.new_data())

@@ -38,7 +38,7 @@ class RecoveryCopy:
         self.folder = folder
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)
-        self._written: tuple[Reading, str] | None = None
+        self._written: tuple[Reading, str, Reading | None] | None = None
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
@@ -54,10 +54,10 @@ class RecoveryCopy:
             self.folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise Refusal(f"Its folder could not be made: {error.strerror}.") from error
-        if self._written is None or self._written[0] is not study.reading:
+        if self._written is None or self._written[0] is not study.reading or self._written[2] is not study.new_reading:
             data_file = f"{uuid.uuid4().hex}.mvlr"
             save_project(study, self.folder / data_file)
-            self._written = study.reading, data_file
+            self._written = study.reading, data_file, study.new_reading
         state = {
             "name": name,
             "saved_as": project.path and str(project.path.absolute()),

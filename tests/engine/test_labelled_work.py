@@ -63,7 +63,7 @@ def test_rows_to_predict_may_give_codes_or_labels(survey):
     analysis = mvlr.analyze(mvlr.read(survey), MODEL)
     for sizes in ([3, 1], ["large", "small"]):
         predicted = analysis.predict(mvlr.read(pd.DataFrame({"size": sizes}))).to_frame()
-        assert predicted.select_dtypes(float).iloc[:, -3].tolist() == pytest.approx([8 / 3, 7 / 3])
+        assert predicted.filter(like="Predicted").iloc[:, -1].tolist() == pytest.approx([8 / 3, 7 / 3])
 
 
 def test_labelled_responses_are_correlated_and_described(survey):

@@ -133,7 +133,7 @@ def test_the_file_being_predicted_is_never_overwritten(fitted, frame, tmp_path):
     frame.to_csv(path := tmp_path / "next.csv", index=False)
     fitted.go("Predict", "New data")
     with fitted.naming(path):
-        fitted.click("Predict another file…")
+        fitted.click("Choose a file…")
     with fitted.naming(path):
-        fitted.pick(fitted.page.view("New data").controls.card.menu_button.menu(), "Save table")
+        fitted.pick(fitted.card("file_predictions").menu_button.menu(), "Save table")
     assert "never overwritten" in fitted.message

@@ -210,8 +210,8 @@ def test_a_second_file_is_predicted_and_saved(fitted, frame, tmp_path):
     new.to_excel(tmp_path / "next.xlsx", index=False)
     fitted.go("Predict", "New data")
     with fitted.naming(tmp_path / "next.xlsx"):
-        fitted.click("Predict another file…")
-    card = fitted.page.view("New data").controls.card
+        fitted.click("Choose a file…")
+    card = fitted.card("file_predictions")
     assert "no level “unseen”" in card.lead.text()
     with fitted.naming(tmp_path / "out.csv"):
         fitted.pick(card.menu_button.menu(), "Save table")

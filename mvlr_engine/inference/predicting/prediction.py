@@ -83,7 +83,7 @@ def predict(fit: Fit, data: Dataset, positions: Indices | None = None, steps: In
     count = len(data) if positions is None else len(positions)
     remarks = np.full(count, None, object)
     settings = {name: _setting(fit, column, rows, remarks) for name, column in predictor_columns(fit, data).items()}
-    usable, weights = np.equal(remarks, np.array(None)), _weights(fit, data, rows, count)
+    usable, weights = np.equal(remarks, np.array(None)), weights_of(fit, data, rows, count)
     (values, mean_variance, new_variance), leverage = np.empty((3, count, fit.m)), np.empty(count)
     errors, variances = errors_of(fit), mean_variances(fit, count)
     far = np.empty((2, count))
@@ -134,13 +134,18 @@ def _beyond_the_data(fit: Fit, data: Dataset, rows: slice | Indices, leverage: F
 
 def mean_correlation(fit: Fit, point: Dataset, responses: Sequence[int]) -> Floats:
     """Of the predicted means of some responses at one point."""
-    remarks = np.full(1, None, object)
-    settings = {name: _setting(fit, each, slice(None), remarks) for name, each in predictor_columns(fit, point).items()}
-    direction, pick = fit.design.matrix(settings, 1) @ fit.r_inverse, np.eye(fit.m)[:, responses]
+    direction, pick = design_rows(fit, point, np.arange(1)) @ fit.r_inverse, np.eye(fit.m)[:, responses]
     if not fit.rank:
         return np.zeros((len(responses), len(responses)))
     covariance = errors_of(fit).covariance(fit, LinearHypothesis(np.zeros((1, len(responses))), direction, pick))
     return np.nan_to_num(ratio(covariance, np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))))
+
+
+def design_rows(fit: Fit, data: Dataset, positions: Indices) -> Floats:
+    """X for some rows of any data, which must be rows that can be predicted."""
+    remarks = np.full(len(positions), None, object)
+    settings = {name: _setting(fit, each, positions, remarks) for name, each in predictor_columns(fit, data).items()}
+    return fit.design.matrix(settings, len(positions))
 
 
 def _setting(fit: Fit, column: Column, rows: slice | Indices, remarks: NDArray[np.object_]) -> NDArray[Any]:
@@ -161,7 +166,7 @@ def _setting(fit: Fit, column: Column, rows: slice | Indices, remarks: NDArray[n
     return np.where(unknown, 0, codes)
 
 
-def _weights(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Floats:
+def weights_of(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Floats:
     name = fit.model.weights
     if name is None or name not in data:
         return np.ones(count)

@@ -30,6 +30,12 @@ def quoting_only(data: Dataset, columns: Collection[str]) -> Dataset:
     )
 
 
+def only_columns(data: Dataset, names: Collection[str]) -> Dataset:
+    """Data as read, without the other columns, the notes on them, or any rows that were set aside."""
+    notes = tuple(note for note in data.notes if note.column in names and not note.set_aside)
+    return replace(data, columns=tuple(column for column in data if column.name in names), notes=notes)
+
+
 def _notes_on(notes: Iterable[Note], columns: Collection[str]) -> tuple[Note, ...]:
     return tuple(
         anonymous_note(note.anonymous) if note.anonymous else note

@@ -8,6 +8,7 @@ from mvlr_engine.model import Model
 from mvlr_engine.preparation.edits import Edit, ExcludeRows, ExcludeWhere, SetLabel
 from mvlr_engine.preparation.lineage import columns_read, sources_of
 from mvlr_engine.preparation.reshape import Reshape, Widen
+from mvlr_engine.preparation.sharing.privacy import only_columns
 from mvlr_engine.support.progress import checkpoint
 
 
@@ -42,11 +43,9 @@ def trimmed(
             kept += [ExcludeRows(each.positions, edit.reason) for each in edited.exclusions[len(earlier.exclusions) :]]
         elif isinstance(edit, SetLabel):
             kept.append(SetLabel(None))
-    columns = tuple(column for column in data if column.name in needed)
-    notes = tuple(note for note in data.notes if note.column in needed and not note.set_aside)
     unused = dict.fromkeys(name for name in edited.names if not is_kept([name], len(edits)))
     model = model.with_columns(
         unused,
         ("categorical", "reference_levels", "predict", "limits", "goals", "locked", "marginal_means", "contrasts"),
     )
-    return replace(data, columns=columns, notes=notes), tuple(kept), model
+    return only_columns(data, needed), tuple(kept), model

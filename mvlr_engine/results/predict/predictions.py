@@ -16,6 +16,7 @@ from mvlr_engine.inference.predicting.prediction import Predictions, predict, ro
 from mvlr_engine.model import Point, level_label
 from mvlr_engine.preparation.derive import undo
 from mvlr_engine.preparation.remedy import Unavailable
+from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, data_field, free_key, interval_fields, repeated, row_fields
 from mvlr_engine.results.entry import AnyEntry, Entry, always
@@ -119,8 +120,14 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
     steps = steps_in_time(fit, data, positions)
     found = predict(fit, data, positions, steps)
     rows = np.arange(len(data)) if positions is None else positions
-    given = [data_field(data, name, rows) for name in input_names(fit) if name in data]
-    fields = [*row_fields(data, rows), *given, *wide_fields(found, True), texts("note", "Note", found.remarks)]
+    names = [name for name in input_names(fit) if name in data and name not in _naming(fit, data)]
+    given = [data_field(data, name, rows) for name in names]
+    fields = [
+        *identity_fields(fit, data, rows),
+        *wide_fields(found, True),
+        texts("note", "Note", found.remarks),
+        *given,
+    ]
     refused, extrapolated = int(found.refused.sum()), int(found.extrapolated.sum())
     lead = f"{counted(len(rows) - refused, 'row')} predicted"
     lead += f", {extrapolated:,} by extrapolation." if extrapolated else "."
@@ -134,11 +141,41 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
             else []
         ),
         *prediction_method(fit, forecasts=steps is not None),
-        *(f"{data.name}: {note.text}" for note in data.notes if not own),
+        *([] if own else notes_on_file(fit, data)),
         *(f"These rows are taken to follow the fitted ones, so {each.name} counts on." for each in counted_on),
     )
     title = "" if own else f"Predictions for {data.name}"
     return Table(with_distinct_keys(fields), footnotes, lead=lead, id="file_predictions", title=title)
+
+
+def notes_on_file(fit: Fit, data: Dataset) -> list[str]:
+    """How the model's columns were read from it."""
+    return [f"{data.name}: {note.text}" for note in quoting_only(data, model_columns(fit.data, fit.model)).notes]
+
+
+def identity_fields(fit: Fit, data: Dataset, positions: Indices) -> list[Field]:
+    """Each row's number and label, and its time and group where the model has those."""
+    taken = [
+        "row",
+        "sheet_row",
+        "label",
+        "response",
+        "direction",
+        "observed",
+        "predicted",
+        "t2",
+        "p",
+        "alarm",
+        "inputs",
+    ]
+    named = (data_field(data, name, positions, free_key(name, taken)) for name in _naming(fit, data))
+    return [*row_fields(data, positions), *named]
+
+
+def _naming(fit: Fit, data: Dataset) -> list[str]:
+    dates = (name for name in input_names(fit) if fit.data[name].kind is Kind.DATE)
+    names = dict.fromkeys([fit.model.order_by, *dates, fit.model.cluster_by])
+    return [name for name in names if name and name in data and name != data.label_column]
 
 
 def wide_fields(found: Predictions, with_intervals: bool) -> list[Field]:

@@ -30,6 +30,7 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
     model, data = fit.model, quoting_only(fit.data, model_columns(fit.data, fit.model))
     record = [
         ("Data", fit.data.name),
+        ("New data", fit.new_data.name if fit.new_data else ""),
         ("Responses", ", ".join(model.responses)),
         ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
         ("Terms in each block", ", ".join(map(str, model.blocks))),

@@ -137,7 +137,7 @@ def predicted_rows(book, rows):
 @covers("sheet_predictions", cases=WITH_BLANKS)
 def test_rows_that_lack_a_response_get_prediction_intervals(case):
     book, rows, table = case.book, case.frame[case.frame.y2.isna()], case.table("sheet_predictions")
-    assert_table(table, predicted_rows(book, rows))
+    assert_table(table, predicted_rows(book, rows).assign(t=rows.t))
     assert table.lead.startswith("2 rows predicted")
 
 

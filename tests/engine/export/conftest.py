@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mvlr_engine import Model, analyze
@@ -36,6 +37,14 @@ def synthetic(rows=48):
     )
     exclusion = Exclusion(np.array([5, 6, 7, 20]), "sensor fault")
     return Dataset(columns, np.arange(rows) + 2, "plant.xlsx", exclusions=(exclusion,))
+
+
+def later(data):
+    """The same settings, with other responses and times."""
+    frame = pd.DataFrame(
+        {each.name: np.take(each.levels, each.values) if each.levels else each.values for each in data}
+    )
+    return frame.assign(sales=frame.sales.to_numpy()[::-1], day=pd.date_range("2025", periods=len(data)))
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +82,7 @@ def analyses(analysis):
     return [
         analysis,
         *map(analysis.with_model, others),
+        analysis.with_new_data(from_frame(later(analysis.data))),
         analyze(prepare(from_frame(FRAME), [CALM]), Model(["sleep"], ["calm"])),
     ]
 

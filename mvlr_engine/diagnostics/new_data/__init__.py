@@ -1,0 +1,1 @@
+"""Checking a frozen model on rows that it has never seen."""

@@ -1,0 +1,1 @@
+"""A frozen model checked on another file."""
