@@ -14,7 +14,8 @@ from mvlr_engine.support.notes import listed
 
 def without(model: Model, names: Sequence[str]) -> Model:
     """The model with these columns neither dependent nor in any term."""
-    return model.with_columns(dict.fromkeys(names), ("responses", "terms", "marginal_means"))
+    left = model.with_columns(dict.fromkeys(names), ("responses", "terms", "marginal_means"))
+    return left.changed(searched_among=()) if model.terms and not left.terms else left  # the user is starting afresh
 
 
 def with_terms(model: Model, terms: Iterable[Term]) -> Model:
@@ -76,7 +77,7 @@ def substituted(model: Model, old: str, new: str) -> Model:
 
     Scenarios, limits and hypotheses hold values in the old column's units, so they are left as they are.
     """
-    return model.with_columns({old: new}, ("responses", "terms", "compare_with"))
+    return model.with_columns({old: new}, ("responses", "terms", "compare_with", "searched_among"))
 
 
 def _renamed(model: Model, old: str, new: str) -> Model:
@@ -96,8 +97,13 @@ def after(model: Model, edit: Edit) -> Model:
     if isinstance(edit, SetKind):
         name, numeric = edit.column, edit.kind == Kind.NUMBER
         model = model if numeric or name not in model.responses else without(model, [name])
+        terms, tried = (
+            [term for term in each if edit.kind != Kind.CATEGORY or term.count(name) < 2]
+            for each in (model.terms, model.searched_among)
+        )
         return model.changed(
-            terms=[term for term in model.terms if edit.kind != Kind.CATEGORY or term.count(name) < 2],
+            terms=terms,
+            searched_among=tried,
             categorical=[other for other in model.categorical if other != name],
             reference_levels={key: level for key, level in model.reference_levels.items() if key != name},
             weights=None if model.weights == name and not numeric else model.weights,
@@ -120,7 +126,7 @@ def fitted_to(model: Model, data: Dataset) -> Model:
 
 
 def _reshaped(model: Model, gone: Sequence[str]) -> Model:
-    model = without(model.changed(compare_with=None), gone)
+    model = without(model.changed(compare_with=None, searched_among=()), gone)
     return model.with_columns(dict.fromkeys(gone), ("categorical", "reference_levels", *ROW_KEYS))
 
 

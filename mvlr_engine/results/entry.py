@@ -6,11 +6,13 @@ from enum import Enum, auto
 from typing import Generic, TypeVar
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.formatting import Style
 from mvlr_engine.inference.errors.choice import errors_of
+from mvlr_engine.inference.selection.candidates import optimism
 from mvlr_engine.model import Point
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
-from mvlr_engine.results.table import Table
+from mvlr_engine.results.table import Field, Table
 from mvlr_engine.support.notes import Refusal, listed
 
 Result = TypeVar("Result", Table, Figure)
@@ -98,6 +100,8 @@ class Entry(Generic[Result]):
         build = self.preview if early and self.preview else self.build
         result: Result = build(subject, **chosen, **({"at": at} if self.at_point else {}))
         result = replace(result, id=self.id, title=result.title or self.title)
+        if self.section in _WITH_TESTS and (warning := optimism(fit)):
+            result = _as_optimistic(result, *warning)
         if self.needs is Needs.TEXTBOOK and not (errors := errors_of(fit)).is_classical:
             label = f"These values are classical: they ignore the {errors.name} errors. Draw no conclusion from them."
             return _unbolded(
@@ -106,6 +110,22 @@ class Entry(Generic[Result]):
         if self.needs is Needs.RESIDUALS and fit.checked_as:
             return replace(result, footnotes=(*result.footnotes, fit.checked_as))
         return result
+
+
+_WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS, Section.PREDICT, Section.WORKING)
+
+
+def _as_optimistic(result: Result, warning: str) -> Result:
+    """Whatever shows a p, an interval or a standard error says so."""
+    marked = replace(result, footnotes=tuple(dict.fromkeys([warning, *result.footnotes])))
+    if isinstance(marked, Figure):
+        return marked
+    fields = (replace(each, label="p (optimistic)") if each.label == "p" else each for each in marked.fields)
+    return replace(marked, fields=tuple(fields)) if any(map(_is_inference, marked.shown_fields)) else result
+
+
+def _is_inference(field: Field) -> bool:
+    return field.style is Style.P or field.bold is not None or field.key.endswith(("_low", "std_error"))
 
 
 def _unbolded(result: Result) -> Result:

@@ -152,3 +152,8 @@ def test_the_search_keeps_the_hierarchy_and_what_one_response_needs(options):
     unneeded = unneeded_terms(analyse(frame, terms, **options).fit)
     assert ("w", "w") in unneeded and not {("a",), ("b",), ("h",), ("a", "h")} & set(unneeded)
     assert ("w",) not in unneeded or ("w", "h") in unneeded
+
+
+def test_a_wild_reading_in_a_useless_term_does_not_take_a_needed_one_with_it():
+    frame = FRAME.assign(w=FRAME.w.mask(FRAME.index == 7, 99999))
+    assert not {("a",), ("b",)} & set(unneeded_terms(analyse(frame, ["a", "b", "w"], standard_errors="HC3").fit))

@@ -141,7 +141,7 @@ def test_a_change_refits_and_rechecks_only_what_it_must(kind, key):
     # The headline says what each block adds. Imputed blocks share the whole model's imputations instead.
     earlier_blocks = len(model.blocks[1:]) if key == "blocks" and kind != "imputed" else 0
     trends = rechecks and kind == "time order"  # the check for drift fits one
-    assert calls[estimate.__code__] == earlier_blocks + trends
+    assert calls[estimate.__code__] == earlier_blocks + trends + (key == "searched_among")  # with every term tried
 
 
 @every_kind_of_fit

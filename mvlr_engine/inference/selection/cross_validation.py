@@ -58,7 +58,11 @@ def unavailable(fit: Fit, reason: str) -> CrossValidation:
 def cross_validate(fit: Fit, found: Likeness) -> CrossValidation:
     """Raises a Refusal if it cannot be done."""
     if fit.out_of_sample_errors() is not None:
-        return _of_own_errors(fit, found)
+        own = _of_own_errors(fit, found)
+        if not removed_terms(fit):
+            return own
+        method = f"{own.method} The terms came from a search, so it is given as no better than with all of them."
+        return replace(_worse(own, _of_own_errors(before_search(fit), found)), method=method)
     if fit.df < 1:
         raise Refusal("The model has no row to spare.")
     if not removed_terms(fit):
@@ -75,14 +79,17 @@ def cross_validate(fit: Fit, found: Likeness) -> CrossValidation:
 
     singly = full.n <= SEARCHED_SINGLY and rows_stand_alone(full.sample, found)
     searched = _by_folds(full, _folds(full, found, full.n if singly else USUAL_COUNT), chosen)
+    rows = f", in the {counted(full.n, 'row')} with a value for each" if full.n < fit.n else ""
+    method = f"{searched.method} The search among {counted(len(in_use), 'term')} was repeated each time{rows}."
     # The folds may choose better than the user did, and the model must not get the credit.
-    fixed = _of_fixed_terms(fit, found)
-    r2, error, far = (
-        np.where(fixed.r2 < searched.r2, getattr(fixed, key), getattr(searched, key))
-        for key in ("r2", "error", "error_far_ahead")
-    )
-    method = f"{searched.method} The search among {counted(len(in_use), 'term')} was repeated each time."
-    return replace(searched, r2=r2, error=error, error_far_ahead=far, method=method)
+    return replace(_worse(searched, _of_fixed_terms(fit, found)), method=method)
+
+
+def _worse(first: CrossValidation, second: CrossValidation) -> CrossValidation:
+    """For each response."""
+    keys = ("r2", "error", "error_far_ahead")
+    r2, error, far = (np.where(second.r2 < first.r2, getattr(second, key), getattr(first, key)) for key in keys)
+    return replace(first, r2=r2, error=error, error_far_ahead=far)
 
 
 def _of_fixed_terms(fit: Fit, found: Likeness) -> CrossValidation:

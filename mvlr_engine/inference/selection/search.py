@@ -25,6 +25,7 @@ LOOSEST = 0.05
 BY_CHANCE = 2  # useless terms that the tests of single responses may keep, on average
 FEWEST_DF = 3
 MOST_WORK = 300_000_000  # coefficients³ × responses
+WILD = 20  # times the usual variance
 FAINT = 1e-6  # of a direction's sum of squares, for one that these rows do not show at all
 
 
@@ -50,6 +51,7 @@ class Search:
     df: Floats
     """Terms × m."""
     is_classical: bool
+    has_intercept: bool
 
     def kept(self, rows: Products | None = None, count: int | None = None, among: Mask | None = None) -> Mask:
         """The terms that these rows choose: until all that may go are needed, or else until `count` are left."""
@@ -67,7 +69,7 @@ class Search:
                 wald[term] = state.of_several(self.columns[term])
             need = np.where(free, np.nan_to_num(wald / bars, nan=1e300).max(axis=1), np.inf)  # what has no test stays
             weakest = len(need) - 1 - int(need[::-1].argmin())
-            if count is None and need[weakest] >= 1:
+            if (count is None and need[weakest] >= 1) or (kept.sum() == 1 and not self.has_intercept):
                 break
             kept[weakest] = False
             state.drop(self.columns[weakest])
@@ -151,6 +153,12 @@ def _power(matrices: Floats, power: float) -> Floats:
     return np.asarray(axes * np.maximum(values, FAINT * values[..., -1:])[..., None, :] ** power @ axes.mT)
 
 
+def _tamed(spread: Floats) -> Floats:
+    """HC3 gives a vast variance to what rests on one far row. Once that term has gone, it would swamp the others."""
+    values, axes = np.linalg.eigh(spread)
+    return np.asarray(axes * np.minimum(values, WILD * np.median(values, axis=1, keepdims=True))[:, None] @ axes.mT)
+
+
 def why_no_search(fit: Fit) -> str:
     """A sentence, if the terms cannot be searched. Quick."""
     if fit.df < FEWEST_DF:
@@ -178,5 +186,16 @@ def search_of(fit: Fit) -> Search:
     whole, every = as_fitted(fit, np.arange(fit.n)), added_by(fit, slice(0, fit.rank))
     root = _power(whole.gram, 0.5)
     spread = root @ np.array([errors.covariance(fit, every.about(each[:, None])) for each in np.eye(fit.m)]) @ root
+    spread = spread if fit.model.cluster_by else _tamed(spread)
     term_df = np.array([np.fmin.reduce(df[each], initial=fit.df) for each in columns])
-    return Search(columns, holds, directions, centred_effects(fit), whole, spread, term_df, errors.is_classical)
+    return Search(
+        columns,
+        holds,
+        directions,
+        centred_effects(fit),
+        whole,
+        spread,
+        term_df,
+        errors.is_classical,
+        fit.design.intercept,
+    )

@@ -33,6 +33,8 @@ from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import Axis, Figure, Guide, Intervals, Panel, Panels
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
+from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached_per
 
 VIEWS = {
     "Estimate": "The change in the response for one unit of the predictor, with the others held fixed.",
@@ -124,9 +126,14 @@ def _estimate_fields(fit: Fit, found: Estimates) -> tuple[Field, ...]:
     )
 
 
+@cached_per("standard_errors")
+def _whole_model_tests(fit: Fit) -> Floats:
+    return errors_of(fit).tests_by_response(fit, [whole_model(fit)])
+
+
 def fit_table(fit: Fit, validated: bool = True) -> Table:
     found = goodness_of_fit(fit)
-    f, df1, df2, p = errors_of(fit).tests_by_response(fit, [whole_model(fit)])
+    f, df1, df2, p = _whole_model_tests(fit)
     fields = (
         texts("response", "Response", fit.responses),
         numbers("r2", "R²", found.r2, Style.FRACTION, R2_HELP),

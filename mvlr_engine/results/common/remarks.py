@@ -17,6 +17,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import format_number
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.selection.candidates import optimism
 from mvlr_engine.model import WITHIN, Goal
 from mvlr_engine.preparation.edits import SetKind
 from mvlr_engine.preparation.follow import without
@@ -44,7 +45,7 @@ class Remarks:
 def model_notes(fit: Fit) -> list[str]:
     """What the fit left out or could not define."""
     omitted = [rows_used(fit)] if fit.sample.omissions or isinstance(fit, Imputed) else []
-    return [*omitted, *(aliasing(fit) + singular_error(fit)).sentences]
+    return [*omitted, *optimism(fit), *(aliasing(fit) + singular_error(fit)).sentences]
 
 
 def warning(fit: Fit) -> Remarks:

@@ -10,6 +10,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, alpha_text, level_text
 from mvlr_engine.inference.blocks import block_fits, block_steps
 from mvlr_engine.inference.coefficients import effects, goodness_of_fit
+from mvlr_engine.inference.selection.candidates import optimism
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, repeated
@@ -113,6 +114,7 @@ def _footnotes(models: Named, judged: Named) -> tuple[str, ...]:
     return (
         "B is in the response's units, and β in standard deviations.",
         *_said_of(models, lambda fit: [f"n = {fit.n:,}."]),
+        *_said_of(judged, optimism),
         *_said_of(models, _method),
         *dict.fromkeys(sentence for _, fit in judged for sentence in bold(fit)),
     )

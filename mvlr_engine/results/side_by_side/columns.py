@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mvlr_engine.dataset import Kind
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, alpha_text, format_number
 from mvlr_engine.inference.coefficients import goodness_of_fit
@@ -19,6 +20,7 @@ from mvlr_engine.inference.terms import term_labels, term_tests
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import f_fields, unless_blank
+from mvlr_engine.results.common.new_rows import R2_HELP
 from mvlr_engine.results.paper.regression import regression_table
 from mvlr_engine.results.side_by_side.sides import NOT_A_DIFFERENCE, Side, by_analysis, distrust, trusted_p, verdict
 from mvlr_engine.results.table import Field, Table, numbers, texts
@@ -115,12 +117,14 @@ def explained(sides: Sequence[Side]) -> Table:
     fields = [texts("response", "Response", rows)]
     for place, side in enumerate(sides, 1):
         found = goodness_of_fit(side.fit)
-        r2, adjusted = (_among(rows, side.fit.responses, each) for each in (found.r2, found.adjusted_r2))
+        values = (found.r2, found.adjusted_r2, cross_validated(side.fit).r2)
+        r2, adjusted, predicted = (_among(rows, side.fit.responses, each) for each in values)
         fields += [
             numbers(f"r2_{place}", side.name, r2, Style.FRACTION, "R²."),
             numbers(
                 f"adjusted_r2_{place}", "Adjusted", adjusted, Style.FRACTION, "R², allowing for the terms' number."
             ),
+            numbers(f"predicted_r2_{place}", "Cross-validated", predicted, Style.FRACTION, R2_HELP),
         ]
     return Table(tuple(fields), ("R² depends on the rows: a higher one on other rows does not show a better model.",))
 

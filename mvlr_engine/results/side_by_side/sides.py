@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from mvlr_engine.diagnostics.card import Verdict, invalidating_problem, report_card
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.selection.candidates import optimism
 from mvlr_engine.results.common.fields import p_field
 from mvlr_engine.results.table import Field
 from mvlr_engine.support.notes import listed
@@ -42,7 +43,7 @@ def verdict(fit: Fit) -> str:
 def distrust(sides: Sequence[Side]) -> tuple[str, ...]:
     names = [f"“{side.name}”" for side in sides if invalidating_problem(side.fit)]
     sentence = f"No p is bold for {listed(names, len(names))}, whose tests cannot be trusted."
-    return (sentence,) if names else ()
+    return (*([sentence] if names else ()), *by_analysis(sides, [" ".join(optimism(side.fit)) for side in sides]))
 
 
 def by_analysis(sides: Sequence[Side], sentences: Sequence[str]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from mvlr_engine.inference.blocks import block_steps, block_terms
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import WILKS
+from mvlr_engine.inference.selection.candidates import removed_terms
 from mvlr_engine.inference.terms import term_labels, term_manova, term_tests, whole_model_test
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
@@ -18,6 +19,7 @@ from mvlr_engine.results.common.scales import scale_sentences
 from mvlr_engine.results.pls import words
 from mvlr_engine.results.summary.effects import contrasts_in_words, effects_in_words
 from mvlr_engine.results.summary.headline import written_out
+from mvlr_engine.results.summary.outlook import search_methods, search_results
 from mvlr_engine.results.summary.record import PROGRAM
 from mvlr_engine.results.summary.repeated_draft import repeated_methods, repeated_results
 from mvlr_engine.support.notes import Refusal, counted, listed
@@ -35,12 +37,25 @@ def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> 
     has_effects = is_testable and not fit.model.within  # whose means tell their direction and size
     paragraphs = (
         _methods(fit, labels),
-        _results(fit, labels, places),
-        *((_blocks(fit, labels, places), effects_in_words(fit, labels, places)) if has_effects else ()),
-        contrasts_in_words(fit, labels, places) if has_effects else (),
+        [*_marked(fit, _results(fit, labels, places)), *search_results(fit, labels, places)],
+        *(
+            _marked(fit, say(fit, labels, places))
+            for say in (_blocks, effects_in_words, contrasts_in_words)
+            if has_effects
+        ),
         map(labels.within, _checks(fit)),
     )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
+
+
+def _marked(fit: Fit, sentences: list[str]) -> list[str]:
+    """A paragraph may be quoted without the methods."""
+    after_search = sentences and len(fit.model_effects) and removed_terms(fit)
+    return (
+        ["As the terms were chosen from these data, the following is optimistic.", *sentences]
+        if after_search
+        else sentences
+    )
 
 
 def _methods(fit: Fit, labels: Labels) -> list[str]:
@@ -74,7 +89,7 @@ def _methods(fit: Fit, labels: Labels) -> list[str]:
             f"Terms were tested with {errors.describe_tests(fit)} (Type {model.sum_of_squares}) "
             f"at α = {alpha_text(model.alpha)}, with no adjustment for the number of terms."
         )
-    return [*sentences, *map(labels.within, remarks.aliasing(fit).sentences)]
+    return [*sentences, *search_methods(fit, labels), *map(labels.within, remarks.aliasing(fit).sentences)]
 
 
 def _results(fit: Fit, labels: Labels, places: int | None) -> list[str]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mvlr_engine.diagnostics.card import first_remedy, qualification
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, p_phrase
@@ -10,11 +11,13 @@ from mvlr_engine.inference.blocks import block_steps
 from mvlr_engine.inference.coefficients import goodness_of_fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.errors.interface import JointTest
+from mvlr_engine.inference.selection.candidates import removed_terms
 from mvlr_engine.inference.terms import whole_model_test
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.remarks import Remarks, warning
 from mvlr_engine.results.pls import words
 from mvlr_engine.results.summary import repeated
+from mvlr_engine.results.summary.outlook import finding_after_search, outlook
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, listed
 
@@ -28,8 +31,8 @@ def headline(fit: Fit) -> Remarks:
         return untestable
     if (warned := warning(fit)).sentences:
         return warned
-    finding, doubt = (repeated.finding(fit), repeated.doubt(fit)) if fit.model.within else (_finding(fit), Remarks())
-    sentences = filter(None, [finding, _added_by_blocks(fit), *doubt.sentences, qualification(fit)])
+    finding, doubt = (repeated.finding(fit), repeated.doubt(fit)) if fit.model.within else (_findings(fit), Remarks())
+    sentences = filter(None, [finding, *doubt.sentences, qualification(fit)])
     return Remarks((" ".join(sentences),), first_remedy(fit) or doubt.remedies)
 
 
@@ -39,7 +42,7 @@ def early_headline(fit: Fit) -> Remarks:
         return words.early_headline(fit)
     if (untestable := why_untestable(fit)).sentences:
         return untestable
-    if fit.model.within:
+    if fit.model.within or removed_terms(fit):
         return Remarks((CHECKING,))
     who, account = (
         (fit.design.predictors[0], "accounts") if len(fit.design.predictors) == 1 else ("The predictors", "account")
@@ -51,7 +54,7 @@ def why_untestable(fit: Fit) -> Remarks:
     if fit.model.within:
         return repeated.why_untestable(fit)
     singular = remarks.singular_error(fit)
-    if singular.sentences or len(fit.model_effects):
+    if singular.sentences or len(fit.model_effects) or removed_terms(fit):
         return singular
     return Remarks(("No predictor varies in these rows, so the model has only the means.",))
 
@@ -69,6 +72,13 @@ def written_out(test: JointTest, places: int | None = None) -> str:
         df = ", ".join(format_number(each, Style.COUNT) for each in (test.df1, test.df2))
         parts.append(f"F({df}) = {format_number(test.f, Style.STATISTIC, places)}")
     return ", ".join([*parts, p_phrase(test.p)])
+
+
+def _findings(fit: Fit) -> str:
+    if removed_terms(fit):
+        r2 = cross_validated(fit).r2
+        return finding_after_search(fit, _explained(fit), "" if np.isnan(r2).any() else _shares(r2.clip(0)))
+    return " ".join(filter(None, [_finding(fit), _added_by_blocks(fit), outlook(fit)]))
 
 
 def _finding(fit: Fit) -> str:
@@ -110,4 +120,4 @@ def _explained(fit: Fit) -> str:
 
 
 def _share(r2: float) -> str:
-    return f"{r2:.0%}" if 0.005 <= r2 < 0.995 else format_number(r2, Style.PERCENT)
+    return f"{r2:.0%}" if r2 == 0 or 0.005 <= r2 < 0.995 else format_number(r2, Style.PERCENT)

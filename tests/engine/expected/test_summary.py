@@ -40,9 +40,8 @@ def test_the_headline_claims_a_relation_only_where_p_is_under_alpha():
     p = Case(frame, ["w"]).book.wilks()["p"]
     under, over = (headline_of(Case(frame, ["w"], confidence=1 - alpha).analysis) for alpha in (p * 1.01, p / 1.01))
     assert under.startswith("w is related to the responses")
-    assert (
-        over
-        == f"There is no clear evidence that w is related to the responses: {whole_model(Case(frame, ['w']).book)}."
+    assert over.startswith(
+        f"There is no clear evidence that w is related to the responses: {whole_model(Case(frame, ['w']).book)}."
     )
 
 
