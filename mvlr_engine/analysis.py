@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.diagnostics.card import Check, check_titles, report_card
 from mvlr_engine.diagnostics.new_data.verdict import Judgement, judgement_of
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.refit import fit_model
+from mvlr_engine.inference.errors.out_of_sample import NO_TESTS
 from mvlr_engine.inference.follow_ups.contrasts import contrast_rows
 from mvlr_engine.inference.hypotheses import pose
 from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed
@@ -204,6 +206,17 @@ class Analysis:
 
     def outline(self) -> Outline:
         return outline_of(self.fit)
+
+    @property
+    def why_no_tests(self) -> str:
+        """A sentence, if the method has none."""
+        return "" if self.fit.is_tested else NO_TESTS
+
+    def component_counts(self) -> tuple[int | None, int]:
+        """For partial least squares: the number that cross-validation suggests, and the most that it tried."""
+        if not isinstance(self.fit, PartialLeastSquares):
+            return None, 0
+        return self.fit.validation.suggested, len(self.fit.validation.squared_errors) - 1
 
     def check_hypothesis(self, hypothesis: Hypothesis) -> None:
         """Raises a Refusal that says why it is not testable."""

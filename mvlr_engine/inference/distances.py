@@ -47,7 +47,7 @@ def out_of_sample_distances(fit: PartialLeastSquares) -> Floats:
 
 def _rounding(fit: PartialLeastSquares) -> Floats:
     """With as many components as predictors, this is all that the distance from the model holds."""
-    return np.array([ROUNDING, ROUNDING * np.abs(fit.components.loadings).max(initial=0) / fit.r_factor[0, 0]])
+    return np.array([ROUNDING, ROUNDING * np.abs(fit.components.loadings).max(initial=1e-100) / fit.r_factor[0, 0]])
 
 
 @cached
@@ -57,7 +57,7 @@ def far_rows(fit: PartialLeastSquares) -> Indices:
     roots = np.cbrt(found[:, spread_out(fit.n, SAMPLED)] ** 2)
     middle, upper = np.quantile(roots, [0.5, special().ndtr(1)], axis=1)
     by_chance = (middle + (upper - middle) * t_multiplier(1 - FALSE_ALARM / fit.n, fit.n / 3)) ** 1.5
-    excess = found / (np.maximum(by_chance, FAR * middle**1.5) + _rounding(fit) + 1e-300)[:, None]
+    excess = found / (np.maximum(by_chance, FAR * middle**1.5) + _rounding(fit))[:, None]
     rows = np.flatnonzero(excess.max(axis=0) > 1)
     return rows[np.argsort(-excess[:, rows].max(axis=0), kind="stable")]
 

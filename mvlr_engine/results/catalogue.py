@@ -6,6 +6,7 @@ from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
 from mvlr_engine.results.new_data import entries as new_data
 from mvlr_engine.results.paper import regression, sigma_matrix
+from mvlr_engine.results.pls import entries as pls
 from mvlr_engine.results.predict import best_settings, contours, forecasts, predictions, profiler
 from mvlr_engine.results.repeated import follow_ups
 from mvlr_engine.results.repeated import tables as repeated
@@ -45,6 +46,7 @@ _MODULES = (
     *_SUMMARY,
     estimates,
     method,
+    pls,
     sigma,
     residuals,
     *_TESTS,
@@ -56,7 +58,8 @@ _MODULES = (
     new_data,
     steps,
 )
-CATALOGUE: tuple[AnyEntry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
+_ENTRIES = (*pls.FIRST, *(entry for module in _MODULES for entry in module.ENTRIES))
+CATALOGUE: tuple[AnyEntry, ...] = tuple(map(pls.for_any_estimator, _ENTRIES))
 
 
 def find_entry(id: str) -> AnyEntry:

@@ -19,6 +19,7 @@ PAGES = {
     "dependent-rows.md": "Time, groups, blanks",
     "new-data.md": "Checking on new data",
     "repeated-measures.md": "Repeated measures",
+    "pls.md": "Many predictors (PLS)",
     "preparing.md": "Scores, reshaping and Table 1",
     "analyses.md": "Several analyses",
     "exporting.md": "Exporting",

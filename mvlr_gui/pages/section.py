@@ -16,6 +16,7 @@ from mvlr_gui.pages.cards.warning import WarningStrip
 from mvlr_gui.pages.page import Page
 from mvlr_gui.pages.topics import Topics
 from mvlr_gui.state.document import Document
+from mvlr_gui.widgets.controls import Text
 from mvlr_gui.widgets.layouts import across, down
 
 Controls = Mapping[str, Callable[[Document], QWidget]]
@@ -24,6 +25,7 @@ Controls = Mapping[str, Callable[[Document], QWidget]]
 
 OWN_CARDS: dict[str, type[EntryCard]] = {"checks": ReportCard, "new_data_verdict": VerdictCard}
 WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS, Section.PREDICT)
+WITHOUT_TESTS = "Compare models"
 
 
 class TopicView(CardStack):
@@ -54,7 +56,9 @@ class SectionPage(Page):
         row = across(*filter(None, [side]), self.topics)
         row.setStretchFactor(self.topics, 1)
         self.warning = WarningStrip(document) if section in WITH_TESTS else None
-        down(*filter(None, [self.warning]), row, on=contents).setStretchFactor(row, 1)
+        self.no_tests = Text(role="muted")
+        self._has_tests = section is Section.TESTS
+        down(*filter(None, [self.warning]), self.no_tests, row, on=contents).setStretchFactor(row, 1)
         super().__init__(document, contents)
 
     def turn_to(self, topic: str) -> None:
@@ -76,5 +80,7 @@ class SectionPage(Page):
     def _show_results_or_advice(self) -> None:
         if analysis := self.document.analysis:
             useful = [topic for topic, entries in self._entries.items() if any(map(analysis.calls_for, entries))]
-            self.topics.offer([*useful, *self._controls])
+            reason = analysis.why_no_tests if self._has_tests else ""
+            self.no_tests.say(reason)
+            self.topics.offer([*useful, *([WITHOUT_TESTS] if reason else self._controls)])
         super()._show_results_or_advice()

@@ -118,9 +118,13 @@ class SummaryPage(Page):
             for id in ("coefficient_grid", "covariance_heatmap", "residual_order")
         )
         self.heatmap.cell_clicked.connect(document.pair_wanted)
-        top = across(self.grid, self.heatmap)
-        top.setStretch(0, 11)
-        top.setStretch(1, 9)
+        self.spectrum, self.curve = (
+            EntryCard(document, find_entry(id), compact=True)
+            for id in ("coefficient_spectrum", "cross_validation_plot")
+        )
+        top = across(self.grid, self.spectrum, self.heatmap, self.curve)
+        for place, share in enumerate((11, 11, 9, 9)):
+            top.setStretch(place, share)
         contents = QWidget()
         column = down(self.verdict, top, self.residuals, on=contents)
         column.setStretch(1, 4)
@@ -128,6 +132,19 @@ class SummaryPage(Page):
         super().__init__(document, contents)
         self.residuals.shown.connect(self._check_when_drawn)
         self.verdict.shown.connect(self._check_when_drawn)
+
+    def _show_results_or_advice(self) -> None:
+        """Hundreds of coefficients are a spectrum, and with one response the choice of components says more than Σ̂."""
+        if analysis := self.document.analysis:
+            has_spectrum = analysis.calls_for(self.spectrum.entry)
+            has_curve = analysis.calls_for(self.curve.entry) and len(analysis.model.responses) == 1
+            for usual, other, swapped in (
+                (self.grid, self.spectrum, has_spectrum),
+                (self.heatmap, self.curve, has_curve),
+            ):
+                (usual if swapped else other).hide()
+                (other if swapped else usual).show()
+        super()._show_results_or_advice()
 
     def _check_when_drawn(self) -> None:
         if self.residuals.is_current:

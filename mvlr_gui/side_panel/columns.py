@@ -83,6 +83,8 @@ class _ColumnDelegate(QStyledItemDelegate):
 
 class ColumnList(QListView):
     column_chosen = Signal(str)
+    listed = Signal(str)
+    """With the text that was searched for."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -133,6 +135,7 @@ class ColumnList(QListView):
         if reshaped:
             self.columns.endResetModel()
         self.viewport().update()
+        self.listed.emit(self._search)
 
     def _selected(self) -> list[Column]:
         rows = sorted(index.row() for index in self.selectedIndexes()) or [self.currentIndex().row()]

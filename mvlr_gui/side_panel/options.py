@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.formatting import level_text
+from mvlr_gui.side_panel.method import METHODS, use_method
 from mvlr_gui.side_panel.repeated import is_in_view, repeated_box
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Choice, Name, Text, tip
@@ -63,6 +64,13 @@ class OptionsPanel(QWidget):
         super().__init__()
         self._document = document
         change = document.set_option
+        self.method = Choice("Method", list(METHODS), partial(use_method, document))
+        self.method.setToolTip(
+            tip("Partial least squares predicts from many predictors that go together. It gives no tests.")
+        )
+        self.scale = QCheckBox("Standardise each column")
+        self.scale.clicked.connect(lambda on: change("Scale the columns" if on else "Do not scale", scale=on))
+        self.scale.setToolTip(tip("Divides each by its standard deviation. Spectra in one unit may do better without."))
         self.sums = Choice("Sums of squares", list(SUMS), lambda text: change(f"Use {text}", sum_of_squares=SUMS[text]))
         self.errors = Choice(
             "Standard errors",
@@ -98,9 +106,10 @@ class OptionsPanel(QWidget):
         self._form = QFormLayout()
         self._form.setSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for choice in (self.sums, self.errors, self.confidence, self.weights, self.missing):
+        for choice in (self.method, self.sums, self.errors, self.confidence, self.weights, self.missing):
             self._form.addRow(Text(choice.accessibleName(), wrap=False), choice)
         self._form.addRow(self.intercept)
+        self._form.addRow(self.scale)
         self.repeated = repeated_box(document)
         self._form.addRow(self.repeated)
         self._reference_title = Text("Reference levels", "muted")
@@ -118,18 +127,26 @@ class OptionsPanel(QWidget):
         for choice, key, values in ((self.errors, "standard_errors", ERRORS), (self.missing, "missing", MISSING)):
             offered = {value: text for text, value in values.items() if model.supports(**{key: value})}
             choice.offer(list(offered.values()), offered[getattr(model, key)])
-        used = (column for column in document.data or () if column.name in (*model.responses, *model.predictors))
+        is_pls, names = model.method == "pls", {*model.responses, *model.predictors}
+        self.method.setCurrentIndex(list(METHODS.values()).index(model.method))
+        self.scale.setChecked(model.scale)
+        self._form.setRowVisible(self.scale, is_pls)
+        for control in (self.sums, self.errors, self.intercept):
+            self._form.setRowVisible(control, not is_pls)
+        used = (column for column in document.data or () if column.name in names and not is_pls)
         has_blanks = model.missing == "impute" or any(column.missing() is not None for column in used)
         self._form.setRowVisible(self.missing, has_blanks)
         self.confidence.offer(
             [level_text(level) for level in sorted({*LEVELS, model.confidence})], level_text(model.confidence)
         )
         self.intercept.setChecked(model.intercept)
-        may_repeat = len(model.responses) > 1 and not is_in_view(model)
+        may_repeat = len(model.responses) > 1 and not is_in_view(model) and not is_pls
         self._form.setRowVisible(self.repeated, may_repeat)
         if document.analysis or not document.is_marked:
             self._show_references()
-        height = (6 + has_blanks + may_repeat + min(len(self.references), 3)) * (self.sums.sizeHint().height() + 3)
+        height = (7 - 2 * is_pls + has_blanks + may_repeat + min(len(self.references), 3)) * (
+            self.sums.sizeHint().height() + 3
+        )
         self.setFixedHeight(height if self.references else height - 20)
 
     def _show_references(self) -> None:

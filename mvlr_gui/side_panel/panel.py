@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 from mvlr_engine.support.notes import counted
 from mvlr_gui.side_panel.analyses import AnalysisRow
 from mvlr_gui.side_panel.columns import ColumnList
+from mvlr_gui.side_panel.mark_all import MarkAll
+from mvlr_gui.side_panel.method import Components
 from mvlr_gui.side_panel.options import OptionsPanel
 from mvlr_gui.side_panel.repeated import RepeatedQuestion
 from mvlr_gui.side_panel.rows import RowsQuestion
@@ -27,7 +29,8 @@ class SidePanel(QFrame):
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.columns.search)
         self.rows, self.terms, self.options = RowsQuestion(document), TermsPanel(document), OptionsPanel(document)
-        self.repeated = RepeatedQuestion(document)
+        self.repeated, self.components = RepeatedQuestion(document), Components(document)
+        self.mark_all = MarkAll(self.columns)
         self.terms_toggle, self.options_toggle = (
             self._toggle("Terms", self.terms),
             self._toggle("Options", self.options),
@@ -38,6 +41,8 @@ class SidePanel(QFrame):
             self.hint,
             self.search,
             self.columns,
+            self.mark_all,
+            self.components,
             self.repeated,
             self.rows,
             self.terms_toggle,
@@ -84,7 +89,9 @@ class SidePanel(QFrame):
         in_blocks = f", in {len(model.blocks)} blocks" if len(model.blocks) > 1 else ""
         self.terms_toggle.setText(f"Terms ({len(model.terms)}{in_blocks})" if model.terms else "Terms")
         unusual = []
-        if model.sum_of_squares != "II":
+        if model.method == "pls" and not model.scale:
+            unusual.append("not scaled")
+        if model.sum_of_squares != "II" and model.method != "pls":
             unusual.append(f"Type {model.sum_of_squares}")
         if model.standard_errors != "classical":
             unusual.append(model.standard_errors)

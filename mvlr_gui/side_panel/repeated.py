@@ -13,7 +13,7 @@ from mvlr_gui.widgets.layouts import across, down
 
 def is_in_view(model: Model) -> bool:
     """Where the names give no hint of it, the question waits among the options."""
-    return bool(model.within) or looks_repeated(model.responses)
+    return bool(model.within) or (model.method != "pls" and looks_repeated(model.responses))
 
 
 def repeated_box(document: Document) -> QCheckBox:

@@ -10,6 +10,10 @@ from mvlr_gui.widgets.layouts import down
 
 INDEPENDENT, IN_TIME, GROUPED = "independent", "in time order", "grouped"
 FILE_ORDER, UNCHOSEN = "(the file's order)", "(choose a column)"
+METHODS = {
+    "least_squares": {IN_TIME: "Autoregressive errors", GROUPED: "Cluster-robust errors"},
+    "pls": {IN_TIME: "Cross-validated by stretches", GROUPED: "Cross-validated by whole groups"},
+}
 
 
 class RowsQuestion(QWidget):
@@ -40,7 +44,7 @@ class RowsQuestion(QWidget):
         kind = IN_TIME if model.autoregressive else GROUPED if model.cluster_by else INDEPENDENT
         self.kind.setCurrentText(kind)
         self._offer_columns(kind, model.cluster_by or model.order_by)
-        self.method.say({IN_TIME: "Autoregressive errors", GROUPED: "Cluster-robust errors"}.get(kind, ""))
+        self.method.say(METHODS[model.method].get(kind, ""))
 
     def _offer_columns(self, kind: str, current: str | None) -> None:
         self._form.setRowVisible(self.column, kind != INDEPENDENT)

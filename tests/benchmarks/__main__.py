@@ -21,6 +21,7 @@ GROUPS = {
     "clusters": methods.clusters,
     "imputation": methods.imputation,
     "bootstrap": methods.bootstrap,
+    "pls": methods.pls,
     "levels": methods.levels,
     "scenarios": methods.scenarios,
     "csv": processes.csv,

@@ -23,5 +23,11 @@ bootstrap <- function() {
   apply(boot::boot(seq_len(nrow(data)), refitted, count)$t, 2, sd)
 }
 
-invisible(loadNamespace(c(clusters = "clubSandwich", imputation = "mice", bootstrap = "boot")[[arguments[2]]]))
-cat(min(replicate(if (arguments[2] == "bootstrap") 3 else 1, system.time(get(arguments[2])())[["elapsed"]])))
+pls <- function() {
+  x <- as.matrix(data[predictors])
+  y <- as.matrix(data[responses])
+  pls::mvr(y ~ x, count, scale = TRUE, validation = "CV")
+}
+
+invisible(loadNamespace(c(clusters = "clubSandwich", imputation = "mice", bootstrap = "boot", pls = "pls")[[arguments[2]]]))
+cat(min(replicate(if (arguments[2] %in% c("bootstrap", "pls")) 3 else 1, system.time(get(arguments[2])())[["elapsed"]])))

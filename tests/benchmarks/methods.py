@@ -2,6 +2,7 @@
 
 import tracemalloc
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from mvlr_engine.inference.errors.bootstrap import RESAMPLES
 from tests.benchmarks import peer
 from tests.benchmarks.common import compare, in_turn, names, numeric_frame, run
 from tests.benchmarks.in_memory import our_tables
+from tests.engine.spectra import spectra
 
 TESTED = ("coefficients", "joint_tests")
 
@@ -103,6 +105,27 @@ def bootstrap(folder):
         folder, frame, _ours(frame, ["coefficients"], standard_errors="bootstrap"), "bootstrap", RESAMPLES
     )
     compare(f"{RESAMPLES:,} bootstrap samples, 1,000 × 10 × 5", *times, "R's boot", 10)
+
+
+def pls(folder):
+    """The peers are told the components. When we choose them, we do so again in every fold, which they do not."""
+    frame = spectra(240, 900, 3).rename(columns=lambda name: name.replace("nm", "x"))
+    for what, keys, count in (("10 components", {"components": 10}, 10), ("choosing among 20", {}, 20)):
+        title, ours = (
+            f"PLS in ten folds, 240 × 900 × 3, {what}",
+            _ours(frame, ["cross_validation"], method="pls", **keys),
+        )
+        compare(title, *_beside_r(folder, frame, ours, "pls", count), "R's pls", 2)
+        if find_spec("sklearn"):
+            compare(title, *in_turn(ours, partial(_scikit_learn, frame, count), repeats=3), "scikit-learn", 3)
+
+
+def _scikit_learn(frame, count):
+    from sklearn.cross_decomposition import PLSRegression
+    from sklearn.model_selection import cross_val_predict
+
+    x, y = (frame.filter(regex=start).to_numpy() for start in ("^x", "^y"))
+    return PLSRegression(count).fit(x, y), cross_val_predict(PLSRegression(count), x, y, cv=10)
 
 
 def levels(folder):

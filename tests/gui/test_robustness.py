@@ -100,7 +100,9 @@ class Monkey:
         options = self.user.side.findChild(OptionsPanel)
         if not options.isVisible():
             self.user.click("Options", wait=False)
-        self.pick_any(self.random.choice([options.errors, options.missing]))
+        self.pick_any(
+            self.random.choice([options.errors, options.missing, options.method, self.user.side.components.count])
+        )
 
     def take_a_cure(self):
         """From beside the headline, or from the warning above the tests."""

@@ -1,6 +1,7 @@
 """Whether predictors repeat each other so closely that their effects cannot be told apart."""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -8,17 +9,33 @@ from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
 from mvlr_engine.diagnostics.checks.verdicts import MOST_NAMED, Finding, Verdict
 from mvlr_engine.fitting.aliasing import aliased_terms, null_space
 from mvlr_engine.fitting.design import TermBlock
+from mvlr_engine.fitting.estimators.pls import FEWEST_ROWS
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.collinearity import generalised_vif
+from mvlr_engine.preparation.follow import with_method
 from mvlr_engine.preparation.remedy import Remedy, Unavailable, dropping_term
 from mvlr_engine.support.notes import listed
 
 NOTICEABLE, SERIOUS = 10**0.5, 10.0  # how many times wider intervals are: variance inflation factors of 10 and 100
+MANY = 5  # fewer are better dropped one by one, which keeps the tests
+PLS = "If the aim is to predict, partial least squares (PLS) combines them into a few components."
+
+
+def combining_predictors(fit: Fit) -> tuple[Remedy, ...]:
+    """For a model with many numbers as predictors, and enough rows to cross-validate."""
+    numbers = len(fit.design.predictors) - len(fit.design.factors)
+    if numbers < MANY or fit.n < FEWEST_ROWS or fit.model.within or not fit.is_tested:
+        return ()
+    return (Remedy("Combine the predictors (PLS)", partial(with_method, method="pls")),)
 
 
 def judge_collinearity(fit: Fit) -> Finding:
     blocks = fit.design.blocks
     if not fit.df and fit.rank < fit.design.width:
+        if offer := combining_predictors(fit):
+            return Finding(
+                Verdict.PROBLEM, f"The predictors outnumber the rows, so they must repeat each other. {PLS}", offer
+            )
         raise Unavailable("There are too few rows to tell whether predictors repeat each other.")
     if repeats := aliased_terms(fit):
         return _exact(fit, repeats)
@@ -33,10 +50,13 @@ def judge_collinearity(fit: Fit) -> Finding:
         others, whose = ("the other predictors", "its") if len(flagged) == 1 else ("other predictors", "their")
         message = f"{who} {others}, which makes {whose} intervals up to {widening.max():,.0f} times as wide."
         serious = widening.max() >= SERIOUS and fit.design.intercept  # with none, a large mean alone inflates it
-        return Finding(Verdict.PROBLEM if serious else Verdict.CAUTION, message, _drops(fit, flagged))
-    if partial := [block for block in blocks if not fit.unaliased[block.columns].all()]:
+        verdict = Verdict.PROBLEM if serious else Verdict.CAUTION
+        if len(flagged) >= MANY and (offer := combining_predictors(fit)):
+            return Finding(verdict, f"{message} {PLS}", (*offer, *_drops(fit, flagged)), pressing=True)
+        return Finding(verdict, message, _drops(fit, flagged))
+    if incomplete := [block for block in blocks if not fit.unaliased[block.columns].all()]:
         cause = "a combination of levels has no rows or repeats another term"
-        return Finding(Verdict.CAUTION, f"Some coefficients of {_labels(partial)} are left out, because {cause}.")
+        return Finding(Verdict.CAUTION, f"Some coefficients of {_labels(incomplete)} are left out, because {cause}.")
     return Finding(Verdict.OK, "No predictor comes close to repeating the others.")
 
 
@@ -46,7 +66,8 @@ def _exact(fit: Fit, repeats: list[TermBlock]) -> Finding:
     sources = [block for block in fit.design.blocks if block is not first and combination[block.columns].any()]
     cause = f"repeats {_labels(sources)} exactly" if sources else "does not vary"
     more = f", as {'is' if len(repeats) == 2 else 'are'} {_labels(repeats[1:])}" if repeats[1:] else ""
-    return Finding(Verdict.CAUTION, f"{first.label} {cause}, so it is left out{more}.", _drops(fit, repeats))
+    offer = combining_predictors(fit) if len(repeats) >= MANY else ()
+    return Finding(Verdict.CAUTION, f"{first.label} {cause}, so it is left out{more}.", (*offer, *_drops(fit, repeats)))
 
 
 def _labels(blocks: list[TermBlock]) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mvlr_engine.dataset import Column, Kind, number_text
 from mvlr_engine.diagnostics.card import first_remedy, invalidating_problem
+from mvlr_engine.diagnostics.checks.collinearity import combining_predictors
 from mvlr_engine.fitting.aliasing import aliased_terms, dependent_responses, null_space
 from mvlr_engine.fitting.design import INTERCEPT
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
@@ -52,7 +53,8 @@ def warning(fit: Fit) -> Remarks:
     """What is wrong and its cure, while the tests cannot be trusted; else nothing."""
     if (problem := invalidating_problem(fit)) is None:
         return Remarks()
-    return Remarks((f"The tests cannot be trusted, because {problem.concern}.",), first_remedy(fit))
+    what = "The tests cannot be trusted" if fit.is_tested else "The stated errors cannot be trusted"
+    return Remarks((f"{what}, because {problem.concern}.",), first_remedy(fit))
 
 
 def rows_used(fit: Fit, most_causes: int | None = None) -> str:
@@ -163,9 +165,11 @@ def aliasing(fit: Fit) -> Remarks:
     sentences = [
         f"{name} has only one level in the rows used." for name, f in design.factors.items() if len(f.levels) < 2
     ]
-    if fit.rank == design.width:
+    if fit.unaliased.all():
         return Remarks(tuple(sentences))
     names, dropped = design.names(), np.flatnonzero(~fit.unaliased)
+    if not fit.df and combining_predictors(fit):  # the cause and its cure say all that is needed
+        return Remarks(tuple(sentences))
     if not fit.df:
         return Remarks((*sentences, f"There are too few rows to estimate {listed([names[j] for j in dropped])}."))
     terms = {j: block for block in design.blocks for j in range(block.columns.start, block.columns.stop)}
@@ -192,15 +196,18 @@ def aliasing(fit: Fit) -> Remarks:
 @cached
 def singular_error(fit: Fit) -> Remarks:
     """Why the joint tests are withheld, if they are."""
-    if fit.whitener() is not None:
+    if fit.whitener() is not None or not fit.is_tested:
         return Remarks()
     if fit.design.width >= fit.n and not fit.sscp().any():
         cause = f"This model has {counted(fit.design.width, 'coefficient')} and only {counted(fit.n, 'row')}"
         cure = f"It needs fewer predictors, or at least {fit.design.width + fit.m:,} rows."
-        return Remarks((f"{cause}, so it would fit any data perfectly. {cure}",))
+        if offer := combining_predictors(fit):
+            cure = "To predict from so many, combine them into a few components by partial least squares (PLS)."
+        return Remarks((f"{cause}, so it would fit any data perfectly. {cure}",), offer)
     if fit.df < fit.m:
         needed = fit.rank + fit.m
-        return Remarks((f"Joint tests need more rows: this model needs at least {needed:,}, and has {fit.n:,}.",))
+        sentence = f"Joint tests need more rows: this model needs at least {needed:,}, and has {fit.n:,}."
+        return Remarks((sentence,), combining_predictors(fit))
     groups = dependent_responses(fit)
     sentences = (
         f"{group[0]} is constant or is fitted perfectly, so it has no error to test against."

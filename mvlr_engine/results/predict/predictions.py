@@ -93,11 +93,11 @@ def predictions(fit: Fit) -> Table:
         numbers("point", "Scenario", np.repeat(np.arange(1, len(found.values) + 1), fit.m), Style.COUNT),
         texts("response", "Response", cycled(fit.responses, len(found.values))),
         predicted,
-        numbers("std_error", "Std. error", found.std_error(False), help="Of the predicted mean."),
+        numbers("std_error", "Std. error", found.std_error(False), help="Of the predicted mean.", shown=fit.is_tested),
         *intervals,
         texts("note", "Note", repeated(list(found.remarks), fit.m)),
     )
-    return Table(fields, (INTERVALS, *prediction_method(fit)))
+    return Table(fields, (*([INTERVALS] if fit.is_tested else []), *prediction_method(fit)))
 
 
 def scenarios(fit: Fit) -> Table:

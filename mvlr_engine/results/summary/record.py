@@ -1,17 +1,21 @@
 """What an export says about where its numbers came from."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from mvlr_engine.dataset import Dataset, number_text
 from mvlr_engine.fitting.estimators.multiple_imputation import Imputed
+from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import level_text
-from mvlr_engine.model import term_label
+from mvlr_engine.model import Term, term_label
 from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.scales import scale_sentences
+from mvlr_engine.results.pls.words import choice_of_components, how_fitted
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.notes import Note, counted, listed
 from mvlr_engine.version import VERSION
@@ -23,6 +27,7 @@ PROGRAM = f"MvLR {VERSION}"
 MOST_RUNS = 300
 MOST_CODES = 12
 MOST_APART = 3
+LONGEST_RUN = 40
 
 
 def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
@@ -32,7 +37,7 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Data", fit.data.name),
         ("New data", fit.new_data.name if fit.new_data else ""),
         ("Responses", ", ".join(model.responses)),
-        ("Terms", ", ".join(map(term_label, model.terms)) or "None"),
+        ("Terms", _terms(fit) or "None"),
         ("Terms in each block", ", ".join(map(str, model.blocks))),
         *(("Repeated", f"{name}: {', '.join(levels)}") for name, levels in model.within.items()),
         *(("Column", text) for text in _column_descriptions(fit)),
@@ -46,8 +51,9 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
             "Imputed",
             ", ".join(f"{name} ({count:,})" for name, count in fit.blanks.items()) if isinstance(fit, Imputed) else "",
         ),
-        ("Sums of squares", f"Type {model.sum_of_squares}"),
-        ("Standard errors", remarks.error_method(fit)),
+        ("Method", f"{how_fitted(fit)} {choice_of_components(fit)}" if isinstance(fit, PartialLeastSquares) else ""),
+        ("Sums of squares", f"Type {model.sum_of_squares}" if fit.is_tested else ""),
+        ("Standard errors" if fit.is_tested else "Errors", remarks.error_method(fit)),
         ("Confidence level", level_text(model.confidence)),
         ("Limits", remarks.limits(fit)),
         ("Goals", remarks.goals(fit)),
@@ -62,6 +68,20 @@ def record_of(fit: Fit, view: Iterable[tuple[str, str]] = ()) -> Record:
         ("Program", PROGRAM),
     ]
     return [(heading, text) for heading, text in record if text]
+
+
+def _terms(fit: Fit) -> str:
+    """A long run of the sheet's columns, such as a spectrum, is named by its ends."""
+    places: dict[Term, float] = {(name,): place for place, name in enumerate(fit.data.names)}
+    steps = [places.get(term, np.nan) - i for i, term in enumerate(fit.model.terms)]
+    runs = (
+        [term_label(term) for _, term in run]
+        for _, run in groupby(zip(steps, fit.model.terms, strict=True), itemgetter(0))
+    )
+    return ", ".join(
+        f"the {len(run):,} columns from {run[0]} to {run[-1]}" if len(run) > LONGEST_RUN else ", ".join(run)
+        for run in runs
+    )
 
 
 def _gathered(notes: Iterable[Note]) -> Iterator[str]:

@@ -79,6 +79,7 @@ def analyses(analysis):
         Model(model.responses, ["g", "x", "z", ["x", "z"]], blocks=[1, 3], contrasts=[{"factor": "g"}]),
         Model(["x", "z", "sales"], ["g"], within={"time": ["pre", "post", "later"]}),
     ]
+    others.append(Model(model.responses, ["x", "z", "g"], method="pls", components=2))
     return [
         analysis,
         *map(analysis.with_model, others),
