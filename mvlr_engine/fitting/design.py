@@ -179,11 +179,12 @@ class Design:
 
 def multiply_powers(block: TermBlock, settings: Settings) -> Any:
     """The numeric part of a term; 1.0 if it has none."""
-    values = (
-        settings[name] - block.centres[name] if name in block.centres else settings[name] for name in block.powers
-    )
-    powers = [each if power == 1 else each**power for each, power in zip(values, block.powers.values(), strict=True)]
-    return math.prod(powers[1:], start=powers[0]) if powers else 1.0
+    product = None
+    for name, power in block.powers.items():
+        values = settings[name] - block.centres[name] if name in block.centres else settings[name]
+        values = values if power == 1 else values**power
+        product = values if product is None else product * values
+    return 1.0 if product is None else product
 
 
 def design_and_responses(sample: Sample, design: Design) -> TallMatrix:

@@ -8,6 +8,7 @@ import numpy as np
 from mvlr_engine.dataset import NO_LEVEL
 from mvlr_engine.fitting.design import design_block
 from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.row_maps import RowMap
 from mvlr_engine.fitting.sample import Rows
 from mvlr_engine.support.algebra import sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices, Mask
@@ -29,24 +30,29 @@ class RowValues:
     """The squared Mahalanobis distance of the weighted residuals; NaN if E is singular."""
 
 
-def project(fit: LeastSquares, among: Rows) -> tuple[Floats, Floats]:
+def project(fit: LeastSquares, among: Rows, by: RowMap | None = None) -> tuple[Floats, Floats]:
     """(X·R⁻¹)ᵀ and the residuals eᵀ for some of the sample's rows. Times √w they are Qᵀ and rᵀ."""
-    both = _projector(fit) @ fit.cholesky.basis.apply(fit.xy.block(among))
-    return both[: fit.rank], both[fit.rank :]
+    both = (by or _projector(fit)).on(fit, among)
+    return both[: -fit.m], both[-fit.m :]
 
 
-def project_weighted(fit: LeastSquares, among: Rows) -> tuple[Floats, Floats]:
+def project_weighted(fit: LeastSquares, among: Rows, by: RowMap | None = None) -> tuple[Floats, Floats]:
     """Qᵀ and rᵀ = (√W·e)ᵀ."""
-    basis, residuals = project(fit, among)
-    sqrt_weights = fit.sample.sqrt_weights()
-    return (
-        (basis, residuals) if sqrt_weights is None else (basis * sqrt_weights[among], residuals * sqrt_weights[among])
-    )
+    basis, residuals = project(fit, among, by)
+    if (sqrt_weights := fit.sample.sqrt_weights()) is not None:
+        basis *= sqrt_weights[among]
+        residuals *= sqrt_weights[among]
+    return basis, residuals
+
+
+def projector_along(fit: LeastSquares, directions: Floats) -> RowMap:
+    """By this, `project` gives directions·Qᵀ too, under Qᵀ."""
+    return RowMap.of(fit, np.vstack([_to_basis(fit), directions @ _to_basis(fit), _to_residuals(fit)]))
 
 
 def project_design(fit: Fit, among: Rows) -> Floats:
     """(X·R⁻¹)ᵀ alone."""
-    return _to_basis(fit) @ fit.cholesky.basis.apply(fit.xy.block(among))
+    return _design_projector(fit).on(fit, among)
 
 
 def inflation(leverage: Floats, power: float) -> Floats:
@@ -61,10 +67,20 @@ def _to_basis(fit: Fit) -> Floats:
 
 
 @cached
-def _projector(fit: LeastSquares) -> Floats:
+def _to_residuals(fit: LeastSquares) -> Floats:
     p, cholesky = fit.design.width, fit.cholesky
     to_residuals = np.eye(p + fit.m)[:, p:] - cholesky.inverse[:, :p] @ cholesky.upper[:p, p:]
-    return np.vstack([_to_basis(fit), (to_residuals @ fit.to_responses).T])
+    return np.asarray(to_residuals @ fit.to_responses).T.copy()
+
+
+@cached
+def _projector(fit: LeastSquares) -> RowMap:
+    return projector_along(fit, np.empty((0, fit.rank)))
+
+
+@cached
+def _design_projector(fit: Fit) -> RowMap:
+    return RowMap.of(fit, _to_basis(fit))
 
 
 @cached
@@ -99,7 +115,7 @@ def model_residuals(fit: Fit, responses: Sequence[int], positions: Indices | Non
     def fill(span: slice) -> None:
         block = design_block(fit.sample, fit.design, sample.rows(span) if positions is None else positions[span])
         if isinstance(fit, LeastSquares):
-            np.matmul(_projector(fit)[fit.rank :][responses], fit.cholesky.basis.apply(block), out=residuals[:, span])
+            np.matmul(_to_residuals(fit)[responses], fit.cholesky.basis.apply(block), out=residuals[:, span])
         else:
             residuals[:, span] = block[p:][responses] - fit.coefficients.T[responses] @ block[:p]
 

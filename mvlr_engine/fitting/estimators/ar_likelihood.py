@@ -33,10 +33,10 @@ class Likelihood:
     def _gram(self, angles: Floats) -> tuple[Floats, Floats]:
         """The filtered cross-products and Σ ln vᵢ, for each row of atanh(partial autocorrelations)."""
         filters = whitening_filters(np.tanh(angles), self.patterns)
-        usual, own = filters[:, 0], filters[:, self.pattern]
-        filtered = (own[:, :, None] @ self.broken)[:, :, 0]
+        usual, own = filters[:, 0], filters.swapaxes(0, 1)[self.pattern]
+        filtered = (own @ self.broken).swapaxes(0, 1)
         gram = np.tensordot(usual[:, :, None] * usual[:, None], self.products, 2) + filtered.mT @ filtered
-        return gram, -2 * np.log(own[..., 0]).sum(axis=1)
+        return gram, -2 * np.log(own[..., 0]).sum(axis=0)
 
     def deviance(self, angles: Floats) -> Floats:
         """−2 ln L = (n − k)·ln RSS + Σ ln vᵢ + ln det(Q̃ᵀQ̃)."""
@@ -44,7 +44,7 @@ class Likelihood:
         design = np.linalg.slogdet(gram[:, :-1, :-1]).logabsdet
         log_rss = np.maximum(np.linalg.slogdet(gram).logabsdet - design, -30)  # an exact cycle leaves only rounding
         deviance = (self.rows - len(gram[0]) + 1) * log_rss + design + log_variances
-        return np.asarray(np.nan_to_num(deviance, nan=np.inf, neginf=np.inf))
+        return np.where(np.isfinite(deviance), deviance, np.inf)
 
     def sensitivity(self, partials: Floats) -> Floats:
         """How the estimates' covariance, over σ̂², moves for one standard error of the autocorrelation, on each axis."""

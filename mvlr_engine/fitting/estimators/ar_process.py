@@ -41,8 +41,8 @@ def best_predictors(partials: Floats, distances: Indices) -> tuple[Floats, Float
 
     Each row of `distances` says how many steps back those values lie, or that one is ABSENT.
     """
-    present = np.c_[np.ones(len(distances), bool), distances != ABSENT]
-    back = np.c_[np.zeros(len(distances), np.intp), distances.clip(0)]
+    back = np.concatenate([np.zeros((len(distances), 1), np.intp), distances], axis=1)
+    present, back = back != ABSENT, np.maximum(back, 0)
     covariance = autocovariances(partials, np.abs(back[:, :, None] - back[:, None, :]))
     covariance = np.where(present[:, :, None] & present[:, None, :], covariance, np.eye(back.shape[1]))
     weights = np.linalg.solve(covariance[..., 1:, 1:], covariance[..., 1:, :1])[..., 0]

@@ -8,16 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mvlr_engine.fitting.cholesky import TallMatrix, factorise
 from mvlr_engine.fitting.design import Design
+from mvlr_engine.fitting.estimators.ar_filter import STAGE, Filter, lagged_products
 from mvlr_engine.fitting.estimators.ar_likelihood import Likelihood, reml_partials
 from mvlr_engine.fitting.estimators.ar_process import whitening_filters
 from mvlr_engine.fitting.estimators.least_squares import least_squares
-from mvlr_engine.fitting.estimators.timeline import Timeline, distances_back, patterns_of, timeline_of
+from mvlr_engine.fitting.estimators.timeline import Timeline, patterns_of, timeline_of
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.rows import project_weighted
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices
@@ -30,29 +29,9 @@ ROWS_PER_LAG = 20
 SPARE_ROWS = 5
 FEWEST_DF = 2 * 2 + SPARE_ROWS  # for the order to be chosen, from 1 and 2
 MOST_COLUMNS = 400  # of X and Y together
+MOST_CROSSED = 1000  # coefficients of all the responses together
+MOST_GROWTH = 1e7  # of rounding errors, where a filter all but cancels a column
 MOST_BROKEN_ROWS = 1000  # that take part in estimating the autocorrelation
-STAGE = "Allowing for time order"
-
-
-@dataclass(frozen=True, eq=False)
-class Filter:
-    """Turns each response's rows, in time order, into ones with independent errors."""
-
-    ordinary: LeastSquares
-    weights: Floats
-    """m × patterns × (1 + lags)."""
-    pattern: Indices
-
-    def rows(self, span: slice) -> tuple[Floats, Floats]:
-        """The filtered Q̃ᵀ for each response (m × k × rows), and the filtered ordinary residuals (m × rows)."""
-        lagged, k = _lagged(self.ordinary, span, self.weights.shape[2] - 1), self.ordinary.rank
-        weights = self.weights[:, self.pattern[span]]
-        return np.einsum("jia,aki->jki", weights, lagged[:, :k]), np.einsum("jia,aji->ji", weights, lagged[:, k:])
-
-    @property
-    def width(self) -> int:
-        """The numbers that it works on for each row."""
-        return self.ordinary.m * (self.ordinary.rank + len(self.weights[0, 0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +46,8 @@ class Autoregressive(Fit):
     """m × lags: each response's partial autocorrelations, with 0 beyond its order."""
     unscaled: Floats
     """m × k × k: (Q̃ᵀQ̃)⁻¹ for each response."""
+    crossed: Floats | None
+    """m × m × k × k: Q̃ⱼᵀQ̃ₗ for each pair of responses, which spares each test a pass. None if too large or inexact."""
     sensitivity: Floats
     """m × lags × k × k: see `Likelihood.sensitivity`."""
     innovations: Floats
@@ -74,7 +55,7 @@ class Autoregressive(Fit):
 
     @property
     def orders(self) -> list[int]:
-        return [len(np.trim_zeros(each, "b")) for each in self.partials]
+        return _orders(self.partials)
 
     def checked(self) -> LeastSquares:
         return self._of_innovations().with_model(self.model)
@@ -112,7 +93,7 @@ def autoregressive(sample: Sample, design: Design) -> Autoregressive:
     highest, choose = _highest_order(ordinary), sample.model.autoregressive is True
     timeline = timeline_of(sample.data, sample.model.order_by)
     steps = timeline.steps[sample.rows(sample.in_time())]
-    patterns, pattern = patterns_of(distances_back(steps, steps, highest)[1])
+    patterns, pattern = patterns_of(steps, highest)
     partials, sensitivity = (
         np.zeros((ordinary.m, highest)),
         np.zeros((ordinary.m, highest, ordinary.rank, ordinary.rank)),
@@ -122,21 +103,17 @@ def autoregressive(sample: Sample, design: Design) -> Autoregressive:
             found = reml_partials(likelihood, highest, choose)
             partials[j, : len(found)] = found
             sensitivity[j, : len(found)] = likelihood.sensitivity(found)
-    filter = Filter(ordinary, whitening_filters(partials, patterns), pattern)
-
-    def tally(span: slice) -> list[Floats]:
-        basis, residuals = filter.rows(span)
-        return [basis @ basis.mT, basis @ residuals[..., None]]
-
-    gram, along = totals(tally, sample.size, filter.width, STAGE)
+    filter = Filter(ordinary, whitening_filters(partials, patterns), pattern, max(_orders(partials)))
+    gram, along, crossed = _filtered_products(filter)
     unscaled = np.linalg.inv(gram)
+    if gram.max(initial=0) * unscaled.max(initial=0) > MOST_GROWTH:
+        crossed = None
     shift, innovations = unscaled @ along, np.empty((ordinary.m, sample.size))
 
     def fill(span: slice) -> None:
-        basis, residuals = filter.rows(span)
-        innovations[:, sample.in_time(span)] = residuals - (shift.mT @ basis)[:, 0]
+        innovations[:, sample.in_time(span)] = filter.residuals(span, shift[..., 0])
 
-    for_each(fill, row_blocks(sample.size, filter.width), STAGE)
+    for_each(fill, row_blocks(sample.size, 2 * ordinary.xy.width), STAGE)
     errors = factorise(TallMatrix(sample.size, ordinary.m, lambda among: innovations[:, among].copy(), intercept=False))
     return Autoregressive(
         sample,
@@ -148,9 +125,27 @@ def autoregressive(sample: Sample, design: Design) -> Autoregressive:
         timeline,
         partials,
         unscaled,
+        crossed,
         sensitivity,
         innovations,
     )
+
+
+def _filtered_products(filter: Filter) -> tuple[Floats, Floats, Floats | None]:
+    """Q̃ⱼᵀQ̃ⱼ, Q̃ⱼᵀr̃ⱼ and `Autoregressive.crossed`."""
+    n, m, k = filter.ordinary.n, filter.ordinary.m, filter.ordinary.rank
+    together = m if m * k <= MOST_CROSSED else 1
+
+    def tally(span: slice) -> list[Floats]:
+        basis, residuals = filter.rows(span)
+        sets = basis.reshape(m // together, together * k, span.stop - span.start)
+        return [sets @ sets.mT, basis @ residuals[..., None]]
+
+    products, along = totals(tally, n, filter.width, STAGE)
+    if together < m:
+        return products, along, None
+    crossed = products.reshape(m, k, m, k).swapaxes(1, 2)
+    return crossed[np.diag_indices(m)], along, crossed
 
 
 def _highest_order(fit: LeastSquares) -> int:
@@ -164,35 +159,19 @@ def _highest_order(fit: LeastSquares) -> int:
     return highest
 
 
-def _lagged(fit: LeastSquares, span: slice, lags: int) -> Floats:
-    """[Q r]ᵀ for a span of the time order, by lag from 0, with zeros before the first row of all."""
-    values = np.vstack(project_weighted(fit, fit.sample.in_time(slice(max(span.start - lags, 0), span.stop))))
-    if span.start < lags:
-        values = np.hstack([np.zeros((len(values), lags - span.start)), values])
-    return sliding_window_view(values, span.stop - span.start, axis=1).swapaxes(0, 1)[::-1]
+def _orders(partials: Floats) -> list[int]:
+    return [len(np.trim_zeros(each, "b")) for each in partials]
 
 
 def _likelihoods(fit: LeastSquares, patterns: Indices, pattern: Indices) -> Iterator[Likelihood]:
     """One pass over the rows serves every response and order."""
-    lags, k, width = patterns.shape[1], fit.rank, fit.rank + fit.m
-    broken = np.flatnonzero(pattern)
+    k, broken = fit.rank, np.flatnonzero(pattern)
     rows = fit.n - len(broken)
-    broken = broken[:: -(-len(broken) // max(MOST_BROKEN_ROWS, 0 if rows > MOST_BROKEN_ROWS else 5 * MOST_BROKEN_ROWS))]
+    taken = broken[:: -(-len(broken) // max(MOST_BROKEN_ROWS, 0 if rows > MOST_BROKEN_ROWS else 5 * MOST_BROKEN_ROWS))]
+    products, after_gaps = lagged_products(fit, patterns.shape[1], broken, taken)
     scale = np.append(np.ones(k), np.nan_to_num(ratio(1.0, np.sqrt(fit.sscp().diagonal()))))
-    after_gaps = np.empty((len(broken), lags + 1, width))
-
-    def tally(span: slice) -> list[Floats]:
-        lagged, some = _lagged(fit, span, lags) * scale[:, None], slice(*broken.searchsorted([span.start, span.stop]))
-        after_gaps[some] = lagged[..., broken[some] - span.start].transpose(2, 0, 1)
-        lagged[..., pattern[span] > 0] = 0
-        flat = lagged.reshape((lags + 1) * width, -1)
-        return [np.dot(flat, flat.T)]
-
-    products = (
-        totals(tally, fit.n, (lags + 1) * width, STAGE)[0].reshape(lags + 1, width, lags + 1, width).swapaxes(1, 2)
-    )
-    used, places = np.unique(np.append(0, pattern[broken]), return_inverse=True)
+    used, places = np.unique(np.append(0, pattern[taken]), return_inverse=True)
     for j in range(fit.m):
         own = np.r_[:k, k + j]
-        own_products = np.ascontiguousarray(products[..., own[:, None], own])
-        yield Likelihood(own_products, after_gaps[..., own], patterns[used], places[1:], rows + len(broken))
+        own_products = np.ascontiguousarray(products[..., own[:, None], own] * np.outer(scale[own], scale[own]))
+        yield Likelihood(own_products, after_gaps[..., own] * scale[own], patterns[used], places[1:], rows + len(taken))

@@ -48,11 +48,12 @@ def distances_back(observed: Indices, wanted: Indices, count: int) -> tuple[Indi
     return places.clip(0), np.where(places < 0, ABSENT, wanted[:, None] - observed[places.clip(0)])
 
 
-def patterns_of(distances: Indices) -> tuple[Indices, Indices]:
-    """The distinct rows of `distances`, and each row's place among them. The first is that of no gap."""
-    unbroken = np.arange(1, distances.shape[1] + 1)
-    broken = np.flatnonzero(distances[:, -1] != unbroken[-1])
-    patterns, places = np.unique(distances[broken], axis=0, return_inverse=True)
-    pattern = np.zeros(len(distances), np.intp)
-    pattern[broken] = places + 1
-    return np.vstack([unbroken, patterns]), pattern
+def patterns_of(steps: Indices, count: int) -> tuple[Indices, Indices]:
+    """The distinct ways in which a row's `count` forerunners lie, and each row's way. The first is that of no gap."""
+    broken = np.append(np.arange(count), count + np.flatnonzero(steps[count:] - steps[:-count] != count))
+    distances = distances_back(steps, steps[broken], count)[1]
+    order = np.lexsort(distances.T[::-1])  # many times as fast as np.unique along an axis
+    is_new = np.append(True, np.diff(distances[order], axis=0).any(axis=1))
+    pattern = np.zeros(len(steps), np.intp)
+    pattern[broken[order]] = is_new.cumsum()
+    return np.vstack([np.arange(1, count + 1), distances[order[is_new]]]), pattern

@@ -39,17 +39,9 @@ class Filtered(Errors[Autoregressive]):
 
     def covariance(self, fit: Autoregressive, hypothesis: LinearHypothesis) -> Floats:
         """cov(bⱼ, bₗ) = σ̂ⱼₗ·AⱼAₗᵀ, where Aⱼ = (X̃ⱼᵀX̃ⱼ)⁻¹X̃ⱼᵀ."""
-        m, q, mix = fit.m, hypothesis.df, hypothesis.combined(np.eye(fit.m))
-        used = hypothesis.involves(fit.m)
-
-        def tally(span: slice) -> list[Floats]:
-            along = ((hypothesis.directions @ fit.unscaled[used]) @ fit.filter.rows(span)[0][used]).reshape(
-                len(used) * q, -1
-            )
-            return [np.dot(along, along.T)]
-
-        (products,) = totals(tally, fit.n, fit.filter.width + m * q, STAGE)
-        products = products.reshape(len(used), q, len(used), q) * fit.covariance()[np.ix_(used, used)][:, None, :, None]
+        mix, used = hypothesis.combined(np.eye(fit.m)), hypothesis.involves(fit.m)
+        products = _products(fit, used, hypothesis.directions @ fit.unscaled[used])
+        products = products * fit.covariance()[np.ix_(used, used)][:, None, :, None]
         mixed = np.einsum("cj,jalb,dl->acbd", mix[:, used], products, mix[:, used], optimize=True)
         return np.asarray(mixed.reshape(hypothesis.effects.size, -1))
 
@@ -142,6 +134,18 @@ class FilteredHC3(Filtered):
                 )
             )
         return tests
+
+
+def _products(fit: Autoregressive, responses: Indices, maps: Floats) -> Floats:
+    """The cross-products of Q̃ⱼ·mapⱼᵀ among some responses: responses × q × responses × q."""
+    if fit.crossed is not None:
+        return np.asarray(maps[:, None] @ fit.crossed[np.ix_(responses, responses)] @ maps.mT).swapaxes(1, 2)
+
+    def tally(span: slice) -> list[Floats]:
+        along = (maps @ fit.filter.rows(span)[0][responses]).reshape(-1, span.stop - span.start)
+        return [np.dot(along, along.T)]
+
+    return totals(tally, fit.n, 2 * fit.filter.width, STAGE)[0].reshape(maps.shape[:2] * 2)
 
 
 def _influence(fit: Autoregressive, span: slice) -> tuple[Floats, Floats, Floats]:

@@ -18,6 +18,7 @@ from mvlr_engine.support.blocks import added_up
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.distributions import f_tail
 from mvlr_engine.support.notes import counted
+from mvlr_engine.support.progress import checkpoint
 
 EXACT_WORK, EXACT_UNITS = 1e10, 20_000
 MOST_SUMS = 4_000_000
@@ -46,8 +47,7 @@ class Sandwich(Errors[LeastSquares]):
         exact = _has_exact_df(fit)
 
         def tally(units: Units) -> list[Floats]:
-            plain = directions @ units.basis
-            along = plain * inflation(units.leverage, self.power)
+            along = units.along * inflation(units.leverage, self.power)
             squares = along * along
             if units.starts is None:
                 variances = squares @ np.square(units.residuals).T
@@ -56,7 +56,7 @@ class Sandwich(Errors[LeastSquares]):
             fitted = units.sums(squares * units.leverage)
             diagonal = units.sums(squares) - fitted
             reach = units.sums(along[:, None] * units.basis) if exact else np.empty((0, 0, 0))
-            lone = np.square(plain[:, units.leverage >= FULL_LEVERAGE]).sum(axis=1)
+            lone = np.square(units.along[:, units.leverage >= FULL_LEVERAGE]).sum(axis=1)
             return [
                 variances,
                 lone,
@@ -67,7 +67,7 @@ class Sandwich(Errors[LeastSquares]):
             ]
 
         width = len(directions) * (4 + exact * fit.rank)
-        variances, lone, trace, diagonal, fitted, reach = added_up(over_units(fit, tally, width))
+        variances, lone, trace, diagonal, fitted, reach = added_up(over_units(fit, tally, width, directions))
         variances[lone > 1e-14 * sum_of_squares(directions.T)] = np.nan
         if exact:
             return variances, ratio(trace**2, diagonal + np.square(reach).sum(axis=(1, 2)) - fitted)[:, None]
@@ -76,14 +76,14 @@ class Sandwich(Errors[LeastSquares]):
 
     def covariance(self, fit: LeastSquares, hypothesis: LinearHypothesis) -> Floats:
         def tally(units: Units) -> list[Floats]:
-            along = hypothesis.directions @ units.basis * inflation(units.leverage, self.power)
+            along = units.along * inflation(units.leverage, self.power)
             scores = units.sums(along[:, None] * hypothesis.combined(units.residuals)).reshape(
                 hypothesis.effects.size, -1
             )
-            lone = hypothesis.directions @ units.basis[:, units.leverage >= FULL_LEVERAGE]
+            lone = units.along[:, units.leverage >= FULL_LEVERAGE]
             return [scores @ scores.T, lone @ lone.T]
 
-        products, lone = added_up(over_units(fit, tally, hypothesis.effects.size))
+        products, lone = added_up(over_units(fit, tally, hypothesis.effects.size, hypothesis.directions))
         # What rests on one unit left no residual, so the others' spread stands in for its own.
         return products + np.kron(lone, hypothesis.combined(hypothesis.combined(fit.covariance()).T))
 
@@ -94,17 +94,20 @@ class Sandwich(Errors[LeastSquares]):
         """
         given, (unscaled, shift) = hypotheses, _weighted_fit(fit)
         hypotheses = [each.about(pillai_whitener(each)) for each in given]
-        whiteners = [
-            np.linalg.inv(np.linalg.cholesky(each.directions @ unscaled @ each.directions.T)) for each in hypotheses
-        ]
+        directions, gaps = [unscaled], []
+        for each in hypotheses:
+            pulls = each.directions @ unscaled
+            whitener = np.linalg.inv(np.linalg.cholesky(pulls @ each.directions.T))
+            directions += [each.directions, whitener @ pulls]
+            gaps.append(whitener @ (each.effects + each.directions @ each.combined(shift.T).T))
+        ends = np.cumsum([len(each) for each in directions[:-1]])
 
         def scores(units: Units) -> list[Floats]:
             """For each hypothesis, each unit's scores, and its share in the variance: as it spreads, and by design."""
-            found, influence, residuals = [], unscaled @ units.basis, units.residuals - shift.T @ units.basis
+            found, residuals = [], units.residuals - shift.T @ units.basis
+            influence, *parts = np.split(units.along, ends)
             leverage = np.einsum("ij,ij->j", influence, units.basis)
-            for each, whitener in zip(hypotheses, whiteners, strict=True):
-                along, freed = each.directions @ units.basis, (whitener @ each.directions) @ influence
-                gap = whitener @ (each.effects + each.directions @ each.combined(shift.T).T)
+            for each, gap, along, freed in zip(hypotheses, gaps, parts[::2], parts[1::2], strict=True):
                 restricted = each.combined(residuals) + gap.T @ freed
                 restricted *= inflation(units.precision * (leverage - sum_of_squares(freed)), 0.5)
                 found += [
@@ -114,6 +117,7 @@ class Sandwich(Errors[LeastSquares]):
             return found
 
         def test(plain: LinearHypothesis, whitened: LinearHypothesis, scores: Floats, shares: Floats) -> JointTest:
+            checkpoint("Testing")
             carriers, by_design = (shares.sum(axis=1) ** 2 / np.vecdot(shares, shares)).tolist()
             if max(carriers, by_design) < FEWEST_CARRIERS:
                 return JointTest(withheld=_too_few(fit))
@@ -121,7 +125,7 @@ class Sandwich(Errors[LeastSquares]):
             return found._replace(p=min(found.p, self._bound(fit, plain, carriers))) if carriers < PLENTY else found
 
         sizes = [size for each in hypotheses for size in (each.effects.size, 2)]
-        found = bundled(over_units(fit, scores, sum(sizes)), sizes, unit_count(fit))
+        found = bundled(over_units(fit, scores, sum(sizes) + ends[-1], np.vstack(directions)), sizes, unit_count(fit))
         return list(map(test, given, hypotheses, found[::2], found[1::2]))
 
     def _bound(self, fit: LeastSquares, hypothesis: LinearHypothesis, carriers: float) -> float:
@@ -195,8 +199,8 @@ def _weighted_fit(fit: LeastSquares) -> tuple[Floats, Floats]:
     """(QᵀΩQ)⁻¹ for the units' precisions Ω, and how far weighting by them moves the effects."""
 
     def tally(units: Units) -> list[Floats]:
-        weighted = units.basis * units.precision
-        return [weighted @ units.basis.T, weighted @ units.residuals.T]
+        weighted = units.basis * np.sqrt(units.precision)
+        return [np.dot(weighted, weighted.T), weighted @ (units.residuals * np.sqrt(units.precision)).T]
 
     gram, along = added_up(over_units(fit, tally, fit.rank))
     unscaled = np.linalg.inv(gram)

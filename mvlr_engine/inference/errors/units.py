@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit, LeastSquares
-from mvlr_engine.fitting.rows import project_weighted
+from mvlr_engine.fitting.rows import project_weighted, projector_along
 from mvlr_engine.inference.errors.interface import STAGE
 from mvlr_engine.inference.errors.local_spread import local_precision
 from mvlr_engine.support.algebra import sum_of_squares
@@ -31,6 +31,8 @@ class Units:
     leverage: Floats
     precision: Floats
     """Of each row's unit, as the trend in the spread has it."""
+    along: Floats
+    """The directions that were asked for, times `basis`."""
     starts: Indices | None = None
     """Each unit's first row; None if each has one."""
 
@@ -38,7 +40,7 @@ class Units:
         """Over each unit's rows, which run along the last axis."""
         return values if self.starts is None else np.add.reduceat(values, self.starts, axis=-1)
 
-    def part(self, units: slice) -> "Units":
+    def part(self, units: slice, directions: Floats) -> "Units":
         assert self.starts is not None
         rows = slice(self.starts[units.start], self.starts[units.stop] if units.stop < len(self.starts) else None)
         return Units(
@@ -46,6 +48,7 @@ class Units:
             self.residuals[:, rows],
             self.leverage[rows],
             self.precision[rows],
+            directions @ self.basis[:, rows],
             self.starts[units] - rows.start,
         )
 
@@ -58,16 +61,21 @@ def unit_count(fit: Fit) -> int:
 Result = TypeVar("Result")
 
 
-def over_units(fit: LeastSquares, work: Callable[[Units], Result], width: int) -> Iterator[Result]:
+def over_units(
+    fit: LeastSquares, work: Callable[[Units], Result], width: int, directions: Floats | None = None
+) -> Iterator[Result]:
     """`work` on each block of units in turn, for each of whose rows it handles about `width` numbers."""
     width += fit.xy.width
+    wanted = np.empty((0, fit.rank)) if directions is None else directions
     if (groups := _groups(fit)) is not None:
         spans = row_blocks(unit_count(fit), width * len(groups.leverage) // unit_count(fit), fewest=1)
-        return in_parallel(lambda span: work(groups.part(span)), spans, STAGE)
+        return in_parallel(lambda span: work(groups.part(span, wanted)), spans, STAGE)
+    projector, precision = projector_along(fit, wanted), local_precision(fit)
 
     def of_rows(span: slice) -> Result:
-        basis, residuals = project_weighted(fit, span)
-        return work(Units(basis, residuals, sum_of_squares(basis), local_precision(fit, span, basis)))
+        both, residuals = project_weighted(fit, span, projector)
+        basis, along = both[: fit.rank], both[fit.rank :]
+        return work(Units(basis, residuals, sum_of_squares(basis), precision(span, basis), along))
 
     return in_parallel(of_rows, row_blocks(fit.n, width, fewest=64), STAGE)
 
@@ -76,16 +84,15 @@ def over_units(fit: LeastSquares, work: Callable[[Units], Result], width: int) -
 def _groups(fit: LeastSquares) -> Units | None:
     if (groups := fit.sample.groups()) is None:
         return None
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    sizes, local = np.bincount(groups), local_precision(fit)
+    order = np.argsort(groups.astype(np.min_scalar_type(len(sizes))), kind="stable")  # short numbers sort fastest
     firsts = sizes.cumsum() - sizes
 
     def rotated(rows: Indices) -> tuple[Floats, ...]:
         """For groups of one size, a line of `rows` each."""
         flat = project_weighted(fit, rows.ravel())
         basis, residuals = (each.T.reshape(*rows.shape, -1) for each in flat)
-        precision = 1 / np.mean(
-            1 / local_precision(fit, rows.ravel(), flat[0]).reshape(rows.shape), axis=1, keepdims=True
-        )
+        precision = 1 / np.mean(1 / local(rows.ravel(), flat[0]).reshape(rows.shape), axis=1, keepdims=True)
         left, singular, right = np.linalg.svd(basis, full_matrices=False)
         return singular[..., None] * right, left.mT @ residuals, singular**2, np.broadcast_to(precision, singular.shape)
 
@@ -95,4 +102,4 @@ def _groups(fit: LeastSquares) -> Units | None:
     lengths = np.concatenate([np.full(*each.shape) for each in leverage])
     x, y = (np.vstack([each.reshape(-1, each.shape[2]) for each in parts]).T.copy() for parts in (basis, residuals))
     h, w = (np.concatenate([each.ravel() for each in parts]) for parts in (leverage, precision))
-    return Units(x, y, h, w, lengths.cumsum() - lengths)
+    return Units(x, y, h, w, x[:0], lengths.cumsum() - lengths)

@@ -7,6 +7,7 @@ import numpy as np
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.predicting.prediction import Predictions
 from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.blocks import in_parallel, row_blocks
 from mvlr_engine.support.distributions import special
 
 SHOWN_NODES = 4096
@@ -26,15 +27,19 @@ def chance_within_limits(predictions: Predictions, responses: list[int], nodes: 
     lower = np.linalg.cholesky(correlation + 1e-12 * np.eye(len(responses)))
     scale, uniforms = _lattice(nodes, len(responses), fit.df)
 
-    chance = np.ones((len(low), nodes))
-    drawn = np.zeros((len(responses), len(low), nodes))
-    for j in range(len(responses)):
-        given = np.tensordot(lower[j, :j], drawn[:j], 1)
-        start, end = (special().ndtr((np.outer(limit[:, j], scale) - given) / lower[j, j]) for limit in (low, high))
-        chance *= end - start
-        if j + 1 < len(responses):
-            drawn[j] = special().ndtri(np.clip(start + uniforms[j] * (end - start), 1e-300, 1 - 1e-16))
-    return np.asarray(chance.mean(axis=1))
+    def of_points(span: slice) -> Floats:
+        chance = np.ones((span.stop - span.start, nodes))
+        drawn = np.zeros((len(responses), *chance.shape))
+        for j in range(len(responses)):
+            given = np.tensordot(lower[j, :j], drawn[:j], 1)
+            start, end = (special().ndtr((np.outer(at[span, j], scale) - given) / lower[j, j]) for at in (low, high))
+            chance *= end - start
+            if j + 1 < len(responses):
+                drawn[j] = special().ndtri(np.clip(start + uniforms[j] * (end - start), 1e-300, 1 - 1e-16))
+        return np.asarray(chance.mean(axis=1))
+
+    spans = row_blocks(len(low), nodes * (len(responses) + 5), fewest=1)
+    return np.concatenate([np.empty(0), *in_parallel(of_points, spans, "Finding chances")])
 
 
 def margin_to_limits(predictions: Predictions, responses: list[int]) -> Floats:

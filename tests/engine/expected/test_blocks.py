@@ -17,11 +17,23 @@ def tables(case):
     return [case.table(id).to_frame().select_dtypes("number") for id in TABLES]
 
 
+def assert_same(these, those):
+    for id, found, expected in zip(TABLES, these, those, strict=True):
+        for key in expected:
+            assert_close(found[key], expected[key], f"{id}: {key}", 1e-6)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_small_blocks_give_what_one_block_gives(name, monkeypatch):
     whole = tables(CASES[name])
     for size, value in {"BLOCK_CELLS": 1, "MOST_BLOCK_CELLS": 1, "FEWEST_BLOCK_ROWS": 29, "THREADS": 1}.items():
         monkeypatch.setattr(f"mvlr_engine.support.blocks.{size}", value)
-    for id, found, expected in zip(TABLES, tables(CASES[name].changed()), whole, strict=True):
-        for key in expected:
-            assert_close(found[key], expected[key], f"{id}: {key}", 1e-6)
+    assert_same(tables(CASES[name].changed()), whole)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_ways_of_wide_models_give_what_those_of_narrow_ones_give(name, monkeypatch):
+    narrow = tables(CASES[name])
+    monkeypatch.setattr("mvlr_engine.fitting.row_maps.MANY_COLUMNS", 1)
+    monkeypatch.setattr("mvlr_engine.fitting.estimators.autoregressive.MOST_CROSSED", 0)
+    assert_same(tables(CASES[name].changed()), narrow)
