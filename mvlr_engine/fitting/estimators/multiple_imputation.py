@@ -21,7 +21,8 @@ from mvlr_engine.support.progress import checkpoint
 
 IMPUTATIONS = 30
 WARM_UP, SPACING = 20, 3  # sweeps, where at most half of any column is missing
-MOST_CELLS, MOST_COLUMNS, MOST_RESPONSES, MOST_LEVELS = 3_000_000, 300, 50, 50
+MOST_CELLS, MOST_COLUMNS, MOST_RESPONSES, MOST_LEVELS = 30_000_000, 300, 50, 50
+MOST_COPIED = 10_000_000  # cells that each imputation keeps for itself: 2.4 GB in all
 FEWEST_VALUES = 5
 SEED = 0
 
@@ -82,10 +83,12 @@ def multiple_imputation(sample: Sample, design: Design) -> Imputed:
     # The more that is missing, the more slowly the chain forgets where it was.
     slowness = int(np.clip(0.5 / (1 - max(blank.mean() for blank in blanks.values())) + 0.5, 1, 5))
     chain, fits = Chain(start, drawn, random), list[LeastSquares]()
-    while len(fits) < IMPUTATIONS:
-        for _ in range(slowness * (SPACING if fits else WARM_UP)):
-            checkpoint("Imputing", len(fits) / IMPUTATIONS)
-            chain.sweep()
+    sweeps = slowness * (WARM_UP + SPACING * np.arange(IMPUTATIONS))
+    for done in range(1, sweeps[-1] + 1):
+        for _ in chain.sweep():
+            checkpoint("Imputing", done / sweeps[-1])
+        if done not in sweeps:
+            continue
         cells = {name: _as_cells(design, name, *chain.drawn(name)) for name in drawn}
         fits.append(_fit_filled(sample, design, rough | cells))
     if any((each.unaliased != fits[0].unaliased).any() for each in fits):
@@ -118,6 +121,10 @@ def _check_size(sample: Sample, design: Design, blanks: Mapping[str, Mask]) -> N
             f"Imputing takes at most {MOST_RESPONSES} responses, {MOST_COLUMNS} coefficients, "
             f"and {MOST_CELLS:,} cells of X and Y together."
         )
+    grouped = sample.model.cluster_by is not None  # each copy then keeps its groups' rotated rows as well
+    if len(sample.data) * len(blanks) + grouped * sample.size * (design.width + m) > MOST_COPIED:
+        where = "the columns that have blanks" + " and, with groups, of X and Y" * grouped
+        raise Refusal(f"Imputing keeps {IMPUTATIONS} copies of {where}, and takes at most {MOST_COPIED:,} such cells.")
     for name, blank in blanks.items():
         if np.count_nonzero(~blank) < max(FEWEST_VALUES, design.width + m if name in sample.model.responses else 0):
             raise Refusal(f"{name} has too few values for the rest to be imputed.")

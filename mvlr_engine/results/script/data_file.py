@@ -13,6 +13,7 @@ from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.results.common.fields import free_key
 from mvlr_engine.results.table import Table, numbers
+from mvlr_engine.support.notes import Refusal
 
 OWN_COLUMNS = ROW, WEIGHT, GROUP, STEP, COPY, FOLD = (
     "sheet_row",
@@ -24,6 +25,7 @@ OWN_COLUMNS = ROW, WEIGHT, GROUP, STEP, COPY, FOLD = (
 )
 MARK = "imputed_"
 LONGEST_NAME = 60
+MOST_COPIED_CELLS = 100_000_000
 RESERVED = re.compile(rf"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?|{MARK}.*")
 
 Columns = dict[str, NDArray[Any]]
@@ -64,6 +66,8 @@ def _columns(fit: Fit) -> Columns:
 def _completed_copies(fit: Imputed) -> Columns:
     """One after another, with a mark on each value that was imputed, so that none passes for observed."""
     rows, names = fit.sample.positions()[fit.sample.in_time()], plain_names(fit)
+    if len(fit.completed) * fit.n * len(names) > MOST_COPIED_CELLS:
+        raise Refusal(f"The imputed copies of the data would fill over {MOST_COPIED_CELLS:,} cells of R's data file.")
     masks = {MARK + names[name]: fit.data[name].missing() for name in fit.blanks}
     marks = {name: mask[rows] for name, mask in masks.items() if mask is not None}
     copies = [{COPY: np.full(fit.n, i)} | _columns(each) | marks for i, each in enumerate(fit.imputations(), 1)]
