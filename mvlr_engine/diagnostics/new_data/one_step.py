@@ -6,7 +6,7 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.diagnostics.new_data.rows import NewRows
 from mvlr_engine.fitting.estimators.ar_process import best_predictors
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
-from mvlr_engine.fitting.estimators.timeline import distances_back, patterns_of, whole_steps
+from mvlr_engine.fitting.estimators.timeline import patterns_of, whole_steps
 from mvlr_engine.inference.predicting.prediction import design_rows, weights_of
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import for_each, row_blocks
@@ -23,7 +23,8 @@ def one_step_errors(fit: Autoregressive, rows: NewRows) -> tuple[Floats, Floats,
     lags, k, responses = fit.partials.shape[1], fit.rank, rows.responses
     last = fit.sample.positions()[fit.sample.in_time()][-lags:]
     steps = np.append(fit.timeline.steps[last], fit.timeline.steps[last[-1]] + _steps_on(fit, rows, int(last[-1])))
-    patterns, pattern = patterns_of(distances_back(steps, steps[lags:], lags)[1])
+    patterns, pattern = patterns_of(steps, lags)
+    pattern = pattern[lags:]
     pulls, unforeseen = best_predictors(fit.partials[responses], patterns)
     # The autoregression is itself an estimate, which adds 1/ν for each lag.
     unforeseen *= 1 + np.array(fit.orders)[responses, None] / fit.df
