@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mvlr_engine.analysis import Analysis, analyze
+from mvlr_engine.results.new_data.plots import measured_names
 from mvlr_engine.results.side_by_side import columns, differences
+from mvlr_engine.results.side_by_side.new_data import errors_on_new_data
 from mvlr_engine.results.side_by_side.sides import Side
 from mvlr_engine.results.table import Table
 from mvlr_engine.study import Study
@@ -54,6 +56,8 @@ class Comparison:
             found[id] = "Do the effects differ by group?", partial(differences.group_differences, family)
         if differences.pairs_with_other_terms(sides):
             found["nested_tests"] = "Do the added terms matter?", partial(differences.nested_tests, sides)
+        if checked := [side for side in sides if measured_names(side.fit)]:
+            found["analyses_new_data"] = "Errors on new data side by side", partial(errors_on_new_data, checked)
         if not all(side.fit.is_tested for side in sides):  # the others have standard errors and tests
             return found | {"analyses_fit": ("R² side by side", partial(columns.explained, sides))}
         return found | {

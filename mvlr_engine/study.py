@@ -8,6 +8,7 @@ from mvlr_engine.dataset import Dataset, Kind
 from mvlr_engine.preparation.alike import prepared_alike
 from mvlr_engine.preparation.edits import (
     Edit,
+    ExcludeWhere,
     SetKind,
     prepare,
     with_names_as,
@@ -126,7 +127,10 @@ class Study(Work):
             point = {name: value for name, value in each.view.point.items() if name in model.predictors}
             analyses.append(replace(each, edits=edits, model=model, view=View(point)))  # a choice can quote any column
         study = Study(replace(self.origin, text=None), replace(self.reading, data=data, sheets=()))
-        return replace(study, new_reading=self._new_reading_of(data.names)).with_analyses(analyses, self.place)
+        # Without a condition that leaves some of its rows out, the other file would get another verdict.
+        if _conditions(analyses) == _conditions(self.analyses):
+            study = replace(study, new_reading=self._new_reading_of(data.names))
+        return study.with_analyses(analyses, self.place)
 
     def sheet_has_changed(self) -> bool:
         """Whether reading the file again would bring other data than these."""
@@ -166,7 +170,6 @@ class Study(Work):
         return prepared_alike(data, self.reading.data, self.edits, self.model)
 
     def _new_reading_of(self, names: Sequence[str]) -> Reading | None:
-        """With only these columns. A condition on another is not shared, so its rows are not either."""
         if self.new_reading is None:
             return None
         data = only_columns(with_names_as(self.new_reading.data, self.reading.data.names), names)
@@ -234,3 +237,7 @@ class Study(Work):
         codes = {column.name for column in self.reading.data if column.kind is Kind.CATEGORY} - retyped
         pairs = zip(new, with_names_as(new, self.reading.data.names).names, strict=True)
         return [column.name for column, name in pairs if name in codes and column.kind is Kind.NUMBER]
+
+
+def _conditions(analyses: Sequence[Work]) -> int:
+    return sum(isinstance(edit, ExcludeWhere) for each in analyses for edit in each.edits)

@@ -91,7 +91,10 @@ PLANTS = {
     "Time order, 0.9, after a gap": Plant(300, phi=0.9, gap=40, keys=IN_TIME),
     "Time order, 0.6, HAC": Plant(phi=0.6, keys={"standard_errors": "HAC", "order_by": "t"}),
     "PLS, 80 rows of 100 inputs": Plant(80, 43, 100, keys={"method": "pls"}),
+    "PLS, time order, 0.6": Plant(300, inputs=35, phi=0.6, keys={"method": "pls", **IN_TIME}),
+    "PLS, groups of 5": Plant(inputs=35, group=5, keys={"method": "pls", "cluster_by": "batch"}),
     "Time order, 0.8, ignored": Plant(phi=0.8),
+    "PLS, time order, 0.6, ignored": Plant(300, inputs=35, phi=0.6, keys={"method": "pls"}),
     "Unequal spread, ignored": Plant(uneven=True),
     "Heavy tails": Plant(tails=4),
 }

@@ -7,9 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mvlr_engine as mvlr
+from mvlr_engine.analyses import duplicated
+from mvlr_engine.comparison import compare
 from mvlr_engine.preparation.additions import Derive
 from mvlr_engine.preparation.edits import ExcludeWhere, Rename, RenameLevels, SetLabel
 from mvlr_engine.preparation.reshape import Widen
@@ -194,6 +197,19 @@ def test_a_project_keeps_the_check_and_nothing_leaks_from_unused_columns(tmp_pat
         text = b"".join(map(archive.read, archive.namelist())) if archive else out.read_bytes()
         assert b"CANARY" not in text and b"new.csv" in text, name
     assert analysis_of(open_project(out)).judgement().verdict == "caution"
+
+
+def test_analyses_are_compared_on_the_new_data(tmp_path):
+    study = duplicated(study_of(tmp_path, OLD, NEW, mvlr.Model(["y1"], TERMS)), "Small")
+    table = compare(replace(study, model=mvlr.Model(["y1"], ["a"]))).table("analyses_new_data")
+    errors = [smf.ols(f"y1 ~ {terms}", OLD).fit().predict(NEW) - NEW.y1 for terms in ("a + b + g", "a")]
+    assert list(table["analysis"]) == ["Main", "Small"] and "“Main”: The model holds for new.csv." in table.lead
+    assert_allclose(table["rmse"], np.sqrt(np.mean(np.square(errors), axis=1)))
+
+
+def test_a_copy_without_a_condition_has_no_new_data(tmp_path):
+    study = study_of(tmp_path, OLD, NEW, mvlr.Model(["y1"], TERMS), ExcludeWhere("h", "is", ("v",)))
+    assert study.without_unused_columns().new_reading is None
 
 
 def test_the_batch_command_validates(tmp_path, capsys):

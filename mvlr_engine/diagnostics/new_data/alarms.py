@@ -35,7 +35,7 @@ def why_no_rate(fit: Fit, scores: Scores) -> str:
     """A clause, if sound rows cannot be expected to alarm at the chart's own rate."""
     card = {check.id: check for check in report_card(fit)}
     if card["independence"].concern:
-        return "the fitted rows are not independent, and the model does not fully allow for it"
+        return f"in the fitted period {card['independence'].concern}"
     if card["linearity"].concern:
         return card["linearity"].concern
     spread = card["equal_covariance"]

@@ -14,6 +14,7 @@ from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.sampling import MOST_SAMPLED
 
+CLEAR = 3.0  # standard errors
 MOST_LAGS, ROWS_PER_LAG, FARTHEST = 6, 30, 1000
 
 
@@ -58,8 +59,12 @@ def usual_size(groups: Indices) -> float:
     return float(np.sum(np.unique(groups, return_counts=True)[1] ** 2.0) / len(groups))
 
 
-def ignores_dependence(fit: Fit) -> bool:
-    return any(check.id == "independence" and check.concern for check in report_card(fit))
+def _seems_dependent(fit: Fit, errors: Floats) -> bool:
+    """By the card, or by a correlation of neighbours that it passes over but that a long mean would feel."""
+    neighbours = np.vecdot(errors[1:].T, errors[:-1].T) / sum_of_squares(errors)
+    return bool(neighbours.max() * np.sqrt(len(errors)) > CLEAR) or any(
+        check.id == "independence" and (check.concern or check.allowed_for) for check in report_card(fit)
+    )
 
 
 def baseline_of(fit: Fit, responses: list[int]) -> Baseline:
@@ -73,7 +78,7 @@ def baseline_of(fit: Fit, responses: list[int]) -> Baseline:
         within, size = _within_groups(errors, groups[among]), usual_size(groups)
     elif isinstance(fit, Autoregressive):
         partials = fit.partials[responses]
-    elif fit.model.standard_errors == "HAC" or ignores_dependence(fit):
+    elif fit.model.autoregressive or fit.model.standard_errors == "HAC" or _seems_dependent(fit, errors):
         partials = _yule_walker(errors)
     correlation = fit.correlation()[np.ix_(responses, responses)]
     positions, df = checked.sample.positions()[among], checked.df if fit.out_of_sample_errors() is None else np.inf

@@ -85,7 +85,7 @@ def judge_spread(scores: Scores, rows: Indices, worth: Worth, biased: list[int])
         return Finding(verdict, f"{statement}{', counting the bias' if set(flagged) & set(biased) else ''}.")
     if most.max() >= GROSS_SPREAD:
         return Finding(Verdict.NOT_CHECKED, f"{statement}. These rows cannot rule out that they have doubled.")
-    return Finding(Verdict.OK, f"{errors} are no larger than chance allows, or too little so to matter.")
+    return Finding(Verdict.OK, f"{errors} are about as large as expected, or smaller.")
 
 
 def judge_correlation(scores: Scores, rows: Indices, worth: Worth) -> Finding:

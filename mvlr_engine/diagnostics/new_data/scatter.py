@@ -27,7 +27,8 @@ def independent_rows(fit: Fit, scores: Scores, rows: Indices) -> tuple[Floats, F
     shared = (squares.sum() - squares.trace()) / max(len(some) * (len(some) - 1), 1) * (len(rows) - 1)
     new = baseline.inflation(len(rows), None if scores.groups is None else scores.groups[rows], of_squares=True)
     tails = baseline.tails()
-    return len(rows) / (new * tails + shared), fit.df / (baseline.inflation(fit.n, of_squares=True) * tails)
+    fitted = (fit.n - fit.rank) / (baseline.inflation(fit.n, of_squares=True) * tails)
+    return len(rows) / (new * tails + shared), np.minimum(fitted, fit.df)
 
 
 def spread_test(scores: Scores, rows: Indices, worth: tuple[Floats, Floats]) -> Sign:

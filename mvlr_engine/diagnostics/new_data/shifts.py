@@ -4,11 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvlr_engine.diagnostics.new_data.baseline import ignores_dependence
 from mvlr_engine.diagnostics.new_data.scoring import Scores
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.errors.choice import errors_of
-from mvlr_engine.inference.errors.interface import Fault
 from mvlr_engine.inference.predicting.point_variances import mean_variances
 from mvlr_engine.inference.predicting.prediction import design_rows
 from mvlr_engine.support.algebra import ratio
@@ -78,14 +75,13 @@ def shifts_in(fit: Fit, scores: Scores, stretches: list[Indices]) -> Shifts:
     directions = np.array([design_rows(fit, data, each).mean(axis=0) for each in some]) @ fit.r_inverse
     found = np.broadcast_arrays(*mean_variances(fit, len(stretches))(directions))
     estimated, df = (each[:, scores.rows.responses] for each in found)
-    own_df = np.full(len(scores.names), float(fit.df))
+    own_df, inflation = np.full(len(scores.names), float(fit.df)), baseline.inflation(fit.n)
     if (groups := fit.sample.groups()) is not None:
         own_df[:] = min(fit.df, max(groups.max(), 1))
     elif baseline.partials is not None:
-        own_df = np.maximum(fit.df / (2 * baseline.inflation(fit.n)), 2)
-        is_allowed_for = Fault.SERIAL in errors_of(fit).allows_for or fit.model.standard_errors == "HAC"
-        if ignores_dependence(fit) and not is_allowed_for:
-            estimated, df = estimated * baseline.inflation(fit.n), np.minimum(df, own_df)
+        own_df = np.maximum((fit.n - fit.rank) / (2 * inflation), 2)
+    if not (fit.is_tested and (groups is not None or baseline.is_filtered or fit.model.standard_errors == "HAC")):
+        estimated, df = estimated * inflation, np.minimum(df, own_df)  # these errors took no account of dependence
 
     def of_mean(rows: Indices) -> Floats:
         return baseline.inflation(len(rows), None if scores.groups is None else scores.groups[rows]) / len(rows)

@@ -75,9 +75,7 @@ def _doubt_of_baseline(fit: Fit) -> Finding | None:
     """New rows are judged by the fitted ones, so what is wrong with those can fake a fault or hide one."""
     card = {check.id: check for check in report_card(fit)}
     if (check := card["independence"]).verdict is Verdict.PROBLEM:
-        message = (
-            "The fitted rows are not independent and the model does not fully allow for it, so this check is rough."
-        )
+        message = f"In the fitted period {check.concern}, so this check is only rough."
         return Finding(Verdict.CAUTION, message, check.remedies[:1])
     if (check := card["unusual_rows"]).verdict is Verdict.PROBLEM:
         message = "Wild rows among the fitted ones widen the limits, so a fault could pass unseen."

@@ -7,7 +7,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.new_data import plots, tables
-from mvlr_engine.results.predict.predictions import predicted_rows
+from mvlr_engine.results.predict.predictions import has_blank_responses, predicted_rows, sheet_predictions
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 
@@ -44,4 +44,14 @@ ENTRIES: tuple[AnyEntry, ...] = (
     ),
     Entry("file_predictions", "Predictions for new data", *_WHERE, Table, _file_predictions, (), _rows, length=_rows),
     _table("monitoring", "Every row's T²", tables.monitoring, _rows),
+    Entry(
+        "sheet_predictions",
+        "Rows that lack a response",
+        *_WHERE,
+        Table,
+        sheet_predictions,
+        (),
+        has_blank_responses,
+        length=lambda fit: len(fit.data) - fit.n,
+    ),
 )

@@ -51,7 +51,7 @@ def validation(fit: Fit) -> Table:
         numbers("bias", "Bias", whole.bias, help="The mean of observed less predicted."),
         numbers("bias_margin", "By chance ±", margin, help=f"{level} of sound files have a smaller bias than this."),
         p_field(fit, whole.p, "bias_p", "p of bias", "The chance of so large a bias if the model still holds."),
-        numbers("coverage", f"In {level} interval", scores.covered.mean(axis=0), Style.PERCENT),
+        numbers("coverage", f"Share in {level} interval", scores.covered.mean(axis=0), Style.FRACTION),
         numbers("r2", "R²", explained(fit, scores), Style.FRACTION, "Below 0, the old average predicts better."),
     )
     footnotes = (

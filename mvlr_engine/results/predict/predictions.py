@@ -206,7 +206,7 @@ def _has_scenarios(fit: Fit) -> bool:
     return bool(fit.model.predict)
 
 
-def _has_blank_responses(fit: Fit) -> bool:
+def has_blank_responses(fit: Fit) -> bool:
     return any(fit.data[name].missing() is not None for name in fit.responses)
 
 
@@ -214,15 +214,4 @@ _HERE = Section.PREDICT
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry("scenarios", "Scenarios", _HERE, "Scenarios", Table, scenarios, applies=_has_scenarios, main=always),
     Entry("predictions", "Intervals for the scenarios", _HERE, "Scenarios", Table, predictions, applies=_has_scenarios),
-    Entry(
-        "sheet_predictions",
-        "Rows that lack a response",
-        _HERE,
-        "New data",
-        Table,
-        sheet_predictions,
-        (),
-        _has_blank_responses,
-        length=lambda fit: len(fit.data) - fit.n,
-    ),
 )

@@ -32,7 +32,9 @@ class NewDataControl(QWidget):
         if reading is None:
             self.advice.setText(INVITATION)
         elif analysis is None or "validation" in analysis.table_ids():
-            self.advice.setText(f"The model is tried on {reading.data.name} as it stands, and is not refitted.")
+            is_named = analysis and (analysis.model.order_by or (analysis.new_data and analysis.new_data.label_column))
+            naming = "" if is_named else " To name the rows, right-click a column on the left."
+            self.advice.setText(f"The model is tried on {reading.data.name} without refitting.{naming}")
         else:
             self.advice.setText(f"{reading.data.name} has none of the responses, so it is predicted but not checked.")
         self.choose.setText("Choose another…" if reading else "Choose a file…")
