@@ -1,6 +1,6 @@
 """Every result, in the order in which the window and the exports show them."""
 
-from mvlr_engine.results.coefficients import estimates, method
+from mvlr_engine.results.coefficients import choosing, estimates, method
 from mvlr_engine.results.covariance import sigma
 from mvlr_engine.results.data import entries as data
 from mvlr_engine.results.entry import AnyEntry
@@ -45,6 +45,7 @@ _SUMMARY = (rows, data, regression, sigma_matrix)
 _MODULES = (
     *_SUMMARY,
     estimates,
+    choosing,
     method,
     pls,
     sigma,

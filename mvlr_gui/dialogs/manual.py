@@ -14,6 +14,7 @@ PAGES = {
     "tutorial.md": "Tutorial",
     "importing.md": "Importing",
     "results.md": "The pages",
+    "building-a-model.md": "Building a model",
     "optimising.md": "Goals, best settings and contours",
     "assumptions.md": "The report card",
     "dependent-rows.md": "Time, groups, blanks",

@@ -11,6 +11,7 @@ from mvlr_engine.results.section import Section
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.pages.cards.report_card import ReportCard
 from mvlr_gui.pages.cards.stack import CardStack
+from mvlr_gui.pages.cards.term_chart import TermChart
 from mvlr_gui.pages.cards.verdict_card import VerdictCard
 from mvlr_gui.pages.cards.warning import WarningStrip
 from mvlr_gui.pages.page import Page
@@ -23,7 +24,7 @@ Controls = Mapping[str, Callable[[Document], QWidget]]
 """Widgets that go above the results of some topics. Such a topic is offered even while it has no result."""
 
 
-OWN_CARDS: dict[str, type[EntryCard]] = {"checks": ReportCard, "new_data_verdict": VerdictCard}
+OWN_CARDS: dict[str, type[EntryCard]] = {"checks": ReportCard, "new_data_verdict": VerdictCard, "term_chart": TermChart}
 WITH_TESTS = (Section.COEFFICIENTS, Section.TESTS, Section.PREDICT)
 WITHOUT_TESTS = "Compare models"
 

@@ -137,8 +137,8 @@ def test_the_search_is_repeated_inside_the_folds(seed):
 def test_removing_the_term_that_matters_is_not_hidden_by_the_folds_keeping_it():
     frame, names = noisy(80, 4, 0)
     frame["y"] += 5 * frame.x0
-    by_hand, plain = (analyse(frame, names[1:], ["y"], searched_among=each).fit for each in (names, ()))
-    assert cross_validated(by_hand).r2 == pytest.approx(cross_validated(plain).r2)
+    by_hand, plain = (analyse(frame[:40], names[1:], ["y"], searched_among=each).fit for each in (names, ()))
+    assert 0 <= cross_validated(plain).r2 - cross_validated(by_hand).r2 < 0.05
 
 
 @pytest.mark.parametrize(

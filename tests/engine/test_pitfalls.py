@@ -186,7 +186,8 @@ NO_TERM = {"working_wilks": "The model has no term to test."} | NO_CURVE
 REFUSED = {
     "one row": too_few_rows(5),
     "as many rows as columns": too_few_rows(6),
-    "fewer rows than columns": too_few_rows(9) | dict.fromkeys(["what_if", "joint_region"], "cannot estimate it"),
+    "fewer rows than columns": too_few_rows(9)
+    | dict.fromkeys(["what_if", "joint_region", "contours", "overlay"], "cannot estimate"),
     "one spare row": singular("needs at least 6, and has 4.") | NO_CURVE,
     "no terms": NO_TERM,
     "constant response": singular("y1 is constant"),
@@ -200,6 +201,10 @@ REFUSED = {
     "dependent responses, imputed": dict.fromkeys(NEED_SIGMA_INVERSE, "y1, y2 and y3 repeat each other"),
 }
 """For each case, the results that it leaves undefined, with some words of the reason. All others must be computed."""
+NO_SEARCH = {
+    **dict.fromkeys(["as many rows as columns", "fewer rows than columns", "one spare row"], "needs at least"),
+    **dict.fromkeys(["constant response", "all responses zero"], "has no error to weigh"),
+}
 
 
 @pytest.mark.parametrize("case", AWKWARD)
@@ -210,7 +215,7 @@ def test_only_undefined_results_are_refused_and_each_gives_its_reason(case):
     extras = {"compare_with": [], "limits": {"y1": [0, 12], "y3": [None, 11]}, "predict": [{"a": 2, "b": 2, "g": "p"}]}
     analysis = analyse(data, terms, hypotheses=[{"L": [{"a": 1}]}], **options, **extras)
     assert analysis.headline().sentences[0].endswith(".")
-    refused, expected = {}, REFUSED.get(case, {})
+    refused, expected = {}, REFUSED.get(case, {}) | ({"simplify": NO_SEARCH[case]} if case in NO_SEARCH else {})
     for entry in analysis.entries():
         try:
             result = analysis.result(entry.id)

@@ -69,11 +69,14 @@ def cross_validate(fit: Fit, found: Likeness) -> CrossValidation:
         return _of_fixed_terms(fit, found)
     full, in_use = before_search(fit), terms_in_use(fit)
     search = search_of(full)
+    # A term that went in spite of the evidence was not searched away, and so no fold may bring it back.
+    vetoed = search.kept() & ~in_use
+    among = in_use | ~(vetoed | search.holds[:, vetoed].any(axis=1))
     # Terms that were removed by hand follow no rule, so each fold removes as many of its weakest.
-    count = None if (search.kept() == in_use).all() else int(in_use.sum())
+    count = None if (search.kept(among=among) == in_use).all() else int(in_use.sum())
 
     def chosen(rows: Products) -> Floats:
-        kept = [search.columns[term] for term in np.flatnonzero(search.kept(rows, count)).tolist()]
+        kept = [search.columns[term] for term in np.flatnonzero(search.kept(rows, count, among)).tolist()]
         columns = np.concatenate([np.arange(int(full.design.intercept)), *kept])
         return np.linalg.qr(full.r_factor[:, full.unaliased][:, columns]).Q
 
