@@ -8,6 +8,8 @@ from itertools import chain
 from threading import Event
 from typing import TypeVar
 
+import numpy as np
+
 from mvlr_engine.support.blocks import THREADS
 from mvlr_engine.support.progress import Cancelled, checkpoint, reporting_to
 
@@ -23,6 +25,8 @@ FEWEST_SHARED_ROWS = 20_000
 def streamed(work: Callable[[Item], Result], items: Iterable[tuple[Item, float]]) -> Iterator[Result]:
     """Yield `work(item)` in order, for a stream too large to hold. Each item comes with the fraction done."""
     pending: deque[tuple[Future[Result], float]] = deque()
+    # Until it has freed something this large, Linux's allocator hands each block's memory back and asks for it again.
+    np.empty(1 << 24, np.uint8)
     with _workers(work) as start:
         for item, done in items:
             pending.append((start(item), done))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.dataset import Dataset
-from mvlr_engine.reading.background import CHECKING
+from mvlr_engine.reading.background import CHECKING, each_at_once
 from mvlr_engine.reading.cells import CellGrid, Cells
 from mvlr_engine.reading.layout.body import Layout
 from mvlr_engine.reading.limits import CELLS_SHOWN
@@ -32,12 +32,12 @@ def reading_from_layout(layout: Layout, settings: ImportSettings, name: str, des
     positions = list(columns)
     names, notes = distinct_names([layout.names.get(position, "") for position in positions], positions)
     notes += [replace(note, rows=_places(body, doubted)) for note, doubted in layout.doubts]
-    tallies = []
     for position, column in zip(positions, names, strict=True):
         checkpoint(CHECKING)
-        cells = columns.pop(position)
-        notes += _mend_workbook_cells(grid, position, column, cells, row_numbers, settings.keep)
-        tallies.append(Tally.of(column, cells))
+        notes += _mend_workbook_cells(grid, position, column, columns[position], row_numbers, settings.keep)
+    tallies = each_at_once(
+        lambda at: Tally.of(names[at], columns.pop(positions[at])), range(len(names)), CHECKING, len(body)
+    )
     typed = type_columns(tallies, settings, grid.parsed_with)
 
     first_row = min(layout.header_row or row_numbers[0], row_numbers[0])

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 LOADING = "loading"
 """The key of any job that reads the data, so that the latest wins."""
-MOST_CELLS_KEPT_FOR_UNDO = 2_000_000
 Offer = tuple[str, Callable[[], object]]
 
 
@@ -206,13 +205,11 @@ class Document(QObject):
         project: ProjectFile | None = None,
         offers: tuple[Offer, ...] = (),
     ) -> None:
-        """The one kind of step that keeps a second copy of the data, so of large data only the last is kept."""
+        """The one kind of step that keeps a second copy of the data, so the oldest copies are let go."""
         assert self.history is not None
         if replacing_last:
             self.history.withdraw()
-        data = self.study.reading.data
-        if len(data) * len(data.columns) > MOST_CELLS_KEPT_FOR_UNDO:
-            self.history.forget_earlier()
+        self.history.make_room()
         self.history.add(label, study, project)
         self._untried = []
         self._update()

@@ -6,6 +6,8 @@ from datetime import datetime
 from mvlr_engine.study import Study
 from mvlr_gui.state.project_file import ProjectFile
 
+MOST_CELLS_KEPT_FOR_UNDO = 4_000_000
+
 
 @dataclass(frozen=True)
 class Step:
@@ -50,6 +52,13 @@ class History:
         self._place = places[0] if places else self._place
         return bool(places)
 
-    def forget_earlier(self) -> None:
-        del self._steps[: self._place]
-        self._place = 0
+    def make_room(self) -> None:
+        """Forget the steps on earlier readings of the data, beyond the latest that fit. Those on this one stay."""
+        cells = {}
+        for place in range(self._place, -1, -1):
+            data = self._steps[place].study.reading.data
+            cells[data] = len(data) * len(data.columns)
+            if len(cells) > 1 and sum(cells.values()) > MOST_CELLS_KEPT_FOR_UNDO:
+                del self._steps[: place + 1]
+                self._place -= place + 1
+                return

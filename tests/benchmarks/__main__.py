@@ -29,6 +29,7 @@ GROUPS = {
     "text": reading.text,
     "statistical": reading.statistical,
     "growth": reading.growth,
+    "reloads": reading.reloads,
     "start": processes.start,
     "window": window.interactions,
     "huge": processes.huge,

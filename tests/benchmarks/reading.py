@@ -4,12 +4,13 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import psutil
 import pyreadstat
 
 import mvlr_engine as mvlr
 from mvlr_engine.preparation.edits import SetCell, prepare
 from tests.benchmarks import peer
-from tests.benchmarks.common import CORE, compare, in_turn, report
+from tests.benchmarks.common import CORE, compare, in_turn, names, numeric_file, report
 from tests.benchmarks.features import SIZES, mixed_file
 
 SALES_MODEL = mvlr.Model(["amount", "margin"], ["units", "price", "discount"])
@@ -87,6 +88,19 @@ def statistical(folder):
         path = mixed_file(folder, SIZES[1], suffix)
         times = in_turn(partial(mvlr.read, path), partial(getattr(pyreadstat, f"read_{suffix}"), path), repeats=3)
         compare(f"300,000 mixed rows of {suffix}", *times, "pyreadstat", 1 / 1.3)
+
+
+def reloads(folder):
+    from tests.benchmarks.window import open_and_mark
+
+    user = open_and_mark(numeric_file(folder, 60_000, ".csv"), names("y", 10), names("x", 20))
+    memory = []
+    for _ in range(30):
+        user.window.files.reload()
+        user.rest()
+        memory.append(psutil.Process().memory_info().rss / 1e6)
+    kept = (np.median(memory[-10:]) - np.median(memory[10:20])) / 10
+    print(f"  Each reload of 60,000 × 30, after the first ten, keeps {kept:.1f} MB (aim 1 MB)", flush=True)
 
 
 def growth(folder):

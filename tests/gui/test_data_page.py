@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -142,6 +145,21 @@ def test_a_file_changed_on_disk_is_reloaded_with_its_roles(fitted, frame, sheet)
     sheet.with_name("draft").replace(sheet)
     fitted.until(lambda: fitted.document.analysis and fitted.document.analysis.fit.n == 70)
     assert fitted.document.model.responses == ("y1", "y2", "y3")
+
+
+def test_reloading_lets_go_of_the_oldest_data_and_undo_keeps_the_rest(fitted, frame, monkeypatch):
+    monkeypatch.setattr("mvlr_gui.state.history.MOST_CELLS_KEPT_FOR_UNDO", 2 * frame.size)
+    readings = []
+    for _ in range(5):
+        fitted.press("F5")
+        fitted.rest()
+        readings.append(weakref.ref(fitted.document.study.reading.data))
+    gc.collect()
+    assert [each() is not None for each in readings] == [False, False, True, True, True]
+    for earlier in (readings[3], readings[2], readings[2]):
+        fitted.document.undo()
+        fitted.rest()
+        assert fitted.document.study.reading.data is earlier()
 
 
 def test_names_stay_text_in_the_window(user, frame, tmp_path):

@@ -55,7 +55,7 @@ def _tally(column: Column) -> Tally:
     for row, text in paced(list(column.unreadable.items())):
         if not codes[row]:
             codes[row] = extra.setdefault(text, len(levels.levels) + 1 + len(extra))
-    return Tally(column.name, ["", *levels.levels, *extra], codes)
+    return Tally(column.name, ["", *levels.levels, *extra], codes, is_thorough=True)
 
 
 def _dates_from(numbers: Floats) -> Floats:

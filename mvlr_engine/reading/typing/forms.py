@@ -5,7 +5,7 @@ sorted by its form, so a late one that differs has its full say. Whatever is not
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,11 +59,11 @@ def _digit_places(form: str) -> list[int]:
     return [place for place, octet in enumerate(form.encode()) if octet == ZERO]
 
 
-def _whole_numbers(octets: Octets, places: Sequence[int]) -> Floats:
-    """The number that the digits in these places spell, for each row."""
+def _whole_numbers(octets: Octets, places: Sequence[int], sixes: Collection[int] = ()) -> Floats:
+    """The number that the digits in these places spell, for each row. Those in `sixes` count to six, not ten."""
     numbers = np.zeros(len(octets))
     for place in places:
-        numbers *= 10
+        numbers *= 6 if place in sixes else 10
         numbers += octets[:, place] - np.uint8(ZERO)
     return numbers
 
@@ -72,17 +72,19 @@ def numbers_of_form(form: str, octets: Octets) -> Readings:
     """Those whose value is their digits over a power of ten, which one division gives exactly."""
     if not 0 < len(places := _digit_places(form)) <= EXACT_DIGITS:
         return
-    wholes, padded = _whole_numbers(octets, places), octets[:, places[0]] == ZERO
-    for first, rows in (("1", ~padded), ("0", padded)):  # 1,111 may be thousands, but 0,111 is not
-        number = parse_number(form.replace("0", "1").replace("1", first, 1))
-        if number and number.unit != CLOCK and all(number[:2]) and rows.any():
-            whole = int(first + "1" * (len(places) - 1))
+    sixes = [place for place in places if place and octets[0, place - 1] == ord(CLOCK)]  # as in 1:30
+    wholes, padded = _whole_numbers(octets, places, sixes), octets[:, places[0]] == ZERO
+    plain = (octets[:, sixes] < ZERO + 6).all(axis=1)
+    for first, rows in (("1", plain & ~padded), ("0", plain & padded)):  # 1,111 may be thousands, but 0,111 is not
+        number = parse_number(example := form.replace("0", "1").replace("1", first, 1))
+        if number and (number.unit == CLOCK) == bool(sixes) and all(number[:2]) and rows.any():
+            [whole] = _whole_numbers(np.frombuffer(example.encode(), np.uint8)[None], places, sixes)
             point, comma = divisors = [_divisor(whole, value) for value in number[:2]]
             if all(divisors):
                 yield rows, (wholes[rows] / point, wholes[rows] / comma, number.unit)
 
 
-def _divisor(whole: int, value: float) -> float:
+def _divisor(whole: float, value: float) -> float:
     """The signed power of ten that takes `whole` to `value`, or 0 if none does."""
     powers = (math.copysign(10**power, value) for power in range(EXACT_DIGITS + 3))
     return value if math.isnan(value) else next((power for power in powers if whole / power == value), 0)

@@ -20,7 +20,6 @@ from mvlr_engine.reading.typing.numbers import parse_number
 from mvlr_engine.reading.typing.tally import Tally
 from mvlr_engine.support.arrays import Floats, Mask
 from mvlr_engine.support.notes import Note, counted
-from mvlr_engine.support.progress import checkpoint
 
 MOST_UNREADABLE = 0.2
 FEW_VALUES = 24
@@ -47,7 +46,7 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
     rows = max((len(tally.codes) for tally in tallies), default=0)
     each_at_once(_look_over, tallies, CHECKING, rows)
     conventions = Conventions(tallies, settings, parsed_with)
-    chosen = [_choose_kind(tally, conventions) for tally in tallies]
+    chosen = each_at_once(lambda tally: _choose_kind(tally, conventions), tallies, CHECKING, rows)
     markers_in_use = {
         tally.texts[code].strip()
         for tally, (kind, _) in zip(tallies, chosen, strict=True)
@@ -76,7 +75,6 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
 
 def _look_over(tally: Tally) -> None:
     """The slow part, which is kept on the tally and needs no other column."""
-    tally.markers()
     if np.isnan(tally.numbers().values).all():
         tally.dates()
 
@@ -90,7 +88,6 @@ def _coded_missing(tally: Tally, settings: ImportSettings) -> Mask:
 
 
 def _choose_kind(tally: Tally, conventions: Conventions) -> tuple[Kind, Attempt]:
-    checkpoint(CHECKING)
     settings, key = conventions.settings, CATEGORY + tally.name
     if key in settings.keep or codes_key(tally.name) in settings.keep:
         return Kind.CATEGORY, Attempt(np.empty(0))

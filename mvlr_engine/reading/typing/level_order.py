@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_engine.reading.background import paced, steps
-from mvlr_engine.reading.texts import Packed
+from mvlr_engine.reading.texts import Packed, picked
 from mvlr_engine.support.arrays import Codes, Indices
 
 MOST_SORTED_AT_ONCE = 20_000
@@ -20,12 +20,11 @@ def in_natural_order(labels: Sequence[str]) -> tuple[list[str], Codes]:
 
     They go by value if all are plain numbers, and otherwise by code point. `float` is no test of that: it takes 1_10.
     """
-    numeric = _are_numbers(labels)
-    if len(labels) > MOST_SORTED_AT_ONCE and not numeric:
-        return _sorted_by_arrow(Packed.of(labels))
-    levels = sorted(dict.fromkeys(labels), key=_by_value if numeric else None)
-    place = {level: code for code, level in enumerate(levels)}
-    return levels, np.fromiter(map(place.__getitem__, paced(labels)), np.int32, len(labels))
+    levels, places = _sorted_by_arrow(Packed.of(labels)) if len(labels) > MOST_SORTED_AT_ONCE else _sorted(labels)
+    if not _are_numbers(levels):
+        return levels, places
+    order = np.argsort([_by_value(level)[0] for level in paced(levels)], kind="stable")
+    return list(picked(levels, order)), np.argsort(order).astype(np.int32)[places]
 
 
 def place_among(levels: Sequence[str], label: str, gone: Sequence[str]) -> int | None:
@@ -47,6 +46,11 @@ def _are_numbers(labels: Sequence[str]) -> bool:
         return "".join(step).encode(errors="replace").isdigit()
 
     return all(are_digits(step) or all(map(_PLAIN_NUMBER.fullmatch, filter(None, step))) for step in steps(labels))
+
+
+def _sorted(labels: Sequence[str]) -> tuple[list[str], Codes]:
+    place = {level: code for code, level in enumerate(sorted(set(labels)))}
+    return list(place), np.fromiter(map(place.__getitem__, labels), np.int32, len(labels))
 
 
 def _sorted_by_arrow(labels: Packed) -> tuple[list[str], Codes]:

@@ -18,10 +18,10 @@ MOST_COMPARED = 5_000  # a column with more distinct texts holds names or codes,
 RARE = 0.2
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
-# Anything but single spaces among the usual letters of the common scripts, which `tidy` leaves as they are.
+# Anything but single spaces among the usual letters of the common scripts and emoji, which `tidy` leaves as they are.
 UNTIDY_HINT = (
     "^ | $|  |[^ -~\u00a1-\u00ac\u00ae-\u02ff\u0388-\u0482\u05d0-\u05ea\u0621-\u064a\u2010-\u2027\u20ac"
-    "\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e]"
+    "\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e\u2600-\u27bf\U0001f300-\U0001faff]"
 )
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
 

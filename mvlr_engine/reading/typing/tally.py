@@ -22,6 +22,8 @@ from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Note, listed
 
 TRIAL_TEXTS = 500
+LEAST_WORTH_PARSING = 0.1  # of the cells; far below the share that would change a column's kind or earn a note
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Numbers(NamedTuple):
@@ -42,6 +44,8 @@ class Tally:
     """The whole column, if some of it is numbers already. The typing rules fill in the rest."""
     where: Indices | None = None
     """With `values`, the rows that `codes` describe."""
+    is_thorough: bool = False
+    """Whether to read every text, even where few are numbers or dates."""
 
     def __post_init__(self) -> None:
         self.texts = packed_if_many(self.texts)
@@ -78,7 +82,7 @@ class Tally:
     @cached
     def numbers(self) -> Numbers:
         values, units, names = np.full((2, len(self.texts)), np.nan), np.zeros(len(self.texts), np.int32), {"": 0}
-        worth = self._worth_parsing(parse_number)
+        worth = self._worth_parsing(parse_number, self.parsed_count)
         for codes, (point, comma, unit) in read_all(self.texts, worth, parse_number, numbers_of_form):
             values[0, codes], values[1, codes], units[codes] = point, comma, names.setdefault(unit, len(names))
         return Numbers(values.T, units, list(names))
@@ -91,14 +95,20 @@ class Tally:
             return np.broadcast_to(np.nan, shape).T
         table = np.full(shape, np.nan)
         for codes, fields in read_all(self.texts, worth, parse_date, partial(dates_of_form, cache(parse_date))):
-            table[:, codes] = fields
+            for row, field in zip(table, fields, strict=True):
+                row[codes] = field
         return table.T
 
-    def _worth_parsing(self, parse: Callable[[str], Any]) -> Indices:
+    def _worth_parsing(self, parse: Callable[[str], Any], readable: int = 0) -> Indices:
         """The codes in use; but none if a trial shows that a million names need not be tried as numbers."""
-        used = np.flatnonzero(self.counts())
-        trial = used[:: len(used) // TRIAL_TEXTS + 1]
-        return used if len(trial) == len(used) or any(map(parse, picked(self.texts, trial))) else used[:0]
+        used = np.flatnonzero(self.counts().astype(bool) & ~self.markers())
+        if len(used) <= TRIAL_TEXTS or self.is_thorough:
+            return used
+        ends = self.counts()[used].cumsum()
+        spread = np.arange(TRIAL_TEXTS) * GOLDEN_RATIO % 1  # which falls in step with no pattern in the rows
+        trial = picked(self.texts, used[ends.searchsorted(spread * ends[-1], "right")])
+        share = sum(map(bool, map(parse, trial))) / TRIAL_TEXTS
+        return used if share * ends[-1] + readable >= LEAST_WORTH_PARSING * (ends[-1] + self.parsed_count) else used[:0]
 
     def filled(self, by_text: Floats) -> Floats:
         """The whole column, given a value for each text."""

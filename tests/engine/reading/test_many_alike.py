@@ -11,12 +11,14 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from mvlr_engine.reading import ImportSettings, from_frame
+from mvlr_engine.dataset import Kind
+from mvlr_engine.reading import ImportSettings, convert, from_frame
 from mvlr_engine.reading.texts import SPACE, Packed
 from mvlr_engine.reading.typing import tally
 from mvlr_engine.reading.typing.levels import UNTIDY_HINT, tidy
 from mvlr_engine.reading.typing.tally import Tally
 
+SEEDS = [*range(25), *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(25, 400))]
 DAYS = [
     "%d/%m/%Y",
     "%m/%d/%Y",
@@ -82,6 +84,13 @@ def amounts(rng, rows):
     return [forms[rng.random() < 0.1].format(text.translate(marks)) for text in texts]
 
 
+def durations(rng, rows):
+    form = rng.choice(
+        ["{}:{:02}", "{:02}:{:02}:{:02}", "-{}:{:02}:{:02}.{}", "{}:{:02},{}", "PT{}H{:02}M{:02}S", "PT{}M{:02}S"]
+    )
+    return [form.format(rng.randrange(15), *rng.choices(range(60), k=3)) for _ in range(rows)]
+
+
 def names(rng, rows):
     form = rng.choice(["ID-{:06}", "{}x", "Ж{}", "{}"])
     return [form.format(rng.randrange(10 * rows)) for _ in range(rows)]
@@ -97,7 +106,7 @@ def slipped(rng, text):
 
 def random_frame(rng, rows):
     columns = {}
-    for place, make in enumerate([moments, amounts, *rng.choices([moments, amounts, names, remarks], k=2)]):
+    for place, make in enumerate([moments, amounts, *rng.choices([moments, amounts, durations, names, remarks], k=2)]):
         cells = columns[f"{make.__name__} {place}"] = make(rng, rows)
         for row in rng.sample(range(rows // 2, rows), rng.choice([0, 1, 6])):
             cells[row] = rng.choice([rng.choice(ODD), slipped(rng, cells[row])])
@@ -118,7 +127,7 @@ def in_bulk(monkeypatch, is_on):
     monkeypatch.setattr("mvlr_engine.reading.typing.forms.TEXTS_AT_ONCE", 128)
 
 
-@pytest.mark.parametrize("seed", [*range(25), *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(25, 600))])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_same_columns_and_notes(opened, small_blocks, monkeypatch, seed):
     rng = random.Random(seed)
     frame, settings = random_frame(rng, 300), rng.choice([{}, {}, {"missing_codes": ("-999", "see note")}])
@@ -136,10 +145,10 @@ def test_the_same_columns_and_notes(opened, small_blocks, monkeypatch, seed):
             assert getattr(bulk, field) == getattr(single, field)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_any_digits_in_a_form_are_read_alike(monkeypatch, seed):
     rng = random.Random(seed)
-    texts = [slipped(rng, text) for text in moments(rng, 150) + amounts(rng, 150) + ODD * 4]
+    texts = [slipped(rng, text) for text in moments(rng, 150) + amounts(rng, 150) + durations(rng, 80) + ODD * 4]
     found = []
     for is_on in (True, False):
         in_bulk(monkeypatch, is_on)
@@ -168,6 +177,17 @@ def test_the_last_cell_settles_a_convention_and_few_are_read_singly(opened, monk
     data = opened("y;x\n" + "".join(f"1;{cell}\n" for cell in [*cells, last])).data
     assert (data["x"].text(65), data.notes) == (expected, ())
     assert len(calls) < 3_000
+
+
+def test_numbers_are_found_whatever_the_pattern_of_the_rows(opened):
+    cells = [f"lost {row}" if row % 7 == 0 else f"${row}.50" for row in range(3_500)]
+    data = opened("y,x\n" + "".join(f"{row}.5,{cell}\n" for row, cell in enumerate(cells))).data
+    assert (data["x"].values[1], data["x"].missing_count()) == (1.5, 500)
+
+
+def test_a_few_numbers_among_many_names_are_found_on_request():
+    column = from_frame(pd.DataFrame({"x": [*(f"P{row}" for row in range(6_000)), "7"]}))["x"]
+    assert convert(column, Kind.NUMBER).values[-1] == 7
 
 
 def test_the_hints_pass_over_no_letter_that_matters():

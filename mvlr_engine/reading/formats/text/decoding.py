@@ -56,7 +56,7 @@ class TextSource:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         while True:
             checkpoint(READING, done := self._file.tell() / max(self.size, 1))
-            raw = self._file.read(size)
+            raw = self._file.read(size if fewest_lines else self._to_line_end(size))
             block = rest + self._recoded(raw, decoder)
             if codecs.BOM_UTF8[:1] in block:  # joined files have one in the middle, too
                 block = block.replace(codecs.BOM_UTF8, b"")
@@ -67,13 +67,21 @@ class TextSource:
             if fewest_lines and len(block) < MOST_LINE_BYTES and _with_line_feeds(block).count(b"\n") < fewest_lines:
                 rest = block
                 continue
-            end = _end_of_last_record(block) if len(raw) == size else 0
+            end = _end_of_last_record(block) if len(raw) >= size else 0
             if end:
                 yield _with_line_feeds(block[:end]), done
                 size, fewest_lines = BLOCK_BYTES, 0
             elif len(block) > 2 * MOST_LINE_BYTES:
                 raise Refusal("The file has a line that is too long for a row of a table.")
             rest = block[end:]
+
+    def _to_line_end(self, size: int) -> int:
+        """A little more than `size`. A block that is read up to a line's end need not be cut and copied."""
+        start = self._file.tell()
+        self._file.seek(start + size)
+        size += len(self._file.readline(HEAD_BYTES))
+        self._file.seek(start)
+        return size
 
     def _recoded(self, raw: bytes, decoder: codecs.IncrementalDecoder) -> bytes:
         is_utf8 = self.encoding.startswith("utf-8")
@@ -120,7 +128,7 @@ def _with_line_feeds(block: bytes) -> bytes:
 def _end_of_last_record(block: bytes) -> int:
     """The last line end that is outside quotes; or, as a stray quote can hide all those, simply the last."""
     separator = b"\n" if b"\n" in block else b"\r"
-    last = end = block.rfind(separator, 0, -1) + 1
+    last = end = block.rfind(separator, 0, None if separator == b"\n" else -1) + 1
     quotes = count_of(b'"', block) - block.count(b'"', end) if b'"' in block else 0
     for _ in range(200):
         if quotes % 2 == 0 and end:
