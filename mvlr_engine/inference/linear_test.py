@@ -1,7 +1,8 @@
 """The one test, of L·B·M = C, and its four statistics."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,7 +36,8 @@ class LinearHypothesis:
 
     def last(self, count: int) -> "LinearHypothesis":
         """The last pieces test the last rows of L, given that the earlier rows hold."""
-        return replace(self, effects=self.effects[self.df - count :], directions=self.directions[self.df - count :])
+        first = self.df - count
+        return LinearHypothesis(self.effects[first:], self.directions[first:], self.combinations) if first else self
 
     def about(self, combinations: Floats) -> "LinearHypothesis":
         """The same claim for some combinations of its own."""
@@ -64,11 +66,11 @@ def linear_hypothesis(
 ) -> LinearHypothesis:
     """H = (LBM − C)ᵀ(LVLᵀ)⁻¹(LBM − C), for L = `rows`, estimable and of full rank; M = `combinations`; C = `target`."""
     used = np.flatnonzero(rows.any(axis=0))  # a term's rows are nearly all zeros
-    estimates = rows[:, used] @ fit.coefficients[used]
+    weights = rows.take(used, axis=1)
+    estimates, spread = weights.dot(fit.coefficients.take(used, axis=0)), weights.dot(fit.r_inverse.take(used, axis=0))
     gap = (estimates if combinations is None else estimates @ combinations) - target
-    spread = rows[:, used] @ fit.r_inverse[used]
     if len(rows) <= 1:
-        norm = np.sqrt(np.vdot(spread, spread)) or 1.0
+        norm = math.sqrt(np.vdot(spread, spread)) or 1.0
         return LinearHypothesis(gap / norm, spread / norm, combinations)
     directions, upper = np.linalg.qr(spread.T)
     return LinearHypothesis(np.linalg.inv(upper).T @ gap, directions.T, combinations)

@@ -67,13 +67,13 @@ def added_up(tallies: Iterator[Sequence[Floats]]) -> list[Floats]:
 
 
 @cache
-def _blas() -> Any:
+def _blas() -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
-_limits: list[Any] = []
+_limits: list[list[tuple[Any, int]]] = []
 _limits_lock = threading.Lock()
 
 
@@ -81,12 +81,15 @@ _limits_lock = threading.Lock()
 def single_threaded_blas() -> Iterator[None]:
     """BLAS's own threads spin between calls, and would fight ours and the window's.
 
-    Its limit is process-wide, so the last work to end lifts it.
+    Its limit is process-wide, so the first work to start sets it, and the last to end lifts it.
     """
     with _limits_lock:
-        _limits.append(_blas().limit(limits=1))
+        _limits.append([] if _limits else [(library, library.get_num_threads()) for library in _blas()])
+        for library, _ in _limits[-1]:
+            library.set_num_threads(1)
     try:
         yield
     finally:
         with _limits_lock:
-            _limits.pop().restore_original_limits()
+            for library, threads in _limits.pop():
+                library.set_num_threads(threads)

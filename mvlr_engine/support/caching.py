@@ -23,7 +23,7 @@ def cached_per(*keys: str) -> Callable[[Function], Function]:
         @wraps(function)
         def caching(owner: Any, *arguments: Any) -> Any:
             slots, name = vars(owner).setdefault("_cache", {}), (function, arguments)
-            settings = [getattr(owner if key in vars(owner) else owner.model, key) for key in keys]
+            settings = [getattr(owner if key in vars(owner) else owner.model, key) for key in keys] if keys else ()
             slot = slots.get(name) or slots.setdefault(name, (settings, threading.Lock(), []))
             if slot[0] != settings:
                 slot = slots[name] = (settings, threading.Lock(), [])

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.fitting.rows import project_weighted
+from mvlr_engine.support.algebra import by_lag
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import totals
 
@@ -61,11 +61,6 @@ def with_earlier(fit: LeastSquares, span: slice, lags: int) -> tuple[Floats, Flo
         return basis, residuals
     zeros = np.zeros((fit.rank + fit.m, lags - span.start))
     return np.hstack([zeros[: fit.rank], basis]), np.hstack([zeros[fit.rank :], residuals])
-
-
-def by_lag(values: Floats, lags: int) -> Floats:
-    """A view of … × columns × (lags + rows) as … × (1 + lags) × columns × rows, by lag from 0."""
-    return sliding_window_view(values, values.shape[-1] - lags, axis=-1)[..., ::-1, :].swapaxes(-2, -3)
 
 
 def lagged_products(fit: LeastSquares, lags: int, broken: Indices, wanted: Indices) -> tuple[Floats, Floats]:

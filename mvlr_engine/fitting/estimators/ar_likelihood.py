@@ -8,13 +8,14 @@ import numpy as np
 from mvlr_engine.fitting.estimators.ar_process import whitening_filters
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices
-from mvlr_engine.support.progress import checkpoint
+from mvlr_engine.support.blocks import in_parallel, row_blocks
 
 ORDER_PENALTY = 3  # for each lag, on the deviance: between AIC's 2 and BIC's ln n
 FARTHEST = 5.0  # of atanh(partial autocorrelation), which is then 0.9999
 NUDGE = 1e-3
 STRIDES = np.array([4, 2, 1, 0.5, 0.2, 0.03])
 MOST_STEPS = 40
+STAGE = "Estimating the autocorrelation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,11 @@ class Likelihood:
 
     def deviance(self, angles: Floats) -> Floats:
         """−2 ln L = (n − k)·ln RSS + Σ ln vᵢ + ln det(Q̃ᵀQ̃)."""
+        (rows, terms, width), patterns = self.broken.shape, len(self.patterns)
+        spans = row_blocks(len(angles), patterns * terms**2 + (rows + width) * width, fewest=1)
+        return np.concatenate(list(in_parallel(lambda span: self._deviance(angles[span]), spans, STAGE)))
+
+    def _deviance(self, angles: Floats) -> Floats:
         gram, log_variances = self._gram(angles)
         design = np.linalg.slogdet(gram[:, :-1, :-1]).logabsdet
         log_rss = np.maximum(np.linalg.slogdet(gram).logabsdet - design, -30)  # an exact cycle leaves only rounding
@@ -68,7 +74,6 @@ def reml_partials(likelihood: Likelihood, highest: int, choose: bool) -> Floats:
     angles = best
     least = np.inf
     for order in range(1, highest + 1):
-        checkpoint("Estimating the autocorrelation", order / highest)
         angles, deviance = _minimised(likelihood, np.append(angles, 0.0))
         if not choose or order == 1 or deviance + ORDER_PENALTY * order < least:
             best, least = angles, deviance + ORDER_PENALTY * order

@@ -20,7 +20,7 @@ from mvlr_engine.fitting.fit import Fit, LeastSquares
 from mvlr_engine.fitting.sample import Rows, Sample
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats, Indices
-from mvlr_engine.support.blocks import for_each, row_blocks, totals
+from mvlr_engine.support.blocks import for_each, in_parallel, row_blocks, totals
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.notes import Refusal
 
@@ -103,7 +103,9 @@ def autoregressive(sample: Sample, design: Design) -> Autoregressive:
             found = reml_partials(likelihood, highest, choose)
             partials[j, : len(found)] = found
             sensitivity[j, : len(found)] = likelihood.sensitivity(found)
-    filter = Filter(ordinary, whitening_filters(partials, patterns), pattern, max(_orders(partials)))
+    spans = row_blocks(len(patterns), ordinary.m * (highest + 1) ** 2, fewest=1)
+    weights = np.hstack(list(in_parallel(lambda span: whitening_filters(partials, patterns[span]), spans, STAGE)))
+    filter = Filter(ordinary, weights, pattern, max(_orders(partials)))
     gram, along, crossed = _filtered_products(filter)
     unscaled = np.linalg.inv(gram)
     if gram.max(initial=0) * unscaled.max(initial=0) > MOST_GROWTH:

@@ -112,7 +112,7 @@ class Chain:
         def misfit(candidates: NDArray[Any]) -> Iterator[Floats]:
             """In blocks of rows × candidates × responses: the standard normal errors that each would leave."""
             count = candidates.shape[1]
-            for span in row_blocks(len(rows), count * sum(coefficients.shape), fewest=1):
+            for span in row_blocks(len(rows), count * sum(coefficients.shape), fewest=8):
                 some, tried = rows[span], {name: candidates[span].ravel()}
                 settings = {key: values[some].repeat(count) for key, values in self._settings.items()} | tried
                 fitted = (self._design.matrix(settings, len(some) * count) @ coefficients).reshape(len(some), count, -1)
@@ -149,5 +149,5 @@ def _alike(unknown: Mask) -> Iterator[tuple[Indices, Indices]]:
     counts = unknown.sum(axis=1)
     for count in np.unique(counts[counts > 0]):
         rows = np.flatnonzero(counts == count)
-        for span in row_blocks(len(rows), count**2 + unknown.shape[1], fewest=1):
+        for span in row_blocks(len(rows), count**2 + unknown.shape[1], fewest=8):
             yield rows[span], np.nonzero(unknown[rows[span]])[1].reshape(-1, count)

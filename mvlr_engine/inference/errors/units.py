@@ -88,18 +88,31 @@ def _groups(fit: LeastSquares) -> Units | None:
     order = np.argsort(groups.astype(np.min_scalar_type(len(sizes))), kind="stable")  # short numbers sort fastest
     firsts = sizes.cumsum() - sizes
 
-    def rotated(rows: Indices) -> tuple[Floats, ...]:
-        """For groups of one size, a line of `rows` each."""
+    def rotated(rows: Indices) -> tuple[Floats, Floats, Floats]:
+        """For groups of one size, a line of `rows` each. Last comes the sum of each one's variances."""
         flat = project_weighted(fit, rows.ravel())
-        basis, residuals = (each.T.reshape(*rows.shape, -1) for each in flat)
-        precision = 1 / np.mean(1 / local(rows.ravel(), flat[0]).reshape(rows.shape), axis=1, keepdims=True)
-        left, singular, right = np.linalg.svd(basis, full_matrices=False)
-        return singular[..., None] * right, left.mT @ residuals, singular**2, np.broadcast_to(precision, singular.shape)
+        variances = np.sum(1 / local(rows.ravel(), flat[0]).reshape(rows.shape), axis=1)
+        return *_rotated(*(each.T.reshape(*rows.shape, -1) for each in flat)), variances
+
+    def in_pieces(rows: Indices) -> tuple[Floats, Floats, Floats]:
+        """A group that is longer than a block is shortened a block at a time."""
+        pieces = [rows[:, span] for span in row_blocks(rows.size, fit.xy.width)]
+        basis, residuals, variances = zip(*in_parallel(rotated, pieces, STAGE), strict=True)
+        return *_rotated(np.hstack(basis), np.hstack(residuals)), np.sum(variances, axis=0)
 
     alike = (order[firsts[sizes == size, None] + np.arange(size)] for size in np.unique(sizes))
     batches = [rows[span] for rows in alike for span in row_blocks(len(rows), rows.shape[1] * fit.xy.width, fewest=1)]
-    basis, residuals, leverage, precision = zip(*in_parallel(rotated, batches, STAGE), strict=True)
-    lengths = np.concatenate([np.full(*each.shape) for each in leverage])
+    longest = row_blocks(fit.n, fit.xy.width)[0].stop
+    short = [rows for rows in batches if rows.shape[1] <= longest]
+    found = [*in_parallel(rotated, short, STAGE), *map(in_pieces, batches[len(short) :])]
+    basis, residuals, variances = zip(*found, strict=True)
+    lengths = np.concatenate([np.full(*each.shape[:2]) for each in basis])
     x, y = (np.vstack([each.reshape(-1, each.shape[2]) for each in parts]).T.copy() for parts in (basis, residuals))
-    h, w = (np.concatenate([each.ravel() for each in parts]) for parts in (leverage, precision))
-    return Units(x, y, h, w, x[:0], lengths.cumsum() - lengths)
+    precision = np.repeat(np.sort(sizes) / np.concatenate(variances), lengths)
+    return Units(x, y, sum_of_squares(x), precision, x[:0], lengths.cumsum() - lengths)
+
+
+def _rotated(basis: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """Each is groups × rows × columns."""
+    left, singular, right = np.linalg.svd(basis, full_matrices=False)
+    return singular[..., None] * right, left.mT @ residuals

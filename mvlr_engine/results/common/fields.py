@@ -25,12 +25,12 @@ STATISTICS_FOOTNOTE = (
 
 def repeated(names: Sequence[str | None], times: int) -> np.ndarray:
     """a, a, b, b."""
-    return np.repeat(np.array(names, object), times)
+    return np.array(names, object).repeat(times)
 
 
 def cycled(names: Sequence[str | None], times: int) -> np.ndarray:
     """a, b, a, b."""
-    return np.tile(np.array(names, object), times)
+    return np.array(names, object)[None].repeat(times, axis=0).ravel()
 
 
 def p_field(fit: Fit, p: ArrayLike, key: str = "p", label: str = "p", help: str = P_HELP) -> Field:

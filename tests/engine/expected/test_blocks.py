@@ -2,12 +2,13 @@
 
 import pytest
 
-from tests.engine.expected.cases import CHOSEN_ERRORS, SANDWICHES
+from tests.engine.expected.cases import CHOSEN_ERRORS, SANDWICHES, uneven
 from tests.engine.expected.compare import assert_close
 
 CASES = CHOSEN_ERRORS | {
     "bootstrap": SANDWICHES["HC3, weighted"].changed(standard_errors="bootstrap"),
     "bootstrap of groups": SANDWICHES["groups"].changed(standard_errors="bootstrap"),
+    "groups longer than a block": SANDWICHES["groups"].changed(uneven(260, 10, 8)),
     "HAC": SANDWICHES["HC3, weighted"].changed(standard_errors="HAC", order_by="t"),
 }
 TABLES = ["coefficients", "joint_tests", "hypothesis_tests", "predictions", "observations"]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mvlr_engine as mvlr
 from tests.engine.expected.cases import IMPUTED
 from tests.engine.expected.compare import assert_close, assert_table, covers
 from tests.engine.expected.textbook import Textbook
@@ -122,3 +123,32 @@ def test_a_comparison_takes_a_groups_own_level_from_its_other_rows_too():
         for each in (frame, frame.assign(arm=frame.arm.mask(frame.index % 3 == 0)))
     )
     assert_close(lacking.table("comparison_test")["f"], whole.table("comparison_test")["f"])
+
+
+@pytest.mark.parametrize("options", [{}, {"cluster_by": "school"}], ids=["rows", "groups"])
+def test_a_blank_that_the_rest_of_its_row_fixes_is_drawn_close_to_it(options):
+    """The sums of squares are differences of cross-products, which must not come out below 0 in an exact fit."""
+    whole = known_model(["x", "z"], 300, 4, groups=30).eval("y2 = 3 * x - z")
+    frame = whole.assign(y2=whole.y2.mask(whole.index % 7 == 0), x=whole.x.mask(whole.index % 7 == 1))
+    analysis = analyse(
+        frame.assign(twice=2 * frame.z), ["x", "z", "g", "twice"], ["y1", "y2"], missing="impute", **options
+    )
+    assert_close(completed_copies(analysis, frame)[-1][["x", "y2"]], whole[["x", "y2"]], slack=0.01)
+
+
+def test_the_limit_on_copies_counts_only_the_columns_that_have_blanks(monkeypatch):
+    monkeypatch.setattr("mvlr_engine.fitting.estimators.multiple_imputation.MOST_COPIED", 150)
+    whole = known_model(["x", "z"], 100, 1, groups=20)
+    one, two = (lost_where_y1_is_high(whole, columns, 2) for columns in (["x"], ["x", "y2"]))
+    assert analyse(one, ["x", "z"], ["y1", "y2"], missing="impute").fit.blanks
+    for frame, options in ((two, {}), (one, {"cluster_by": "school"})):
+        with pytest.raises(mvlr.Refusal, match=r"30 copies .* at most 150"):
+            analyse(frame, ["x", "z"], ["y1", "y2"], missing="impute", **options)
+
+
+def test_progress_rises_from_the_first_sweep_to_the_last():
+    frame, done = lost_where_y1_is_high(known_model(["x"], 60, 1), ["x"], 2), []
+    with mvlr.reporting_to(lambda stage, fraction: done.extend([fraction] * (stage == "Imputing"))):
+        analyse(frame, ["x"], ["y1", "y2"], missing="impute")
+    assert done == sorted(done)
+    assert (done[0] < 0.02, done[-1]) == (True, 1)

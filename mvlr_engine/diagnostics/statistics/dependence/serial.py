@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mvlr_engine.diagnostics.statistics.dependence import durbin_watson
 from mvlr_engine.diagnostics.statistics.outcome import Outcome, why_not_joint
@@ -17,7 +16,7 @@ from mvlr_engine.diagnostics.statistics.residuals import (
 )
 from mvlr_engine.fitting.fit import LeastSquares
 from mvlr_engine.inference.linear_test import WILKS, four_statistics
-from mvlr_engine.support.algebra import ratio
+from mvlr_engine.support.algebra import by_lag, ratio
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.sampling import spread_out
@@ -62,7 +61,8 @@ def serial_tests(fit: LeastSquares) -> Serial:
             steps[:, lags - 1] = moves[:, lags - 1] = 0
 
         # All the lags go into one product, since numpy lets other threads run only during a large one.
-        basis, white, centred, steps, moves = (_by_lag(a, span) for a in (basis, white, centred, steps, moves))
+        basis, white, centred = (by_lag(each, lags) for each in (basis, white, centred))
+        steps, moves = by_lag(steps, lags - 1), by_lag(moves, lags - 1)
         return [
             np.vecdot(centred[0], centred).T,
             np.vecdot(basis[0], basis).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
@@ -102,11 +102,6 @@ def spread_inflation(fit: LeastSquares) -> Floats:
     starts = spread_out(fit.n - NEAR_LAGS, SAMPLED)
     first, *later = (np.square(scaled(fit, order[starts + lag])) for lag in range(NEAR_LAGS + 1))
     return np.asarray(np.fmax(np.mean(first * np.mean(later, axis=0), axis=1), 1))
-
-
-def _by_lag(values: Floats, span: slice) -> Floats:
-    """A view whose first index is the lag, from 0, of values that end with the span's rows."""
-    return sliding_window_view(values, span.stop - span.start, axis=1).swapaxes(0, 1)[::-1]
 
 
 def _hosking(fit: LeastSquares, whiten: Floats, lagged: Floats, lag_weights: Floats) -> Outcome:
