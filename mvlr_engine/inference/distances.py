@@ -5,6 +5,7 @@ import numpy as np
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.estimators.pls_components import Components
 from mvlr_engine.fitting.estimators.pls_folds import for_every_row
+from mvlr_engine.support.algebra import sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices, Mask
 from mvlr_engine.support.blocks import for_each, row_blocks
 from mvlr_engine.support.caching import cached
@@ -30,7 +31,7 @@ def distances(fit: PartialLeastSquares, x: Floats) -> Floats:
 def _measured(components: Components, block: Floats, total_weight: float) -> Floats:
     """The root of Hotelling's T² of the scores, and the root mean square of what they leave of the predictors."""
     per = np.array([total_weight, 1 / max(int(np.count_nonzero(components.scaling)), 1)])
-    return np.asarray(np.sqrt(components.distances(block) * per[:, None]))
+    return np.asarray(np.sqrt(np.array([sum_of_squares(each) for each in components.split(block)]) * per[:, None]))
 
 
 @cached
@@ -62,15 +63,29 @@ def far_rows(fit: PartialLeastSquares) -> Indices:
     return rows[np.argsort(-excess[:, rows].max(axis=0), kind="stable")]
 
 
+def surprises(fit: PartialLeastSquares, x: Floats, fold: int | None = None) -> Floats:
+    """For Xᵀ: what the components, or those without a fold, leave of each cell, over what they usually leave there."""
+    left = _components(fit, fold).split(x)[1]
+    return np.asarray(np.abs(left) / _usually_left(fit, fold)[:, None])
+
+
+def _components(fit: PartialLeastSquares, fold: int | None) -> Components:
+    return fit.components if fold is None else fit.validation.fits[fold]
+
+
+@cached
+def _usually_left(fit: PartialLeastSquares, fold: int | None) -> Floats:
+    usual = np.quantile(np.abs(_components(fit, fold).split(fit.xy.block(spread_out(fit.n, 500)))[1]), 0.8, axis=1)
+    return np.asarray(usual + 0.01 * usual.mean() + 1e-300)
+
+
 def strangest_column(fit: PartialLeastSquares, row: int) -> str:
     """The one in which a row is farthest from the model that had not seen it, or else from the mean."""
-    components, p = fit.validation.fits[fit.validation.folds.of_rows[row]], fit.design.width
-    centred = components.centred(fit.xy.block(np.array([row]))[:p])
-    scaled = centred * components.scaling[:, None]
-    left = scaled - components.loadings.T @ components.scores(centred)
+    fold, x = int(fit.validation.folds.of_rows[row]), fit.xy.block(np.array([row]))[: fit.design.width]
+    scaled = np.abs(_components(fit, fold).centred(x)[:, 0] * _components(fit, fold).scaling)
     is_away = out_of_sample_distances(fit)[1, row] > distance_limits(fit)[1]
-    is_one_cell = np.abs(scaled).max() > 0.9 * np.linalg.norm(scaled)
-    return fit.design.names()[int(np.abs(left if is_away and not is_one_cell else scaled).argmax())]
+    is_one_cell = scaled.max() > 0.9 * np.linalg.norm(scaled)
+    return fit.design.names()[int((surprises(fit, x, fold) if is_away and not is_one_cell else scaled).argmax())]
 
 
 @cached

@@ -137,6 +137,12 @@ def test_a_wild_cell_a_wrong_reference_value_a_curve_and_a_funnel_are_named():
     assert "grow" in check("equal_covariance", y1=frame.y1 + np.exp(frame.y1 - 6) * random.normal(size=150)).message
 
 
+def test_a_strange_band_in_one_spectrum_is_placed():
+    frame = spectra(100, 100, 4)
+    frame.loc[7, "nm1190":"nm1198"] += 1.5
+    assert re.search("row 8.* nm119", verdicts(analyze(frame, calibration(frame)))["unusual_rows"].message)
+
+
 def awkward():
     frame = spectra(40, 60).assign(g=list("abcd") * 10, w=np.linspace(1, 3, 40), site=np.arange(40) % 13)
     yield frame, {}

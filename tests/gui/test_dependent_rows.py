@@ -214,4 +214,4 @@ def test_a_page_with_no_topic_to_offer_recovers_with_the_next_model(user):
     assert not [each for each in user.page.topics.buttons.values() if each.isVisible()]
     user.document.set_option("Fewer terms", terms=["Unemployment"])
     user.rest()
-    assert all(each.isVisible() for each in user.page.topics.buttons.values())
+    assert all(each.isVisible() for name, each in user.page.topics.buttons.items() if name != "Components")

@@ -14,7 +14,7 @@ from mvlr_engine.diagnostics.new_data.scoring import ALARM_LEVEL, Chart, scores_
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.fitting.rows import project_design
-from mvlr_engine.inference.distances import distance_limits, distances
+from mvlr_engine.inference.distances import distance_limits, distances, surprises
 from mvlr_engine.inference.predicting.inputs import inputs
 from mvlr_engine.inference.predicting.prediction import design_rows
 from mvlr_engine.support.algebra import ratio, sum_of_squares
@@ -98,4 +98,4 @@ def _leverage_limit(fit: Fit) -> float:
 def _by_distance(fit: PartialLeastSquares, x: Floats) -> tuple[Mask, Floats]:
     """The same by the distances from the components, with what those leave of each column."""
     odd = np.logical_or(*(distances(fit, x.T) > distance_limits(fit)[:, None]))
-    return odd, ((x[odd] - x[odd] @ fit.r_inverse @ fit.r_factor) * fit.components.scaling) ** 2
+    return odd, surprises(fit, x[odd].T).T

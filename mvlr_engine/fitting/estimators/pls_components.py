@@ -66,13 +66,13 @@ class Components:
         changes = self.effects * (overlap - 2 * scores @ responses.T)
         return np.asarray(np.vstack([sum_of_squares(responses.T), changes]).cumsum(axis=0).clip(0))
 
-    def distances(self, block: Floats) -> Floats:
-        """2 × rows: the squared length of the scores, and of what they leave of the scaled predictors."""
+    def split(self, block: Floats) -> tuple[Floats, Floats]:
+        """The scores, and what they leave of the scaled predictors."""
         centred = self.centred(block[: len(self.scaling)])
         scores = self.scores(centred)
         centred *= self.scaling[:, None]
         centred -= self.loadings.T @ scores
-        return np.array([sum_of_squares(scores), sum_of_squares(centred)])
+        return scores, centred
 
 
 def extract(block: Floats, width: int, subsets: Mask, count: int, scale: bool) -> list[Components]:

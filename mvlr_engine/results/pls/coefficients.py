@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
 from mvlr_engine.formatting import Style
 from mvlr_engine.inference.coefficients import goodness_of_fit
@@ -72,7 +73,7 @@ def fit_table(fit: PartialLeastSquares) -> Table:
         *cross_validated_fields(fit),
         numbers("r2", "R² as fitted", goodness_of_fit(fit).r2, Style.FRACTION, flattered),
     )
-    return Table(fields, (how_fitted(fit), remarks.error_method(fit)))
+    return Table(fields, (how_fitted(fit), cross_validated(fit).method))
 
 
 def spectrum(fit: PartialLeastSquares, show: str, responses: str) -> Figure:

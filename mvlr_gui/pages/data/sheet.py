@@ -48,7 +48,7 @@ class SheetModel(LongTableModel):
         self._roles = {model.order_by or "": "order", model.weights or "": "weight"}
         self._roles |= dict.fromkeys(model.predictors, "X") | dict.fromkeys(model.responses, "Y")
         self._gaps = [self.dataset[name] for name in model.used_columns if name in self.dataset]
-        self._reasons = {}
+        self._weights, self._reasons = model.weights, {}
 
     def unused_because(self, row: int) -> str:
         if row not in self._reasons:
@@ -61,7 +61,7 @@ class SheetModel(LongTableModel):
         for column in self._gaps:
             if _is_missing(column, row):
                 return f"no value for {column.name}"
-            if column.name == self._document.model.weights and column.values[row] == 0:
+            if column.name == self._weights and column.values[row] == 0:
                 return "its weight is 0"
         return ""
 
