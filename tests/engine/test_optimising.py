@@ -72,7 +72,7 @@ def test_a_target_is_hit_while_another_response_is_maximised():
 def test_a_chance_that_cannot_be_reached_is_said_so_and_the_safest_settings_given():
     limits = {"Yield (%)": [84, None], "Impurity (%)": [None, 2.4]}
     found = experiment(limits=limits).recommendation()
-    assert found.verdict.startswith("No settings within the data reach a 90% chance")
+    assert found.verdict.startswith("No settings within the data have a chance of 90%")
     assert found.best.point == experiment(limits=limits, goals={}).recommendation().best.point
 
 

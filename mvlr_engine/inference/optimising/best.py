@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.inference.optimising.merit import SAFETY, SCORE, responses_with_goals, safety_of
+from mvlr_engine.inference.optimising.merit import SAFETY, SCORE, fair_chance, responses_with_goals, safety_of
 from mvlr_engine.inference.optimising.region import SUPPORTED, is_switch, predicted_at
 from mvlr_engine.inference.optimising.search import Search
 from mvlr_engine.inference.predicting.inputs import all_inputs, inputs, usual_point
@@ -16,6 +16,7 @@ from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.notes import Refusal
 
+NEGLIGIBLE = 0.01
 AT_THE_RIM = 0.95
 _KEYS = ("goals", "limits", "least_chance", "standard_errors")
 
@@ -29,7 +30,9 @@ class Optimum:
     values: Floats
     """The predicted responses."""
     chance: float
-    """That a new observation meets all the limits; NaN with none."""
+    """That a new observation meets all the limits, allowing for the luck of the search; NaN with no limits."""
+    plain_chance: float
+    """As any prediction there gives it. It is `chance` too, unless the allowance comes to a point or more."""
     is_safe_enough: bool
     """Whether that is at least the model's `least_chance`, or there are no limits."""
     at_ends: tuple[str, ...]
@@ -108,11 +111,13 @@ def _described(fit: Fit, held: Held, settings: Floats) -> Optimum:
     found, (remoteness,) = predicted_at(fit, settings[None])
     limited, pairs = limited_responses(fit), list(zip(all_inputs(fit), settings, strict=True))
     sliding = [pair for pair, value in zip(pairs, held, strict=True) if value is None and not is_switch(pair[0])]
-    chance = float(chance_within_limits(found, limited)[0]) if limited else np.nan
+    plain, fair = (chance_within_limits(found, limited)[0], fair_chance(found)[0]) if limited else (np.nan, np.nan)
+    chance = float(plain if plain - fair < NEGLIGIBLE else fair)
     return Optimum(
         {each.name: each.value(number) for each, number in pairs},
         found.values[0],
         chance,
+        float(plain),
         not chance < fit.model.least_chance,
         tuple(each.name for each, number in sliding if min(number - each.low, each.high - number) < each.step),
         bool(sliding and remoteness > AT_THE_RIM),

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.optimising.luck import without_luck
 from mvlr_engine.inference.optimising.region import predicted_at
-from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses, margin_to_limits
+from mvlr_engine.inference.predicting.limits import SHOWN_NODES, chance_within_limits, limited_responses, margin_to_limits
 from mvlr_engine.inference.predicting.prediction import Predictions
 from mvlr_engine.model import MAXIMISE, WITHIN
 from mvlr_engine.support.arrays import Floats
@@ -32,7 +33,7 @@ def spreads(fit: Fit) -> Floats:
 
 def merits(fit: Fit, settings: Floats, nodes: int) -> Floats:
     found, remoteness = predicted_at(fit, settings)
-    columns = np.column_stack([_score(found), _safety(found, nodes), -remoteness])
+    columns = np.column_stack([_score(found), safety(found, nodes, fair=True), -remoteness])
     return np.where(np.isfinite(columns).all(axis=1, keepdims=True), columns, HOPELESS)
 
 
@@ -52,9 +53,20 @@ def safety_of(chance: Floats | float) -> Floats:
     return np.asarray(special().ndtri(np.clip(chance, SURE, 1 - SURE)))
 
 
-def _safety(found: Predictions, nodes: int) -> Floats:
+def responses_in_play(fit: Fit) -> list[int]:
+    return sorted({*responses_with_goals(fit), *limited_responses(fit)})
+
+
+def fair_chance(found: Predictions, nodes: int = SHOWN_NODES) -> Floats:
+    """Of meeting all the limits, at settings that a search has picked."""
+    fit = found.fit
+    return chance_within_limits(found, limited_responses(fit), nodes, without_luck(found, responses_in_play(fit)))
+
+
+def safety(found: Predictions, nodes: int, fair: bool = False) -> Floats:
     """Where the chance is flat at 0 or 1, the margin to the nearest limit shows the way."""
     if not (limited := limited_responses(found.fit)):
         return np.zeros(len(found.values))
-    chance, margin = chance_within_limits(found, limited, nodes), np.arcsinh(margin_to_limits(found, limited))
+    chance = fair_chance(found, nodes) if fair else chance_within_limits(found, limited, nodes)
+    margin = np.arcsinh(margin_to_limits(found, limited))
     return np.asarray(safety_of(chance) + (chance < SURE) * margin.clip(max=0) + (chance > 1 - SURE) * margin.clip(0))

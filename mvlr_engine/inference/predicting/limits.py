@@ -1,5 +1,6 @@
 """The chance that a new observation meets the limits on all responses."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -17,12 +18,19 @@ def limited_responses(fit: Fit) -> list[int]:
     return [j for j, name in enumerate(fit.responses) if fit.model.limits.get(name, (None, None)) != (None, None)]
 
 
-def chance_within_limits(predictions: Predictions, responses: list[int], nodes: int = SHOWN_NODES) -> Floats:
-    """From the multivariate t on ν degrees of freedom with Σ̂'s correlations, by Genz's separation of variables."""
+def chance_within_limits(predictions: Predictions, responses: list[int], nodes: int = SHOWN_NODES, rival: Floats | None = None) -> Floats:
+    """From the multivariate t on ν degrees of freedom with Σ̂'s correlations, by Genz's separation of variables.
+
+    With `rival` predictions, each limit is measured from whichever of the two is worse for it.
+    """
     fit = predictions.fit
     if not (fit.sigma()[responses] > 0).all():
         return np.full(len(predictions.values), np.nan)
     low, high = _standardised_limits(predictions, responses)
+    if rival is not None:
+        rival_low, rival_high = _standardised_limits(replace(predictions, values=rival), responses)
+        low = np.maximum(low, rival_low)
+        high = np.minimum(high, rival_high).clip(low)
     correlation = fit.correlation()[np.ix_(responses, responses)]
     lower = np.linalg.cholesky(correlation + 1e-12 * np.eye(len(responses)))
     scale, uniforms = _lattice(nodes, len(responses), fit.df)

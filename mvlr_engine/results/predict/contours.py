@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
-from mvlr_engine.inference.optimising.merit import SAFETY, merits, safety_of, spreads
+from mvlr_engine.inference.optimising.merit import safety, safety_of, spreads
 from mvlr_engine.inference.optimising.region import SUPPORTED, cloud, ordinary_settings, predicted_at
 from mvlr_engine.inference.predicting.inputs import all_inputs, input_names
 from mvlr_engine.inference.predicting.limits import limited_responses, margin_to_limits
@@ -124,7 +124,7 @@ def contours(fit: Fit, at: Point | None, across: str, up: str, responses: str) -
 
     panels = tuple(panel(j) for j in RESPONSE_PAGES.chosen(fit, responses))
     footnotes = ("Predicted values; a stronger shade is higher.", chart.note)
-    return Figure(Panels(panels, min(len(panels), 2), sets_point=True), footnotes, lead=chart.lead())
+    return Figure(Panels(panels, min(len(panels), 2), True, True, sets_point=True), footnotes, lead=chart.lead())
 
 
 def overlay(fit: Fit, at: Point | None, across: str, up: str) -> Figure:
@@ -132,18 +132,18 @@ def overlay(fit: Fit, at: Point | None, across: str, up: str) -> Figure:
     limits = np.array([fit.model.limits[fit.responses[j]] for j in limited], float)
     values = chart.found.values[:, limited]
     room = (np.fmin(values - limits[:, 0], limits[:, 1] - values) / spreads(fit)[limited]).min(axis=1)
-    safety = _spare_safety(chart, limited)
+    spare = _spare_safety(chart, limited)
     layers: list[Layer] = [
         Area(*chart.grid(room)),
-        Area(*chart.grid(safety)),
-        Contours(*chart.grid(safety), np.zeros(1), (f"{least} chance",)),
+        Area(*chart.grid(spare)),
+        Contours(*chart.grid(spare), np.zeros(1), (f"{least} chance",)),
         *(line for j in limited for line in _limit_lines(chart, j, fit.responses[j])),
     ]
     inside = chart.beyond <= 0
-    if (safety[inside] >= 0).any():
-        lead = f"In the stronger shade, a new observation has at least a {least} chance of meeting all the limits."
+    if (spare[inside] >= 0).any():
+        lead = f"In the stronger shade, a new observation meets all the limits with a chance of {least} or more."
     elif (room[inside] >= 0).any():
-        lead = f"No supported part of this map has a {least} chance of meeting all the limits."
+        lead = f"No supported part of this map meets all the limits with a chance of {least}."
     else:
         lead = "No supported part of this map meets all the limits."
     footnotes = ("Wherever it is shaded, every predicted value is within its limits.", chart.note, *limits_note(fit))
@@ -155,13 +155,13 @@ def _spare_safety(chart: _Map, limited: list[int]) -> Floats:
     fit = chart.found.fit
     if not (fit.sigma()[limited] > 0).all():
         return np.full(SIDE * SIDE, np.nan)
-    safety, least = margin_to_limits(chart.found, limited), safety_of(fit.model.least_chance)
-    open_to_doubt = np.flatnonzero(safety > least - 1)
+    bound, least = margin_to_limits(chart.found, limited), safety_of(fit.model.least_chance)
+    open_to_doubt = np.flatnonzero(bound > least - 1)
     for start in range(0, len(open_to_doubt), POINTS_AT_ONCE):
         checkpoint("Mapping", start / len(open_to_doubt))
         some = open_to_doubt[start : start + POINTS_AT_ONCE]
-        safety[some] = merits(fit, chart.settings[some], CHANCE_NODES)[:, SAFETY]
-    return safety - least
+        bound[some] = safety(predicted_at(fit, chart.settings[some])[0], CHANCE_NODES)
+    return bound - least
 
 
 def _numbers(fit: Fit) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.inference.optimising.best import Optimum, locked_names, optimum
-from mvlr_engine.inference.optimising.merit import responses_with_goals, spreads
+from mvlr_engine.inference.optimising.merit import responses_in_play, responses_with_goals, spreads
 from mvlr_engine.inference.predicting.limits import limited_responses
 from mvlr_engine.model import WITHIN, Point
 from mvlr_engine.results.predict.doubts import poorly_fitted
@@ -28,8 +28,8 @@ class Recommendation:
 
 def recommendation(fit: Fit, at: Point | None = None) -> Recommendation:
     """Locked predictors keep their values in `at`. Raises a Refusal if there is nothing to search for."""
-    best, leant_on = optimum(fit, at), sorted({*responses_with_goals(fit), *limited_responses(fit)})
-    doubts = (*_missed_targets(fit, best), *poorly_fitted(fit, leant_on), *_edge(best), *_without_limits(fit))
+    best, leant_on = optimum(fit, at), responses_in_play(fit)
+    doubts = (*_flattery(best), *_missed_targets(fit, best), *poorly_fitted(fit, leant_on), *_edge(best), *_without_limits(fit))
     return Recommendation(best, _verdict(fit, best), doubts)
 
 
@@ -40,9 +40,9 @@ def _verdict(fit: Fit, best: Optimum) -> str:
     if not responses_with_goals(fit):
         return f"These settings give the greatest chance of meeting all the limits: {chance}."
     if best.is_safe_enough:
-        return f"These settings serve the goals best, with a {chance} chance of meeting all the limits."
+        return f"These settings serve the goals best, and their chance of meeting all the limits is {chance}."
     return (
-        f"No settings within the data reach a {least} chance of meeting all the limits. These give the greatest, "
+        f"No settings within the data have a chance of {least} of meeting all the limits. These give the greatest, "
         f"{chance}, and set the goals aside. Widen a limit, or accept a lower chance."
     )
 
@@ -52,6 +52,12 @@ def missed_targets(fit: Fit, best: Optimum) -> dict[int, float]:
     goals = {j: fit.model.goals[fit.responses[j]] for j in responses_with_goals(fit)}
     targets = {j: goal for j, goal in goals.items() if isinstance(goal, float)}
     return {j: each for j, each in targets.items() if abs(best.values[j] - each) > NEAR_ENOUGH * spreads(fit)[j]}
+
+
+def _flattery(best: Optimum) -> list[str]:
+    plain = format_number(best.plain_chance, Style.PERCENT)
+    sentence = f"The {plain} shown elsewhere for these settings is too high, as the search picked them partly by luck."
+    return [sentence] if best.plain_chance > best.chance else []
 
 
 def _missed_targets(fit: Fit, best: Optimum) -> list[str]:
