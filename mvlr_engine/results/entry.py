@@ -44,6 +44,8 @@ class Option:
     """The choices are pages of one result, so a report has them all."""
     of_columns: bool = False
     """The choices include columns of the data, and an export shows only the model's."""
+    shared: bool = False
+    """In the window, a choice goes for every result that has this option."""
 
     def choose(self, choices: Sequence[str], wanted: str | None) -> str:
         if wanted is not None and wanted not in choices:

@@ -49,6 +49,7 @@ def parser_of_options() -> argparse.ArgumentParser:
     add("--fitted", action="store_true", help="the data, with fitted values, residuals and influence")
     add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
     add = parser.add_argument_group("saving").add_argument
+    add("--at", nargs=2, action="append", default=[], type=_text, metavar=("NAME", "VALUE"), help="set a predictor")
     add("--out", metavar="PATH", help=f"{' '.join(OUT_SUFFIXES)} or FOLDER/; .csv for one table")
     add("--only-used-columns", action="store_true", help="leave the other columns out of a project, to share it")
     add("--decimal-comma", action="store_true", help="write CSV with decimal commas and semicolons")

@@ -1,6 +1,7 @@
 """Printing or saving what was asked for."""
 
 import argparse
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +33,7 @@ MAIN_TABLES = (
     "joint_tests",
     "multivariate_tests",
     "checks",
+    "best_settings",
     "new_data_verdict",
 )
 CHECK_TABLES = ("new_data_verdict", "validation", "alarms")
@@ -60,6 +62,7 @@ def deliver_analysis(
         verdict = _verdict(analysis.for_export(), options.validate)
         lost = [*lost, verdict] if saving else lost
     view = replace(study.view, titles={**study.view.titles, **dict(options.title)})
+    view = view.at({**view.point, **{name: _setting(analysis, name, text) for name, text in options.at}})
     how_seen: dict[str, Any] = {"tables": options.tables, "view": view}
     if options.predict:
         rows = study.rows_to_predict(options.predict)
@@ -69,7 +72,7 @@ def deliver_analysis(
         export.save_data(analysis, out, **how)
     elif saving == ".csv":
         if isinstance(
-            result := table_or_reason(analysis.for_export(study.view), table_entries(analysis, options.tables)[0]),
+            result := table_or_reason(analysis.for_export(view), table_entries(analysis, options.tables)[0]),
             Absent,
         ):
             raise Refusal(result.reason)
@@ -85,7 +88,7 @@ def deliver_analysis(
     elif saving:
         export.save_analysis(analysis, out, **how_seen, options=report_options(options), **how)
     else:
-        _print(analysis.for_export(study.view), options.tables or (CHECK_TABLES if options.validate else None))
+        _print(analysis.for_export(view), options.tables or (CHECK_TABLES if options.validate else None))
     return lost + notes_of(analysis)
 
 
@@ -110,6 +113,15 @@ def deliver_comparison(comparison: Comparison, options: argparse.Namespace, prot
     for result in comparison_bundle(comparison, options.tables).results:
         print(paragraph(str(result)) if isinstance(result, Absent) else plain(result), end="\n\n")
     return list(comparison.notes)
+
+
+def _setting(analysis: Analysis, name: str, text: str) -> float | str:
+    inputs = {each.name: each for each in analysis.inputs()}
+    if name not in inputs:
+        raise Refusal(f"--at needs a predictor, and “{name}” is none. They are: {listed(list(inputs)) or 'none'}.")
+    if math.isnan(number := inputs[name].number(text)):
+        raise Refusal(f"--at needs a value for {name}.")
+    return inputs[name].value(number)
 
 
 def _verdict(analysis: Analysis, path: Path) -> str:

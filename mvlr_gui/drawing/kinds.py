@@ -50,7 +50,7 @@ def heights(figure: Figure) -> Heights:
             if names:
                 each = max(names * (1.7 if names < 30 else 1.15), 4) + 2
             elif body.sets_point:  # a map is best nearly square
-                each = 24 if body.columns == 1 else 16
+                each = 28 if body.columns == 1 else 18
             elif are_strips(body):
                 each = max(14 / rows, 7.5)
             else:

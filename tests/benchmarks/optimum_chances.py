@@ -40,16 +40,28 @@ def run(random, make, options):
     means = expanded(x, degree) @ b
     highest = (means.mean(axis=0) + np.hypot(1, 0.5 * means.std(axis=0)))[1:]
     y = means + random.multivariate_normal(np.zeros(3), ERRORS, len(x))
-    found = fitted(x, y, degree, limits={"y2": [None, highest[0]], "y3": [None, highest[1]]}, **options).recommendation()
+    found = fitted(
+        x, y, degree, limits={"y2": [None, highest[0]], "y3": [None, highest[1]]}, **options
+    ).recommendation()
     there = expanded(np.array([list(found.best.point.values())]), degree) @ b
-    return found.best.plain_chance, found.best.chance, stats.multivariate_normal(there[0, 1:], ERRORS[1:, 1:]).cdf(highest), "trial run" in found.text
+    return (
+        found.best.plain_chance,
+        found.best.chance,
+        stats.multivariate_normal(there[0, 1:], ERRORS[1:, 1:]).cdf(highest),
+        "trial run" in found.text,
+    )
 
 
-def main(runs=100, first=0):
+def main(runs=40):
     print("| Data | Before the allowance | Stated | True | Runs with a warning |\n|---|---|---|---|---|")
-    for name, (make, options) in list(SCENARIOS.items())[first:]:
-        plain, stated, true, warned = np.array([run(np.random.default_rng(seed), make, options) for seed in range(runs)]).T
-        print(f"| {name} | {plain.mean():.0%} | {stated.mean():.0%} | {true.mean():.0%} | {warned.mean():.0%} |", flush=True)
+    for name, (make, options) in SCENARIOS.items():
+        plain, stated, true, warned = np.array(
+            [run(np.random.default_rng(seed), make, options) for seed in range(runs)]
+        ).T
+        print(
+            f"| {name} | {plain.mean():.0%} | {stated.mean():.0%} | {true.mean():.0%} | {warned.mean():.0%} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

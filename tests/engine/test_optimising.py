@@ -1,11 +1,14 @@
 """The search, against a dense grid on random surfaces, and in awkward data."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import linalg, stats
 
 import mvlr_engine as mvlr
+from mvlr_gui.batch import main
 from tests.engine.surfaces import REACTOR_TERMS, REACTOR_WISHES, composite, expanded, fitted, plant, reactor
 from tests.samples import analyse, synthetic
 
@@ -41,7 +44,13 @@ class Surface:
             score -= fit[:, 1] / spread[1]
         elif self.second is not None:
             score -= 100 * ((fit[:, 1] - self.second) / spread[1]) ** 2
-        return score, stats.t.cdf(self.highest, df, fit[:, 2], np.sqrt(squares[2] / df * (1 + leverage))), supported
+        used = [0, 2] if self.second is None else [0, 1, 2]
+        explained, residuals = (design @ b - self.y.mean(axis=0))[:, used], (self.y - design @ b)[:, used]
+        roots, vectors = linalg.eigh(explained.T @ explained, residuals.T @ residuals / df)
+        kept = vectors * (1 - (len(b) - 3) / roots).clip(0) @ np.linalg.inv(vectors)  # Efron and Morris
+        shrunk = self.y[:, 2].mean() + ((fit - self.y.mean(axis=0))[:, used] @ kept)[:, -1]
+        error = np.sqrt(squares[2] / df * (1 + leverage))
+        return score, stats.t.cdf(self.highest, df, np.maximum(fit[:, 2], shrunk), error), supported
 
 
 @pytest.mark.parametrize("seed", [*range(12), *(pytest.param(each, marks=pytest.mark.soak) for each in range(12, 300))])
@@ -51,7 +60,7 @@ def test_the_search_matches_a_dense_grid(seed):
     scores, chances, supported = surface.judged(np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2))
     best = surface.analysis.recommendation().best
     (score,), (chance,), (is_supported,) = surface.judged(np.array([list(best.point.values())]))
-    assert is_supported and best.chance == pytest.approx(chance, abs=5e-4)
+    assert is_supported and chance - 5e-4 < best.chance < chance + 0.0105
     if (safe := supported & (chances > 0.901)).any():
         assert chance > 0.8995 and score > scores[safe].max() - 0.02
     else:
@@ -162,3 +171,14 @@ def test_every_estimator_is_optimised_on_its_own_predictions(options):
 def test_bad_wishes_are_refused(key):
     with pytest.raises(mvlr.Refusal):
         mvlr.Model(["y"], ["x"], **key)
+
+
+def test_the_batch_command_finds_the_best_with_a_predictor_locked_where_it_is_told(tmp_path, capsys):
+    analysis = experiment(locked=["Catalyst_charge_G"])
+    reactor().to_csv(data := tmp_path / "reactor.csv", index=False)
+    (model := tmp_path / "model.json").write_text(json.dumps(analysis.model.to_json()))
+    command = [str(data), "--model", str(model), "--tables", "best_settings", "--at", "Catalyst_charge_G"]
+    assert main([*command, "2.1", "--out", str(tmp_path / "best.csv")]) == 0
+    expected = analysis.recommendation({"Catalyst_charge_G": 2.1}).best.point
+    assert list(pd.read_csv(tmp_path / "best.csv").Value[:3]) == list(expected.values())
+    assert main([*command, "plenty"]) and "plenty" in capsys.readouterr().err

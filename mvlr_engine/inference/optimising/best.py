@@ -89,7 +89,7 @@ def _optimum(fit: Fit, held: Held) -> Optimum:
 
 
 def _at_least(fit: Fit, held: Held, search: Search, chance: float) -> Optimum:
-    return _described(fit, held, search.best(SCORE, float(safety_of(chance)) + 1e-5 if chance else -np.inf))
+    return _described(fit, held, search.best(SCORE, float(safety_of(chance)) if chance else -np.inf))
 
 
 @cached_per(*_KEYS)

@@ -5,7 +5,12 @@ import numpy as np
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.optimising.luck import without_luck
 from mvlr_engine.inference.optimising.region import predicted_at
-from mvlr_engine.inference.predicting.limits import SHOWN_NODES, chance_within_limits, limited_responses, margin_to_limits
+from mvlr_engine.inference.predicting.limits import (
+    SHOWN_NODES,
+    chance_within_limits,
+    limited_responses,
+    margin_to_limits,
+)
 from mvlr_engine.inference.predicting.prediction import Predictions
 from mvlr_engine.model import MAXIMISE, WITHIN
 from mvlr_engine.support.arrays import Floats

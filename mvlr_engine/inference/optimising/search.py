@@ -22,6 +22,7 @@ MOST_DIRECTIONS = 40
 STARTS = 10
 APART = 0.3  # of some predictor's range, between two starts
 SAME = 0.03  # of each range, within which a climb is taken to end on a peak already known
+SAFETY_MARGIN = 0.002
 NUDGE = 1e-5
 SLACK = 1e-5  # a climb ends this far above the floors, as it meets them only roughly
 
@@ -54,10 +55,11 @@ class Search:
         """In round numbers. If no settings are safe enough, those that come nearest."""
         floors = np.array([-np.inf, least_safety, -self.reach])
         exact = self._best(aim, floors)
-        nodes = SHOWN_NODES if np.isfinite(least_safety) else CLIMB_NODES
-        if np.isfinite(least_safety):
-            exact = self._climbed(exact, aim, floors, nodes)
-        return self._rounded(exact, aim, floors, nodes)
+        if np.isfinite(least_safety):  # the search's chance is rougher than the one shown, by nearly the same nearby
+            rough, shown = (merits(self._fit, exact[None], nodes)[0, SAFETY] for nodes in (CLIMB_NODES, SHOWN_NODES))
+            floors[SAFETY] += rough - shown + SAFETY_MARGIN
+            exact = self._climbed(exact, aim, floors)
+        return self._rounded(exact, aim, floors)
 
     def _scattered(self, rows: Floats) -> Floats:
         """The data's own rows, and others at random: through their cloud, and through the box of their ranges."""
@@ -96,12 +98,10 @@ class Search:
         others = (np.where(places == i, value, settings) for i in self._switches for value in self._positions(i))
         return np.array([settings, *others])
 
-    def _first(self, candidates: Floats, aim: int, floors: Floats, nodes: int = CLIMB_NODES) -> Floats:
-        return np.array(candidates[_ranked(merits(self._fit, candidates, nodes), aim, floors)[0]])
+    def _first(self, candidates: Floats, aim: int, floors: Floats) -> Floats:
+        return np.array(candidates[_ranked(merits(self._fit, candidates, CLIMB_NODES), aim, floors)[0]])
 
-    def _climbed(
-        self, start: Floats, aim: int, floors: Floats, nodes: int = CLIMB_NODES, known: Sequence[Floats] = ()
-    ) -> Floats:
+    def _climbed(self, start: Floats, aim: int, floors: Floats, known: Sequence[Floats] = ()) -> Floats:
         """To the nearest peak, by sequential quadratic programming. One prediction gives a point and its slopes."""
         from scipy.optimize import LinearConstraint, minimize
 
@@ -113,7 +113,7 @@ class Search:
         @lru_cache(maxsize=1)
         def measured(*steps: float) -> tuple[Floats, Floats]:
             checkpoint(STAGE)
-            found = merits(self._fit, start + np.array(steps) @ axes + nudges, nodes)
+            found = merits(self._fit, start + np.array(steps) @ axes + nudges, CLIMB_NODES)
             return found[0], np.where(found[1:] == HOPELESS, 0, found[1:] - found[0]).T / NUDGE
 
         def stop_if_known(steps: Floats) -> None:
@@ -140,9 +140,9 @@ class Search:
         )
         end = (start + np.nan_to_num(peak.x) @ axes).clip(self._low, self._high)
         shortened = start + np.array([[1], [0.999], [0.99], [0.9], [0]]) * (end - start)  # if it ended just outside
-        return self._first(shortened, aim, floors, nodes)
+        return self._first(shortened, aim, floors)
 
-    def _rounded(self, exact: Floats, aim: int, floors: Floats, nodes: int) -> Floats:
+    def _rounded(self, exact: Floats, aim: int, floors: Floats) -> Floats:
         """The best of the round settings nearby; or the exact ones, if rounding would leave the data or the floors."""
         random, best = np.random.default_rng(0), exact
         steps = np.array([each.step for each in self._inputs]) * self._axes.any(axis=0)
@@ -151,8 +151,8 @@ class Search:
             near = np.vstack([best, best + steps * random.uniform(-1.2, 1.2, (NEIGHBOURS, len(best)))])
             for i in np.flatnonzero(steps):
                 near[:, i] = self._inputs[i].snapped(near[:, i])
-            best = self._first(np.unique(near, axis=0), aim, floors, nodes)
-        shortfalls = _shortfalls(merits(self._fit, np.array([exact, best]), nodes), floors)
+            best = self._first(np.unique(near, axis=0), aim, floors)
+        shortfalls = _shortfalls(merits(self._fit, np.array([exact, best]), CLIMB_NODES), floors)
         return exact if ((shortfalls[0] == 0) & (shortfalls[1] > 0)).any() else best
 
 

@@ -18,7 +18,9 @@ def limited_responses(fit: Fit) -> list[int]:
     return [j for j, name in enumerate(fit.responses) if fit.model.limits.get(name, (None, None)) != (None, None)]
 
 
-def chance_within_limits(predictions: Predictions, responses: list[int], nodes: int = SHOWN_NODES, rival: Floats | None = None) -> Floats:
+def chance_within_limits(
+    predictions: Predictions, responses: list[int], nodes: int = SHOWN_NODES, rival: Floats | None = None
+) -> Floats:
     """From the multivariate t on ν degrees of freedom with Σ̂'s correlations, by Genz's separation of variables.
 
     With `rival` predictions, each limit is measured from whichever of the two is worse for it.

@@ -6,7 +6,7 @@ from typing import Any
 from mvlr_engine.formatting import Style
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.entry import Result
-from mvlr_engine.results.figure import Axis, Heatmap, Panels, PathDiagram
+from mvlr_engine.results.figure import Axis, Contours, Heatmap, Layer, Panel, Panels, PathDiagram
 from mvlr_engine.results.table import Field, Table
 
 
@@ -38,12 +38,17 @@ def _body(body: Panels | Heatmap | PathDiagram, labels: Labels) -> Panels | Heat
     def axis(old: Axis) -> Axis:
         return replace(old, label=labels.of_text(old.label), categories=each(old.categories))
 
+    def layer(old: Layer) -> Layer:
+        return replace(old, labels=tuple(map(labels.within, old.labels))) if isinstance(old, Contours) else old
+
+    def panel(old: Panel) -> Panel:
+        return Panel(tuple(map(layer, old.layers)), axis(old.x), axis(old.y), labels.of_text(old.title))
+
     match body:
         case Heatmap():
             return replace(body, rows=each(body.rows), columns=each(body.columns))
         case PathDiagram():
             return replace(body, predictors=each(body.predictors), responses=each(body.responses))
         case Panels():
-            panels = (replace(p, title=labels.of_text(p.title), x=axis(p.x), y=axis(p.y)) for p in body.panels)
             legend = tuple((labels.of_text(name), colour) for name, colour in body.legend)
-            return replace(body, panels=tuple(panels), legend=legend)
+            return replace(body, panels=tuple(map(panel, body.panels)), legend=legend)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, level_text
-from mvlr_engine.inference.optimising.best import Optimum, optimum, trade_off
+from mvlr_engine.inference.optimising.best import Optimum, locked_names, optimum, trade_off
 from mvlr_engine.inference.optimising.merit import responses_with_goals
-from mvlr_engine.inference.predicting.inputs import all_inputs
+from mvlr_engine.inference.predicting.inputs import all_inputs, weight_input
 from mvlr_engine.inference.predicting.limits import limited_responses
 from mvlr_engine.model import Point
 from mvlr_engine.results.common import remarks
@@ -39,9 +40,32 @@ def _fields(fit: Fit, found: list[Optimum]) -> tuple[Field, ...]:
 
 
 def best_settings(fit: Fit, at: Point | None) -> Table:
-    found = recommendation(fit, at)
-    footnotes = (f"The goals are: {remarks.goals(fit)}.", *limits_note(fit), *how_found(fit))
-    return Table(_fields(fit, [found.best]), footnotes, lead=found.text)
+    """The settings, and beneath them what they give."""
+    found, locked = recommendation(fit, at), locked_names(fit)
+    rows: list[tuple[str, str, float, Style, str | None]] = []
+    for each in all_inputs(fit):
+        role, value = (
+            "Locked at" if each.name in locked or each is weight_input(fit) else "Set to",
+            found.best.point[each.name],
+        )
+        style = Style.DATE if each.kind is Kind.DATE else Style.EXACT
+        rows.append(
+            (each.name, role, np.nan, style, value) if isinstance(value, str) else (each.name, role, value, style, None)
+        )
+    for j, response in enumerate(fit.responses):
+        own = found.best.values[[j]]
+        for name, (predicted,) in filter(None, [(response, own), own_units(fit, response, own)]):
+            rows.append((name, "Predicted", predicted, Style.NUMBER, None))
+    if limited_responses(fit):
+        rows.append(("In all limits", "Chance", found.best.chance, Style.PERCENT, None))
+    names, roles, values, styles, levels = zip(*rows, strict=True)
+    fields = (
+        texts("name", "Name", names),
+        texts("role", "Role", roles),
+        numbers("value", "Value", values, row_styles=dict(enumerate(styles))),
+        texts("level", "Level", levels, shown=any(levels)),
+    )
+    return Table(fields, (f"The goals are: {remarks.goals(fit)}.", *limits_note(fit), *how_found(fit)), lead=found.text)
 
 
 def trade_off_table(fit: Fit, at: Point | None) -> Table:
@@ -105,6 +129,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         _has_a_trade_off,
         slow=True,
         at_point=True,
+        main=always,
     ),
     Entry(
         "trade_off",

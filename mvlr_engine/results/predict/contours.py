@@ -7,7 +7,7 @@ import numpy as np
 from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
-from mvlr_engine.inference.optimising.merit import safety, safety_of, spreads
+from mvlr_engine.inference.optimising.merit import responses_with_goals, safety, safety_of, spreads
 from mvlr_engine.inference.optimising.region import SUPPORTED, cloud, ordinary_settings, predicted_at
 from mvlr_engine.inference.predicting.inputs import all_inputs, input_names
 from mvlr_engine.inference.predicting.limits import limited_responses, margin_to_limits
@@ -73,7 +73,9 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
     beyond = np.sqrt(np.nan_to_num(remoteness, nan=4)) - SUPPORTED
     beyond[found.extrapolated] = beyond[found.extrapolated].clip(1e-9)
 
-    shown = spread_out(len(rows), MOST_POINTS)
+    factors = [i for i, each in enumerate(every) if each.levels]
+    alike = np.flatnonzero((rows[:, factors] == settings[0, factors]).all(axis=1))
+    shown = alike[spread_out(len(alike), MOST_POINTS)]
     marks: tuple[Layer, ...] = (
         Points(rows[shown, pair[0]], rows[shown, pair[1]], cloud(fit).positions[shown], MUTED),
         Guide(here[across], vertical=True),
@@ -87,7 +89,11 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
     others = {each.name: each.value(here[each.name]) for each in every if each.name not in (across, up)}
     note = f"At {described(fit, others)}. " if others else ""
     note += "The data do not support the hatched part. The lines cross at the settings, and the dots are "
-    note += "the data." if len(shown) == fit.n else f"{len(shown):,} of the {fit.n:,} rows."
+    note += (
+        "the data."
+        if len(shown) == fit.n
+        else f"{len(shown):,} of the {fit.n:,} rows{', at these levels' if factors else ''}."
+    )
     return _Map(x, y, settings, found, beyond, marks, (first, second), note)
 
 
@@ -173,7 +179,7 @@ def _can_be_mapped(fit: Fit) -> bool:
 
 
 _WHERE = Section.PREDICT, "Contours"
-_PAIR = (Option("across", "Across", _numbers), Option("up", "Up", _numbers, default=1))
+_PAIR = (Option("across", "Across", _numbers, shared=True), Option("up", "Up", _numbers, default=1, shared=True))
 ENTRIES: tuple[AnyEntry, ...] = (
     Entry(
         "overlay",
@@ -184,6 +190,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         _PAIR,
         lambda fit: _can_be_mapped(fit) and limited_responses(fit),
         at_point=True,
+        main=responses_with_goals,
     ),
     Entry(
         "contours",

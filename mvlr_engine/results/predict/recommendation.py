@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
-from mvlr_engine.inference.optimising.best import Optimum, locked_names, optimum
+from mvlr_engine.inference.optimising.best import Optimum, optimum
 from mvlr_engine.inference.optimising.merit import responses_in_play, responses_with_goals, spreads
 from mvlr_engine.inference.predicting.limits import limited_responses
 from mvlr_engine.model import WITHIN, Point
@@ -29,7 +29,13 @@ class Recommendation:
 def recommendation(fit: Fit, at: Point | None = None) -> Recommendation:
     """Locked predictors keep their values in `at`. Raises a Refusal if there is nothing to search for."""
     best, leant_on = optimum(fit, at), responses_in_play(fit)
-    doubts = (*_flattery(best), *_missed_targets(fit, best), *poorly_fitted(fit, leant_on), *_edge(best), *_without_limits(fit))
+    doubts = (
+        *_flattery(best),
+        *_out_of_reach(fit, best),
+        *poorly_fitted(fit, leant_on),
+        *_edge(best),
+        *_without_limits(fit),
+    )
     return Recommendation(best, _verdict(fit, best), doubts)
 
 
@@ -60,7 +66,7 @@ def _flattery(best: Optimum) -> list[str]:
     return [sentence] if best.plain_chance > best.chance else []
 
 
-def _missed_targets(fit: Fit, best: Optimum) -> list[str]:
+def _out_of_reach(fit: Fit, best: Optimum) -> list[str]:
     missed = [
         f"{fit.responses[j]} ({format_number(best.values[j])}, not {format_number(target, Style.EXACT)})"
         for j, target in missed_targets(fit, best).items()
@@ -84,7 +90,7 @@ def _without_limits(fit: Fit) -> list[str]:
 
 
 def how_found(fit: Fit) -> tuple[str, ...]:
-    goals, locked = [fit.model.goals[fit.responses[j]] for j in responses_with_goals(fit)], locked_names(fit)
+    goals = [fit.model.goals[fit.responses[j]] for j in responses_with_goals(fit)]
     directions = sum(isinstance(goal, str) for goal in goals)
     sentences = {
         f"The chance of meeting all the limits must be at least {level_text(fit.model.least_chance)}.": (
@@ -94,7 +100,6 @@ def how_found(fit: Fit) -> tuple[str, ...]:
         "Goals of a kind count equally, each in standard deviations of its response.": (
             max(directions, len(goals) - directions) > 1
         ),
-        f"Locked: {listed(locked)}.": locked,
         "The search keeps to settings like those in the data. Unless the data are from an experiment, changing a "
         "setting may not change the result.": True,
     }

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.formatting import Style, format_number
-from mvlr_engine.results.figure import Axis, Bars, Intervals, Panel, Points
+from mvlr_engine.results.figure import Axis, Bars, Contours, Intervals, Panel, Points
 from mvlr_gui.drawing.drawing import Hit
 from mvlr_gui.drawing.panels.layers import interval_ends
 from mvlr_gui.drawing.panels.sketch import Sketch
@@ -40,6 +40,8 @@ class Finder:
                 yield from self._interval(layer, point)
             elif isinstance(layer, Bars):
                 yield from self._bar(layer, point)
+            elif isinstance(layer, Contours) and layer.shaded:
+                yield from self._surface(layer, point)
 
     def _point(self, points: Points, point: QPointF) -> Iterator[tuple[float, Hit]]:
         cloud = self.sketch.clouds[points]
@@ -80,6 +82,15 @@ class Finder:
             f"{low} to {high}" if low and high else "",
         )
         yield distances[index], Hit(lines, _around(QPointF(ends[0][0][index], ends[0][1][index]), RING), RING)
+
+    def _surface(self, surface: Contours, point: QPointF) -> Iterator[tuple[float, Hit]]:
+        i, j = (
+            np.abs(self.frame.x(surface.x) - point.x()).argmin(),
+            np.abs(self.frame.y(surface.y) - point.y()).argmin(),
+        )
+        if np.isfinite(value := surface.values[i, j]):
+            height = f"{self.panel.title}: {format_number(value)}"
+            yield REACH, Hit((height, _stated(self.x, surface.x[i]), _stated(self.y, surface.y[j])))
 
     def _bar(self, bars: Bars, point: QPointF) -> Iterator[tuple[float, Hit]]:
         drawn = np.flatnonzero(np.isfinite(bars.x + bars.heights))

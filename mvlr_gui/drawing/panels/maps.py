@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from pyqtgraph import arrayToQPath, isocurve
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
 
 from mvlr_engine.results.figure import ALERT, Area, Contours, Panel, Points
@@ -38,7 +38,14 @@ def _loops(layer: Contours | Area, level: float) -> Loops:
         return []
     bordered = np.pad(np.pad(heights, 1, "edge"), 1, constant_values=-1e300)
     origin, step = np.array([[layer.x[0], layer.y[0]], [layer.x[1] - layer.x[0], layer.y[1] - layer.y[0]]])
-    return [(origin + (np.array(loop) - 2.5) * step).T for loop in isocurve(bordered, 0, connected=True)]
+    return [(origin + (np.array([*loop, loop[0]]) - 2.5) * step).T for loop in isocurve(bordered, 0, connected=True)]
+
+
+def _path(curves: Loops) -> QPainterPath:
+    path = QPainterPath()
+    for x, y in curves:
+        path.addPath(arrayToQPath(x, y, connect="finite"))
+    return path
 
 
 @dataclass(frozen=True)
@@ -49,39 +56,50 @@ class Map:
     traces: Traces
 
     def paint(self) -> None:
+        """Only a zoom needs the clip, which some readers of SVG ignore."""
         painter, colours = self.canvas.painter, self.canvas.colours
+        if not self.traces:
+            return
+        painter.save()
+        painter.setClipRect(self.frame.area, Qt.ClipOperation.IntersectClip)
         for layer, levels in self.traces.items():
             colour = colours.of(layer.colour)
-            painter.save()
-            painter.setClipRect(self.frame.area, Qt.ClipOperation.IntersectClip)
-            for path in map(self._path, filter(None, levels)):
+            for loops in filter(None, levels):
+                edges = [self._on_page(layer, loop, np.nan) for loop in loops]
+                outlines = [self._on_page(layer, loop) for loop in loops]
                 if isinstance(layer, Area) and layer.hatched:
-                    self._hatch(path)
+                    painter.fillPath(_path(outlines), faded(colours.surface, 0.7))
+                    painter.strokePath(_path(edges), pen(faded(colour, 0.6)))
+                    painter.strokePath(self._hatching(outlines), pen(faded(colour, 0.35), 0.8))
                 elif isinstance(layer, Area):
-                    painter.fillPath(path, faded(colour, AREA_SHADE))
+                    painter.fillPath(_path(outlines), faded(colour, AREA_SHADE))
                 elif layer.shaded:
-                    painter.fillPath(path, faded(colour, SHADE))
-                    painter.strokePath(path, pen(faded(colour, 0.7)))
+                    painter.fillPath(_path(outlines), faded(colour, SHADE))
+                    painter.strokePath(_path(edges), pen(faded(colour, 0.7)))
                 else:
-                    painter.strokePath(path, pen(colour, 1.6, dashed=layer.colour == ALERT))
-            painter.restore()
-        if self.traces:
-            self.canvas.rounded(self.frame.area, 0, None, pen(colours.border))
+                    painter.strokePath(_path(edges), pen(colour, 1.6, dashed=layer.colour == ALERT))
+        painter.restore()
+        self.canvas.rounded(self.frame.area, 0, None, pen(colours.border))
 
-    def _path(self, loops: Loops) -> QPainterPath:
-        path = QPainterPath()
-        for x, y in loops:
-            path.addPath(arrayToQPath(self.frame.x(x), self.frame.y(y)))
+    def _on_page(self, layer: Contours | Area, loop: Floats, beyond: float = 0) -> Floats:
+        """What lies beyond the grid is brought to its edge, or with NaN left out."""
+        x, y = loop[0].clip(layer.x[0], layer.x[-1]), loop[1].clip(layer.y[0], layer.y[-1])
+        moved = np.abs(x - loop[0]) / np.ptp(layer.x) + np.abs(y - loop[1]) / np.ptp(layer.y) > 1e-6
+        gaps = np.where(moved, beyond, 0)
+        return np.array([self.frame.x(x) + gaps, self.frame.y(y) + gaps])
+
+    def _hatching(self, outlines: Loops) -> QPainterPath:
+        """Each diagonal, from where it enters the outlines to where it leaves."""
+        area, path = self.frame.area, QPainterPath()
+        starts, ends = (np.hstack([each[:, part] for each in outlines]) for part in (slice(-1), slice(1, None)))
+        first, last = starts.sum(axis=0), ends.sum(axis=0)
+        for diagonal in np.arange(area.left() + area.top(), area.right() + area.bottom(), HATCH_PITCH):
+            crosses = (first < diagonal) != (last < diagonal)
+            shares = (diagonal - first[crosses]) / (last - first)[crosses]
+            for left, right in np.sort(starts[0, crosses] + shares * (ends - starts)[0, crosses]).reshape(-1, 2):
+                path.moveTo(left, diagonal - left)
+                path.lineTo(right, diagonal - right)
         return path
-
-    def _hatch(self, path: QPainterPath) -> None:
-        painter, colours, area = self.canvas.painter, self.canvas.colours, self.frame.area
-        painter.fillPath(path, faded(colours.surface, 0.7))
-        painter.strokePath(path, pen(faded(colours.muted, 0.6)))
-        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
-        painter.setPen(pen(faded(colours.muted, 0.3), 0.8))
-        for x in np.arange(area.left() - area.height(), area.right(), HATCH_PITCH):
-            painter.drawLine(QLineF(x, area.bottom(), x + area.height(), area.top()))
 
     def label(self) -> None:
         """Limits first. Each stretch of a curve has its label where it covers least, if there is room at all."""

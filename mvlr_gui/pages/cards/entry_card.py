@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NoReturn
 
-from mvlr_engine.results.entry import AnyEntry
+from mvlr_engine.results.catalogue import CATALOGUE
+from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import Refusal
@@ -30,7 +31,7 @@ class EntryCard(Card):
         self._following = self._part_of_view()
         for option in entry.options:
             label = self._labels[option.key] = Text(option.label, "muted", wrap=False)
-            choice = self.choices[option.key] = Choice(option.label, picked=partial(self._pick, option.key))
+            choice = self.choices[option.key] = Choice(option.label, picked=partial(self._pick, option))
             for widget in (label, choice):
                 self.controls.addWidget(widget)
                 widget.hide()
@@ -50,8 +51,11 @@ class EntryCard(Card):
             self._following = self._part_of_view()
             self.invalidate()
 
-    def _pick(self, key: str, text: str) -> None:
-        self.choose({key: text})
+    def _pick(self, option: Option, text: str) -> None:
+        view = self.document.view
+        for entry in (each for each in CATALOGUE if option in each.options) if option.shared else [self.entry]:
+            view = view.choosing(entry.id, {option.key: text})
+        self.document.set_view(view)
 
     def work(self) -> Work | None:
         analysis, entry, point = self.document.analysis, self.entry, self.document.view.point

@@ -70,9 +70,10 @@ class LimitsEditor(QWidget):
         """By response, why the numbers on screen were refused. They stay there until they are mended."""
         self._in_force: dict[str, Wishes] = {}
         self.pager, self._column = Pager("Responses", self._show_model), down(gap=5)
-        self.least_chance = Choice("Least chance of meeting all the limits", picked=self._take_chance)
+        self.least_chance = Choice("Required chance", picked=self._take_chance)
         self.chance_line = QWidget()
-        across(Text("Chance of meeting all limits: at least"), self.least_chance, on=self.chance_line).setStretch(0, 1)
+        across(Text("Required chance", wrap=False), STRETCH, self.least_chance, on=self.chance_line)
+        self.chance_line.setToolTip("The best settings must have at least this chance of meeting all the limits.")
         heading = across(Text("Goals and limits", bold=True, wrap=False), STRETCH, self.pager)
         down(heading, self._column, self.chance_line, on=self, margin=(0, 6, 0, 0), gap=4)
         document.changed.connect(self._show_model)
@@ -148,4 +149,4 @@ class LimitsEditor(QWidget):
         self._show_model()
 
     def _take_chance(self, text: str) -> None:
-        self._document.set_option("Set the least chance", least_chance=float(text.removesuffix("%")) / 100)
+        self._document.set_option("Set the required chance", least_chance=float(text.removesuffix("%")) / 100)

@@ -7,7 +7,7 @@ from scipy import stats
 
 from tests.engine.expected.cases import LIMITS
 from tests.engine.expected.compare import COMPARED, Drawn, assert_close, assert_table, covers, guide
-from tests.engine.expected.test_predict import CHANCE_SLACK, chance_of_all, limits_of
+from tests.engine.expected.test_predict import chance_of_all, limits_of
 
 CURVED = ("slopes by group",)
 MAPPED = ("plain", "weighted", "in sequence")
@@ -25,22 +25,25 @@ def test_the_best_at_each_chance_is_as_good_as_any_on_a_grid(case):
         return fit, leverage, stats.t.cdf(15, book.df, fit[:, 0], np.sqrt(new) * book.sigma[0])
 
     on_grid, leverage, chances = predicted(grid)
-    for id in ("best_settings", "trade_off"):
-        table = case.table(id)
-        points = table.to_frame()[book.predictors]
-        fit, _, chance = predicted(points)
-        expected = {f"Predicted {name}": each for name, each in zip(book.responses, fit.T, strict=True)}
-        assert_table(table, points.assign(chance=chance, **expected), CHANCE_SLACK)
-        for height, least in zip(fit[:, 1], chance, strict=True):
-            assert height >= on_grid[(chances >= least) & (leverage <= book.h.max()), 1].max(initial=0) - 0.02
-    best = case.table("best_settings")
-    assert best["chance"][0] >= 0.8 and len(table) > 2
+    table = case.table("trade_off")
+    points = table.to_frame()[book.predictors]
+    fit, _, plain = predicted(points)
+    chance = table["chance"]
+    assert len(table) > 2 and (chance < plain + 0.001).all() and (chance > plain - 0.03).all()
+    expected = {f"Predicted {name}": each for name, each in zip(book.responses, fit.T, strict=True)}
+    assert_table(table, points.assign(chance=chance, **expected))
+    for height, least in zip(fit[:, 1], plain, strict=True):
+        assert height >= on_grid[(chances >= least) & (leverage <= book.h.max()), 1].max(initial=0) - 0.02
+    row = np.argmax(chance >= 0.8)
+    values = [points.a[row], np.nan, *fit[row], chance[row]]
+    assert_table(case.table("best_settings"), {"name": ["a", "g", *book.responses, "In all limits"], "value": values})
+    assert case.table("best_settings")["level"][1] == points.g[row]
     (panel,) = case.figure("trade_off_plot").body.panels
     least, line, points, chosen = panel.layers
     guide(80, vertical=True).check(least, "least chance")
     for layer, kind in ((line, "Line"), (points, "Points")):
         Drawn(kind, 0.1, x=100 * chance, y=fit[:, 1]).check(layer, kind)
-    assert (chosen.x[0], chosen.y[0]) == (100 * best["chance"][0], best["Predicted y2"][0])
+    assert (chosen.x[0], chosen.y[0]) == pytest.approx((100 * chance[row], fit[row, 1]))
     COMPARED.add("trade_off_plot")
 
 
@@ -69,7 +72,8 @@ def test_contours_are_of_the_predictions_with_what_the_data_do_not_support_hatch
         )
         beyond = (leverage > (book.h / book.w).max()) | (far.sum(axis=1) > own.sum(axis=1).max())
         assert list(hatched.values.ravel() > 0) == list(beyond)
-        Drawn("Points", x=book.rows.b, y=book.rows.a, positions=book.rows.index).check(data, "data")
+        alike = book.rows[np.all([book.rows[name] == point[name] for name in book.levels], axis=0)]
+        Drawn("Points", x=alike.b, y=alike.a, positions=alike.index).check(data, "data")
         assert (across.value, up.value) == (here.x[0], here.y[0]) == (point["b"], point["a"])
     COMPARED.add("contours")
 
