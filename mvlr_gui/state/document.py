@@ -124,7 +124,7 @@ class Document(QObject):
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.model.responses and (self.model.terms or self.model.within))
+        return bool(self.model.responses and (self.model.terms or self.model.within or self.model.searched_among))
 
     @property
     def stem(self) -> str:

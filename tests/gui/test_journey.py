@@ -98,6 +98,7 @@ def test_every_page_of_each_example(user, example):
                 if card.isVisible() and user.scroll_to(card).result is None:
                     refused[card.entry.id] = card.lead.text()
     nothing_to_predict = {"sheet_predictions": "No row of this sheet has all the predictors but lacks a response."}
+    assert ("would keep terms by chance" in refused.pop("simplify", "")) == dependent
     assert refused == (nothing_to_predict if example.file == "penguins.csv" else {})
 
 
