@@ -26,8 +26,9 @@ def lacking_fit(fit: Fit, responses: list[int]) -> list[int]:
 
 
 def overfitted(fit: Fit, responses: list[int]) -> list[int]:
-    shortfall = goodness_of_fit(fit).r2 - cross_validated(fit).r2
-    return [j for j in responses if shortfall[j] > OVERFITTED]
+    """Those that it predicts far worse than it fits them, or no better than their mean does."""
+    predicted = cross_validated(fit).r2
+    return [j for j in responses if goodness_of_fit(fit).r2[j] - predicted[j] > OVERFITTED or predicted[j] < 0]
 
 
 def poorly_fitted(fit: Fit, responses: list[int]) -> list[str]:

@@ -11,10 +11,10 @@ from mvlr_engine.inference.terms import whole_model_test
 from mvlr_engine.model import term_label
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.new_rows import unpredicted
+from mvlr_engine.results.predict.doubts import OVERFITTED
 from mvlr_engine.support.notes import Refusal, counted, listed
 
 MOST_NAMED = 8
-FLATTERED = 0.3  # by which R² exceeds the cross-validated one
 
 
 def _nothing(fit: Fit) -> str:
@@ -36,7 +36,7 @@ def outlook(fit: Fit) -> str:
     share = f"only {found[worst]:.0%}" if found[worst] >= 0.005 else "none"
     return (
         f"In new rows, expect it to account for {share} of {fit.responses[worst]}."
-        if shortfall[worst] > FLATTERED
+        if shortfall[worst] > OVERFITTED
         else ""
     )
 
