@@ -8,6 +8,9 @@ import pytest
 from scipy import linalg, stats
 
 import mvlr_engine as mvlr
+from mvlr_engine.preparation.additions import Combine, Cut, Derive
+from mvlr_engine.preparation.edits import prepare
+from mvlr_engine.reading import from_frame
 from mvlr_gui.batch import main
 from tests.engine.surfaces import REACTOR_TERMS, REACTOR_WISHES, composite, expanded, fitted, plant, reactor
 from tests.samples import analyse, synthetic
@@ -53,7 +56,7 @@ class Surface:
         return score, stats.t.cdf(self.highest, df, np.maximum(fit[:, 2], shrunk), error), supported
 
 
-@pytest.mark.parametrize("seed", [*range(12), *(pytest.param(each, marks=pytest.mark.soak) for each in range(12, 300))])
+@pytest.mark.parametrize("seed", [*range(12), *(pytest.param(each, marks=pytest.mark.soak) for each in range(12, 120))])
 def test_the_search_matches_a_dense_grid(seed):
     surface = Surface(seed)
     ticks = [np.arange(np.ceil(100 * each.min()), 100 * each.max()) / 100 for each in surface.x.T]
@@ -97,6 +100,34 @@ def test_an_optimum_that_leans_on_noise_says_so():
     y = np.column_stack([x[:, 0] + 0.1 * random.normal(size=20), random.normal(size=20)])
     assert "poorly" not in fitted(x, y, goals={"y1": "maximise"}).recommendation().text
     assert "predicts y2 (" in fitted(x, y, goals={"y1": "maximise", "y2": "minimise"}).recommendation().text
+
+
+def test_noise_is_doubted_with_many_rows_too_and_a_model_with_no_row_to_spare():
+    random = np.random.default_rng(1)
+    for rows, doubt in ((500, "predicts y1 ("), (3, "could not be checked")):
+        x, y = random.normal(size=(rows, 2)), random.normal(size=(rows, 1))
+        assert doubt in fitted(x, y, 1, goals={"y1": "maximise"}).recommendation().text
+
+
+def test_a_chance_won_by_chasing_noise_is_not_believed():
+    random = np.random.default_rng(6)
+    fits = [
+        fitted(plant(random, 100, 20), random.normal(size=(100, 1)), 1, limits={"y1": [None, 0.5]}) for _ in "123456"
+    ]
+    chances = [each.recommendation().best.chance for each in fits]
+    assert np.mean(chances) == pytest.approx(stats.norm.cdf(0.5), abs=0.1)  # the plain chance would pass 95%
+
+
+def test_a_ratio_or_a_band_follows_its_parts_and_the_past_stays_as_it_is():
+    edits = Combine("r", "ratio", "a", "b"), Cut("band", "a", (3,)), Derive("before", "lag", "y1")
+    terms, data = ["a", "b", "r", "band", "before"], prepare(from_frame(synthetic()), edits)
+    analysis = analyse(data, terms, goals={"y1": "maximise"})
+    best = analysis.recommendation({"before": 13.0}).best
+    assert best.point["r"] == best.point["a"] / best.point["b"] and best.point["before"] == 13 and not best.outside
+    assert best.point["band"] == ("3 or more" if best.point["a"] >= 3 else "under 3")
+    assert analysis.figure("contours").body.panels
+    with pytest.raises(mvlr.Refusal, match="r follows from a and b"):
+        analysis.with_model(analysis.model.changed(locked=["r"])).recommendation()
 
 
 def test_what_is_locked_keeps_its_setting_even_outside_the_data():

@@ -9,12 +9,13 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.optimising.merit import SAFETY, SCORE, fair_chance, responses_with_goals, safety_of
 from mvlr_engine.inference.optimising.region import SUPPORTED, is_switch, predicted_at
 from mvlr_engine.inference.optimising.search import Search
+from mvlr_engine.inference.optimising.ties import followers, tied
 from mvlr_engine.inference.predicting.inputs import all_inputs, inputs, usual_point
 from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses
 from mvlr_engine.model import USUAL_CHANCES, Point
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.caching import cached_per
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, listed
 
 NEGLIGIBLE = 0.01
 AT_THE_RIM = 0.95
@@ -44,7 +45,7 @@ class Optimum:
 
 
 def locked_names(fit: Fit) -> list[str]:
-    return [each.name for each in inputs(fit) if each.is_locked(fit.model)]
+    return [each.name for each in inputs(fit) if each.is_locked(fit.model) and each.name not in followers(fit)]
 
 
 def optimum(fit: Fit, at: Point | None = None) -> Optimum:
@@ -65,7 +66,10 @@ def _held(fit: Fit, at: Point | None) -> Held:
     free = {each.name for each in inputs(fit)} - set(locked_names(fit))
     if not (limited or responses_with_goals(fit)):
         raise Refusal("Give a goal, or a lower or an upper limit, for at least one response first.")
-    if not free:
+    for name, made in followers(fit).items():
+        if fit.model.locked.get(name):
+            raise Refusal(f"{name} follows from {listed(made.sources)}, so it cannot be locked by itself.")
+    if not free - set(followers(fit)):
         raise Refusal("Every predictor is locked. Unlock those that may change.")
     if not (fit.sigma()[limited] > 0).all():
         raise Refusal("A response with limits has no residual error, so there is no chance of meeting them to find.")
@@ -109,7 +113,7 @@ def _trade_off(fit: Fit, held: Held) -> list[Optimum]:
 
 def _described(fit: Fit, held: Held, settings: Floats) -> Optimum:
     found, (remoteness,) = predicted_at(fit, settings[None])
-    limited, pairs = limited_responses(fit), list(zip(all_inputs(fit), settings, strict=True))
+    limited, pairs = limited_responses(fit), list(zip(all_inputs(fit), tied(fit, settings[None])[0], strict=True))
     sliding = [pair for pair, value in zip(pairs, held, strict=True) if value is None and not is_switch(pair[0])]
     plain, fair = (chance_within_limits(found, limited)[0], fair_chance(found)[0]) if limited else (np.nan, np.nan)
     chance = float(plain if plain - fair < NEGLIGIBLE else fair)

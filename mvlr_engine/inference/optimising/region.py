@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Dataset
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.optimising.ties import followers, tied
 from mvlr_engine.inference.predicting.inputs import Input, all_inputs, as_dataset, predictor_columns
 from mvlr_engine.inference.predicting.prediction import Predictions, predict
 from mvlr_engine.support.algebra import sum_of_squares
@@ -78,9 +79,15 @@ def is_switch(each: Input) -> bool:
 
 def predicted_at(fit: Fit, settings: Floats) -> tuple[Predictions, Floats]:
     """For points × `all_inputs`, with each point's remoteness: 1 at the edge of the data, and more beyond."""
-    data = as_dataset([each.column(settings[:, i]) for i, each in enumerate(all_inputs(fit))], len(settings))
+    columns = list(zip(all_inputs(fit), tied(fit, settings).T, strict=True))
+    data = as_dataset([each.column(values) for each, values in columns], len(settings))
     found = predict(fit, data)
-    return found, np.maximum(found.remoteness, _remoteness_in_cloud(fit, data))
+    in_ranges = (  # whoever sets the others keeps them in theirs
+        ((2 * values - each.low - each.high) / (each.high - each.low)) ** 2
+        for each, values in columns
+        if each.name in followers(fit) and not is_switch(each)
+    )
+    return found, np.max([found.remoteness, _remoteness_in_cloud(fit, data), *in_ranges], axis=0)
 
 
 def _remoteness_in_cloud(fit: Fit, data: Dataset) -> Floats:

@@ -33,10 +33,12 @@ class Input:
     """A round number that is fine enough for a slider."""
     is_time: bool = False
     """Nobody can choose it, and a question is most often about now."""
+    is_given: bool = False
+    """Nobody can choose it either: an earlier row's value, or the season."""
 
     def is_locked(self, model: Model) -> bool:
         """Whether the search for the best settings leaves it as it is."""
-        return model.locked.get(self.name, self.is_time)
+        return model.locked.get(self.name, self.is_time or self.is_given)
 
     def value(self, number: float) -> float | str:
         return self.levels[int(number)] if self.levels else float(number)
@@ -112,11 +114,14 @@ def starts_from_the_last(fit: Fit) -> bool:
 
 def _input(fit: Fit, name: str) -> Input:
     latest, last = starts_from_the_last(fit), np.array([last_position(fit)])
+    is_given = bool((made := fit.data[name].derivation) and made.function in ("lag", "month", "weekday"))
     if factor := fit.design.factors.get(name):
         codes = factor.codes(last)
         codes = codes if latest and codes[0] != NO_LEVEL else factor.codes(fit.sample.rows())
         commonest = np.bincount(codes[codes != NO_LEVEL]).argmax()
-        return Input(name, Kind.CATEGORY, factor.levels, 0, len(factor.levels) - 1, float(commonest), 1)
+        return Input(
+            name, Kind.CATEGORY, factor.levels, 0, len(factor.levels) - 1, float(commonest), 1, False, is_given
+        )
     values, kind = fit.sample.observed(name), fit.data[name].kind
     low, high = float(values.min()), float(values.max())
     step = 10.0 ** math.floor(math.log10((high - low) / 200)) if high > low else 1.0
@@ -131,7 +136,7 @@ def _input(fit: Fit, name: str) -> Input:
         step *= 10  # no finer than the data were recorded
     typical = float(fit.data[name].values[last[0]]) if latest else np.nan
     typical = high if _is_time(fit, name) else _central(fit, name, step) if np.isnan(typical) else typical
-    return Input(name, kind, (), low, high, typical, step, _is_time(fit, name))
+    return Input(name, kind, (), low, high, typical, step, _is_time(fit, name), is_given)
 
 
 def _is_time(fit: Fit, name: str) -> bool:

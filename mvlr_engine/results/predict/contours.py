@@ -9,6 +9,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.inference.optimising.merit import responses_with_goals, safety, safety_of, spreads
 from mvlr_engine.inference.optimising.region import SUPPORTED, cloud, ordinary_settings, predicted_at
+from mvlr_engine.inference.optimising.ties import followers
 from mvlr_engine.inference.predicting.inputs import all_inputs, input_names
 from mvlr_engine.inference.predicting.limits import limited_responses, margin_to_limits
 from mvlr_engine.inference.predicting.prediction import Predictions
@@ -17,6 +18,7 @@ from mvlr_engine.preparation.remedy import Unavailable
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import ALERT, MUTED, Area, Axis, Contours, Figure, Guide, Layer, Panel, Panels, Points
+from mvlr_engine.results.predict.doubts import poorly_fitted
 from mvlr_engine.results.predict.predictions import limits_note
 from mvlr_engine.results.predict.profiler import described, numbers_at
 from mvlr_engine.results.section import Section
@@ -73,7 +75,7 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
     beyond = np.sqrt(np.nan_to_num(remoteness, nan=4)) - SUPPORTED
     beyond[found.extrapolated] = beyond[found.extrapolated].clip(1e-9)
 
-    factors = [i for i, each in enumerate(every) if each.levels]
+    factors = [i for i, each in enumerate(every) if each.levels and each.name not in followers(fit)]
     alike = np.flatnonzero((rows[:, factors] == settings[0, factors]).all(axis=1))
     shown = alike[spread_out(len(alike), MOST_POINTS)]
     marks: tuple[Layer, ...] = (
@@ -86,7 +88,9 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
         Axis(every[i].name, every[i].kind is Kind.DATE, span=(values[0], values[-1]))
         for i, values in zip(pair, (x, y), strict=True)
     )
-    others = {each.name: each.value(here[each.name]) for each in every if each.name not in (across, up)}
+    others = {
+        each.name: each.value(here[each.name]) for each in every if each.name not in (across, up, *followers(fit))
+    }
     note = f"At {described(fit, others)}. " if others else ""
     note += "The data do not support the hatched part. The lines cross at the settings, and the dots are "
     note += (
@@ -148,6 +152,9 @@ def overlay(fit: Fit, at: Point | None, across: str, up: str) -> Figure:
     inside = chart.beyond <= 0
     if (spare[inside] >= 0).any():
         lead = f"In the stronger shade, a new observation meets all the limits with a chance of {least} or more."
+        lead = " ".join([lead, *poorly_fitted(fit, limited)])
+    elif np.isnan(spare).all():
+        lead = "No chance is shown, as a response with limits has no residual error."
     elif (room[inside] >= 0).any():
         lead = f"No supported part of this map meets all the limits with a chance of {least}."
     else:
@@ -171,7 +178,7 @@ def _spare_safety(chart: _Map, limited: list[int]) -> Floats:
 
 
 def _numbers(fit: Fit) -> list[str]:
-    return [name for name in input_names(fit) if name not in fit.design.factors]
+    return [name for name in input_names(fit) if name not in fit.design.factors and name not in followers(fit)]
 
 
 def _can_be_mapped(fit: Fit) -> bool:

@@ -32,7 +32,7 @@ def recommendation(fit: Fit, at: Point | None = None) -> Recommendation:
     doubts = (
         *_flattery(best),
         *_out_of_reach(fit, best),
-        *poorly_fitted(fit, leant_on),
+        *poorly_fitted(fit, leant_on, responses_with_goals(fit)),
         *_edge(best),
         *_without_limits(fit),
     )
