@@ -72,6 +72,20 @@ def test_a_step_is_placed_and_a_shift_that_the_filter_absorbs_is_found():
     assert len(analysis.table("alarms")) < 10 and "y1 is" in said(analysis)["bias"]
 
 
+def test_a_long_pause_in_business_days_is_a_gap():
+    plant = PLANTS["Time order, 0.9"]
+    old, new = plant.months(np.random.default_rng(0))
+    analysis = mvlr.analyze(
+        old.assign(t=pd.bdate_range("2024", periods=300)), mvlr.Model(["y1"], ["x0", "x2"], **plant.keys)
+    )
+    paused, timeless = (
+        analysis.with_new_data(each)
+        for each in (new.assign(t=pd.bdate_range("2026", periods=100)), new.drop(columns="t"))
+    )
+    assert_allclose(paused.table("monitoring")["t2"], timeless.table("monitoring")["t2"], rtol=1e-4)
+    assert "was checked, without refitting, on 100 new rows" in paused.draft()[-1]
+
+
 def test_the_row_after_a_wild_reading_is_not_blamed():
     plant = PLANTS["Time order, 0.9"]
     old, new = plant.months(np.random.default_rng(2))

@@ -27,6 +27,7 @@ from mvlr_engine.export import save_analysis
 from mvlr_engine.inference.predicting.inputs import completed
 from mvlr_engine.preparation import edits, terms
 from mvlr_engine.preparation.derive import FUNCTIONS, free_name
+from mvlr_gui.commands import new_data
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.pages.cards.entry_card import EntryCard
 from mvlr_gui.side_panel.options import ERRORS, MISSING, OptionsPanel
@@ -158,6 +159,9 @@ class Monkey:
     def open(self):
         self.user.window.files.open(self.random.choice(self.sheets))
 
+    def check_on_new_data(self):
+        new_data.use(self.document, self.random.choice(self.sheets))
+
     def close(self):
         if self.document.is_modified and not self.document.jobs.is_busy(Lane.FILES):
             self.user.window.close()
@@ -174,7 +178,7 @@ class Monkey:
         }
         weights |= {self.edit: 6, self.exclude: 2, self.add_terms: 1, self.undo: 8, self.cancel: 2}
         weights |= {self.say_how_rows_are: 4, self.choose_a_method: 4, self.take_a_cure: 4}
-        weights |= {self.export: 0.3, self.open: 1.2, self.close: 0.5}
+        weights |= {self.export: 0.3, self.open: 1.2, self.close: 0.5, self.check_on_new_data: 2}
         (action,) = self.random.choices(list(weights), weights.values())
         action()
         if action == self.close and (box := QApplication.activeModalWidget()):
@@ -201,7 +205,7 @@ def assert_screen_is_fresh(user):
     if (panel := user.side.findChild(OptionsPanel)).isVisible():
         assert ERRORS[panel.errors.currentText()] == document.model.standard_errors
         assert MISSING[panel.missing.currentText()] == document.model.missing
-    fresh, compared = mvlr.analyze(data, document.model), 0
+    fresh, compared = mvlr.analyze(data, document.model).with_new_data(document.study.new_data()), 0
     for card in user.window.findChildren(EntryCard):
         if (
             not card.isVisible()

@@ -27,6 +27,7 @@ CHANGE = 0.3, 0.45  # in Fisher's z
 ALARMS = 4, 10  # times the usual rate
 GROSS_SHIFT, GROSS_SPREAD = 1.5, 2.0  # the model is said to hold only if the rows rule these out
 SURE = 0.95
+GROSS_CHANGE, DOUBT = 0.6, 0.15  # nor if a correlation seems to have changed by so much, with a p below this
 AFTER_A_JUMP = 50  # times the level, since the jump was itself far beyond chance
 MOST_LEFT_OUT = MOST_UNUSUAL = 0.2
 MOST_SENTENCES, MOST_OF_THE_FILE = 2, 0.8
@@ -91,13 +92,16 @@ def judge_spread(scores: Scores, rows: Indices, worth: Worth, biased: list[int])
 def judge_correlation(scores: Scores, rows: Indices, worth: Worth) -> Finding:
     sign, now = correlation_test(scores, rows, worth)
     verdict, flagged = _weighed(sign, CHANGE)
-    if not flagged:
+    pairs = len(now) * (len(now) - 1) / 2
+    doubtful = np.flatnonzero((np.abs(sign.size) >= GROSS_CHANGE) & (np.multiply(sign.p, pairs) < DOUBT)).tolist()
+    if not (flagged or doubtful):
         return Finding(Verdict.OK, "There is no sign that the responses' errors go together differently.")
-    i, j = divmod(flagged[0], len(now))
+    i, j = divmod((flagged or doubtful)[0], len(now))
     was, has = (format_number(each[i, j], Style.FRACTION, 2) for each in (scores.baseline.correlation, now))
     more = f" {counted(len(flagged) - 1, 'other pair')} changed too." if len(flagged) > 1 else ""
     pair = f"{scores.names[i]} and {scores.names[j]}"
-    return Finding(verdict, f"The correlation of the errors of {pair} was {was}, and is now {has}.{more}")
+    statement = f"The correlation of the errors of {pair} was {was}, and is now {has}.{more}"
+    return Finding(verdict, statement) if flagged else Finding(Verdict.NOT_CHECKED, f"{statement} That may be chance.")
 
 
 def judge_alarms(fit: Fit, scores: Scores, rows: Indices, worth: Worth, wild: Indices) -> Finding:
@@ -106,13 +110,13 @@ def judge_alarms(fit: Fit, scores: Scores, rows: Indices, worth: Worth, wild: In
     statement = (
         f"{count:,} of {counted(len(scores.rows), 'row')} raised an alarm" if count else "No row raised an alarm"
     )
-    if verdict is not Verdict.OK:
+    if too_many := verdict is not Verdict.OK:
         statement += ", which is too many for chance"
     if len(wild):
         farthest = scores.rows.name(wild[scores.t_squared[wild].argmax()])
         statement += f"; {farthest} is far out" if len(wild) == 1 else f"; {len(wild):,} are far out, {farthest} most"
         verdict = max(verdict, Verdict.CAUTION, key=GRAVITY.index)
-    return Finding(verdict, f"{statement}. {false_alarms(fit, scores)}", concern=f"{statement}.")
+    return Finding(verdict, f"{statement}. {false_alarms(fit, scores)}", concern=f"{statement}.", pressing=too_many)
 
 
 def judge_sensors(fit: Fit, scores: Scores, stretches: list[Indices]) -> Finding:

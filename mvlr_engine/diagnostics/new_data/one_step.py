@@ -6,7 +6,8 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.diagnostics.new_data.rows import NewRows
 from mvlr_engine.fitting.estimators.ar_process import best_predictors
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
-from mvlr_engine.fitting.estimators.timeline import patterns_of, whole_steps
+from mvlr_engine.fitting.estimators.timeline import patterns_of
+from mvlr_engine.inference.predicting.forecast import steps_after
 from mvlr_engine.inference.predicting.prediction import design_rows, weights_of
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.blocks import for_each, row_blocks
@@ -77,7 +78,7 @@ def _steps_on(fit: Autoregressive, rows: NewRows, last: int) -> Indices:
     if rows.time is None or rows.time.kind is Kind.CATEGORY:
         order = rows.positions if rows.time is None else np.arange(len(rows))
         return LONG_GAP + order
-    times, earlier = rows.time.values[rows.positions], fit.data[rows.time.name].values
-    usual = (earlier[last] - np.nanmin(earlier)) / max(fit.timeline.steps[last], 1)
-    gap = max(round((times[0] - earlier[last]) / usual), 1) if times[0] > earlier[last] and usual > 0 else LONG_GAP
-    return np.append(min(gap, LONG_GAP), whole_steps(np.diff(times), fit.timeline.interval)).cumsum()
+    lapses = rows.time.values[rows.positions] - fit.data[rows.time.name].values[last]
+    if lapses[0] > 0:
+        return steps_after(fit, rows.time.name, lapses)
+    return LONG_GAP + steps_after(fit, rows.time.name, lapses - lapses[0])

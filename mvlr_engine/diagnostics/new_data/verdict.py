@@ -26,7 +26,6 @@ TITLES = {
     "rows": "Rows",
     "baseline": "The fitted period",
 }
-OF_THE_MODEL = ("bias", "spread", "correlation")
 FEWEST_ROWS, FEWEST_DF, MODEST_ROWS = 10, 5, 40
 FEW_WILD = 0.03
 
@@ -90,13 +89,15 @@ def _summed_up(fit: Fit, scores: Scores, found: dict[str, Finding]) -> Judgement
     def reasons(*verdicts: Verdict, keys: tuple[str, ...] = tuple(TITLES)) -> list[str]:
         return [each.concern or each.message for key, each in found.items() if each.verdict in verdicts and key in keys]
 
+    odd_inputs = reasons(Verdict.CAUTION, keys=("inputs",))  # they may be the cause
+    of_the_model = ("bias", "spread", "correlation", *(["alarms"] if found["alarms"].pressing else []))
     too_few = len(scores.rows) < FEWEST_ROWS or fit.df < FEWEST_DF
     if found["stuck"].verdict is Verdict.PROBLEM:
         headline, why = f"A reading in {name} seems stuck.", reasons(verdict, keys=("stuck",))
     elif verdict is Verdict.PROBLEM:
-        headline, why = f"The model does not hold for {name}.", reasons(verdict)[:1]
-    elif why := reasons(Verdict.CAUTION, keys=OF_THE_MODEL)[:1]:
-        headline = f"The model may not hold for {name}."
+        headline, why = f"The model does not hold for {name}.", reasons(verdict)[:1] + odd_inputs
+    elif why := reasons(Verdict.CAUTION, keys=of_the_model)[:1]:
+        headline, why = f"The model may not hold for {name}.", why + odd_inputs
     elif (why := reasons(Verdict.NOT_CHECKED)[:1]) or too_few:
         few = counted(len(scores.rows), "new row") if len(scores.rows) < FEWEST_ROWS else counted(fit.n, "fitted row")
         headline = f"It is too soon to say whether the model holds for {name}."

@@ -17,6 +17,7 @@ from mvlr_engine.reading import convert
 from mvlr_engine.support.arrays import Floats, Indices
 
 DAYS_PER_MONTH = 365.25 / 12
+LONG_PAUSE = 3  # times the usual lapse, which a weekend is not
 
 
 def forecast(
@@ -57,10 +58,17 @@ def steps_in_time(fit: Fit, data: Dataset, positions: Indices | None) -> Indices
     lapses = convert(data[name], fit.data[name].kind).values - fit.data[name].values[last]
     later, steps = lapses > 0, np.full(len(data), ABSENT)
     times, which = np.unique(lapses[later], return_inverse=True)
-    steps[later] = (
-        fit.timeline.steps[last] + whole_steps(np.diff(times, prepend=0), fit.timeline.interval).cumsum()[which]
-    )
+    steps[later] = fit.timeline.steps[last] + steps_after(fit, name, times)[which]
     return steps[rows]
+
+
+def steps_after(fit: Autoregressive, name: str, lapses: Floats) -> Indices:
+    """For rising lapses of time since the last fitted row. Even times that keep no beat can show a long pause."""
+    steps, times = whole_steps(np.diff(lapses, prepend=0), fit.timeline.interval), fit.sample.values(name)
+    usual = float(np.ptp(times)) / fit.n
+    if np.isnan(fit.timeline.interval) and len(steps) and lapses[0] > LONG_PAUSE * usual > 0:
+        steps[0] = whole_steps(lapses[:1], usual)[0]
+    return steps.cumsum()
 
 
 def next_rows(fit: Autoregressive, point: Point, count: int) -> Dataset:

@@ -16,6 +16,7 @@ from mvlr_engine.model import term_label
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.scales import scale_sentences
+from mvlr_engine.results.new_data.words import check_in_words
 from mvlr_engine.results.pls import words
 from mvlr_engine.results.summary.effects import contrasts_in_words, effects_in_words
 from mvlr_engine.results.summary.headline import written_out
@@ -44,6 +45,7 @@ def methods_and_results(fit: Fit, labels: Labels, places: int | None = None) -> 
             if has_effects
         ),
         map(labels.within, _checks(fit)),
+        map(labels.within, check_in_words(fit)),
     )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
 

@@ -112,6 +112,7 @@ def test_forecasts_are_the_normal_distribution_given_every_row_so_far(case):
 
 def assert_predicted_rows(table, book, rows, positions, times):
     given = rows[book.predictors].reset_index(drop=True).assign(row=positions + 1, sheet_row=sheet_rows(positions))
+    given = given.assign(t=np.asarray(times)) if "t" in rows else given
     assert_table(table, given.join(forecasts(book, rows.to_dict("records"), times)), share=ROUNDED_DF)
 
 
@@ -125,5 +126,6 @@ def test_a_row_that_lacks_a_response_is_forecast_from_those_before_it(case):
 def test_another_files_rows_are_forecast(steps):
     case = SERIES["order 1, gaps"]
     rows, times = pd.DataFrame(case.points), case.book.times[-1] + np.array(steps or [1, 2, 3])
-    table = case.analysis.predict(from_frame(rows.assign(t=times) if steps else rows))
+    rows = rows.assign(t=times) if steps else rows
+    table = case.analysis.predict(from_frame(rows))
     assert_predicted_rows(table, case.book, rows, np.arange(3), times)
