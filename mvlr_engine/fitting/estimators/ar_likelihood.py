@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -36,7 +37,8 @@ class Likelihood:
         filters = whitening_filters(np.tanh(angles), self.patterns)
         usual, own = filters[:, 0], filters.swapaxes(0, 1)[self.pattern]
         filtered = (own @ self.broken).swapaxes(0, 1)
-        gram = np.tensordot(usual[:, :, None] * usual[:, None], self.products, 2) + filtered.mT @ filtered
+        gram, pairs = filtered.mT @ filtered, (usual[:, :, None] * usual[:, None]).reshape(len(angles), -1)
+        gram += (pairs @ self.products.reshape(len(pairs[0]), -1)).reshape(gram.shape)
         return gram, -2 * np.log(own[..., 0]).sum(axis=0)
 
     def deviance(self, angles: Floats) -> Floats:
@@ -101,11 +103,17 @@ def _minimised(likelihood: Likelihood, angles: Floats) -> tuple[Floats, float]:
 
 def derivatives(function: Callable[[Floats], Floats], at: Floats) -> tuple[float, Floats, Floats]:
     """Its value, gradient and Hessian, by finite differences."""
-    count, steps = len(at), NUDGE * np.eye(len(at))
-    first, second = np.triu_indices(count, 1)
-    values = function(at + np.vstack([np.zeros(count), steps, -steps, steps[first] + steps[second]]))
-    (here,), up, down, both = np.split(values, [1, 1 + count, 1 + 2 * count])
+    count, (first, second, nudges) = len(at), _stencil(len(at))
+    values = function(at + nudges)
+    here, up, down, both = values[0], values[1 : 1 + count], values[1 + count : 1 + 2 * count], values[1 + 2 * count :]
     with np.errstate(invalid="ignore"):
         hessian = np.diag(up + down - 2 * here)
         hessian[first, second] = hessian[second, first] = both - up[first] - up[second] + here
         return float(here), (up - down) / (2 * NUDGE), hessian / NUDGE**2
+
+
+@cache
+def _stencil(count: int) -> tuple[Indices, Indices, Floats]:
+    """Each pair of axes, and the nudges: none, up and down each axis, and up each pair."""
+    steps, (first, second) = NUDGE * np.eye(count), np.triu_indices(count, 1)
+    return first, second, np.vstack([np.zeros(count), steps, -steps, steps[first] + steps[second]])
