@@ -25,6 +25,8 @@ from mvlr_engine.results.common.labels import Labels, labels_of
 from mvlr_engine.results.common.outline import Outline, outline_of
 from mvlr_engine.results.entry import AnyEntry, Option
 from mvlr_engine.results.figure import Figure
+from mvlr_engine.results.handover.briefing import Briefing, briefing_of
+from mvlr_engine.results.handover.calculator import Calculator, calculator_of
 from mvlr_engine.results.predict.predictions import notes_on_file, predicted_rows
 from mvlr_engine.results.predict.recommendation import Recommendation, recommendation
 from mvlr_engine.results.residuals.augmented import data_with_fit
@@ -247,6 +249,14 @@ class Analysis:
 
     def predict(self, rows: Dataset) -> Table:
         return predicted_rows(self.fit, rows)
+
+    @single_threaded_blas()
+    def calculator(self) -> Calculator:
+        return calculator_of(self.fit, self.view.point)
+
+    @single_threaded_blas()
+    def briefing(self, labels: Labels) -> Briefing:
+        return briefing_of(self.fit, self.view.point, labels)
 
     def data_with_fit(self) -> Table:
         return data_with_fit(self.fit)

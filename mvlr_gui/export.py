@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from mvlr_engine import export
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.comparison import Comparison
-from mvlr_engine.export import Protected, inputs_of, suffix_among, write_report
-from mvlr_engine.export.report.contents import Picture, analysis_report, report_figures
+from mvlr_engine.export import Protected, suffix_among
+from mvlr_engine.export.report.contents import Picture, Report
 from mvlr_engine.export.report.options import USUAL, ReportOptions
-from mvlr_engine.export.side_by_side import with_comparison
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.files import protect, replacing
@@ -23,7 +25,8 @@ from mvlr_gui.drawing.renderer import CannotDraw, ImageKind, Renderer
 
 __all__ = ["save_figure", "save_report"]
 
-REPORT_SUFFIXES = (".docx", ".html", ".pdf")
+REPORT_SUFFIXES = (*export.REPORT_SUFFIXES, ".pdf")
+DRAWN_SUFFIXES = (".docx", ".html", ".pdf")
 IMAGE_KINDS: dict[str, ImageKind] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
 
@@ -44,26 +47,12 @@ def save_report(
     Returns a note for each cause that kept plots out. A PDF is refused instead, since its text is drawn too.
     """
     suffix = suffix_among(path, REPORT_SUFFIXES)
-    protect(path, inputs_of(analysis, protected))
-    with replacing(path) as stream:
-        analysis = analysis.for_export(view)
-        if tables is not None and comparison is None and suffix != ".pdf":
-            write_report(analysis_report(analysis, tables=tables, options=options), suffix, stream)
-            return []
-        with _given_or_started(renderer) as renderer:  # it starts up while the figures are computed
-            figures = report_figures(analysis, sections, options) if tables is None else []
-            pictures, notes = _pictures(figures, renderer)
-            report = analysis_report(analysis, sections, pictures, tables, options)
-            report = replace(report, parts=[*notes, *report.parts])
-            report = with_comparison(report, comparison, options) if comparison else report
-            if suffix == ".pdf":
-                try:
-                    stream.write(renderer.pdf(report))
-                except CannotDraw as cause:
-                    raise Refusal(f"“{path.name}” cannot be drawn: {cause}. Save it as .docx or .html.") from cause
-            else:
-                write_report(report, suffix, stream)
-    return notes
+    how: dict[str, Any] = {"tables": tables, "sections": sections, "view": view, "comparison": comparison}
+    save = partial(export.save_analysis, analysis, path, options=options, protected=protected, **how)
+    if suffix not in DRAWN_SUFFIXES or (tables is not None and suffix != ".pdf"):
+        return save()
+    with _given_or_started(renderer) as renderer:  # it starts up while the figures are computed
+        return save(illustrator=_Illustrator(renderer, path))
 
 
 def save_figure(figure: Figure, path: Path, *, protected: Protected = (), renderer: Renderer | None = None) -> None:
@@ -81,13 +70,24 @@ def _given_or_started(renderer: Renderer | None) -> AbstractContextManager[Rende
     return nullcontext(renderer) if renderer else RenderingProcess()
 
 
-def _pictures(figures: Sequence[Figure], renderer: Renderer) -> tuple[list[Picture], list[str]]:
-    pictures, causes = [], Counter[str]()
-    for done, figure in enumerate(figures):
-        checkpoint("Drawing the plots", done / len(figures))
+@dataclass(frozen=True)
+class _Illustrator:
+    renderer: Renderer
+    path: Path
+
+    def pictures(self, figures: Sequence[Figure]) -> tuple[list[Picture], list[str]]:
+        pictures, causes = [], Counter[str]()
+        for done, figure in enumerate(figures):
+            checkpoint("Drawing the plots", done / len(figures))
+            try:
+                pictures.append(Picture(figure, self.renderer.picture(figure, "png")))
+            except CannotDraw as cause:
+                causes[str(cause)] += 1
+        lacks = "The report lacks {} of its {} plots: {}."
+        return pictures, [lacks.format(count, len(figures), cause) for cause, count in causes.items()]
+
+    def pdf(self, report: Report) -> bytes:
         try:
-            pictures.append(Picture(figure, renderer.picture(figure, "png")))
+            return self.renderer.pdf(report)
         except CannotDraw as cause:
-            causes[str(cause)] += 1
-    notes = [f"The report lacks {count} of its {len(figures)} plots: {cause}." for cause, count in causes.items()]
-    return pictures, notes
+            raise Refusal(f"“{self.path.name}” cannot be drawn: {cause}. Save it as .docx or .html.") from cause

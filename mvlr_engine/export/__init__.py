@@ -8,9 +8,10 @@ from typing import BinaryIO
 
 from mvlr_engine.analysis import Analysis
 from mvlr_engine.comparison import Comparison
-from mvlr_engine.export.bundle import Bundle, analysis_bundle, table_bundle
+from mvlr_engine.export.bundle import Bundle, analysis_bundle, calculator_or_reason, table_bundle
 from mvlr_engine.export.companions import replacing_companions, tables_listed_in
-from mvlr_engine.export.report.contents import Picture, Report, analysis_report, table_report
+from mvlr_engine.export.report.assembly import Illustrator, assembled
+from mvlr_engine.export.report.contents import Report, table_report
 from mvlr_engine.export.report.options import USUAL, ReportOptions
 from mvlr_engine.export.side_by_side import comparison_bundle, comparison_report, with_comparison
 from mvlr_engine.results.section import Section
@@ -19,10 +20,19 @@ from mvlr_engine.support.files import making_folder, protect, replacing
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.view import View
 
-__all__ = ["Picture", "ReportOptions", "save_analysis", "save_comparison", "save_data", "save_folder", "save_table"]
+__all__ = [
+    "ReportOptions",
+    "save_analysis",
+    "save_calculator",
+    "save_comparison",
+    "save_data",
+    "save_folder",
+    "save_table",
+]
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".docx", ".html", ".tex", ".md", ".json")
 ANALYSIS_SUFFIXES = (".xlsx", ".docx", ".html", ".json", ".R", ".tex", ".md")
+REPORT_SUFFIXES = (".docx", ".html", ".tex", ".md")
 DATA_SUFFIXES = (".xlsx", ".csv")
 _UNROUNDED = (".csv", ".xlsx", ".json")
 
@@ -41,12 +51,12 @@ def save_table(
 ) -> None:
     """One table. With `analysis`, the file also says where it came from, unless it is a CSV."""
     suffix = suffix_among(path, TABLE_SUFFIXES)
-    protect(path, inputs_of(analysis, protected))
+    protect(path, _inputs_of(analysis, protected))
     with replacing(path) as stream:
         if suffix in _UNROUNDED:
             _write_bundle(table_bundle(table, analysis, notes), suffix, stream, decimal_comma)
         else:
-            write_report(table_report(table, analysis), suffix, stream)
+            _write_report(table_report(table, analysis), suffix, stream)
 
 
 def save_analysis(
@@ -57,28 +67,48 @@ def save_analysis(
     sections: Collection[Section] | None = None,
     view: View | None = None,
     options: ReportOptions = USUAL,
-    pictures: Sequence[Picture] = (),
+    illustrator: Illustrator | None = None,
     comparison: Comparison | None = None,
     decimal_comma: bool = False,
     protected: Protected = (),
-) -> None:
+) -> list[str]:
     """The tables with the given ids, or else those of the given sections.
 
     With neither, a workbook or JSON has every table, and a report has its main part. `options` are for a report, and
-    `decimal_comma` for a CSV.
+    `decimal_comma` for a CSV. With an `illustrator` a report has plots, or the notes returned say why not.
     """
-    suffix, inputs = suffix_among(path, ANALYSIS_SUFFIXES), inputs_of(analysis, protected)
-    protect(path, inputs)
+    suffixes = REPORT_SUFFIXES if options.for_manager else ANALYSIS_SUFFIXES
+    suffix, notes = suffix_among(path, (*suffixes, ".pdf") if illustrator else suffixes), list[str]()
+    if options.for_manager and (tables is not None or sections is not None or options.appendix or comparison):
+        raise Refusal("The report for a manager is of one analysis, and takes no other tables.")
+    protect(path, inputs := _inputs_of(analysis, protected))
     with replacing(path) as stream:
         analysis = analysis.for_export(view)
         if suffix == ".R":
             _write_script(analysis, path, stream, inputs)
         elif suffix in _UNROUNDED:
             bundle = analysis_bundle(analysis, tables, sections, however_long=suffix == ".json")
+            if suffix == ".xlsx" and tables is None and (sections is None or Section.PREDICT in sections):
+                bundle = replace(bundle, calculator=calculator_or_reason(analysis))
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
-            report = analysis_report(analysis, sections, pictures, tables, options)
-            write_report(with_comparison(report, comparison, options) if comparison else report, suffix, stream)
+            report, notes = assembled(analysis, tables, sections, options, illustrator)
+            report = with_comparison(report, comparison, options) if comparison else report
+            if illustrator and suffix == ".pdf":
+                stream.write(illustrator.pdf(report))
+            else:
+                _write_report(report, suffix, stream)
+    return notes
+
+
+def save_calculator(analysis: Analysis, path: Path, *, view: View | None = None, protected: Protected = ()) -> None:
+    """A workbook with the Calculator and the record, and no row of the data."""
+    suffix = suffix_among(path, (".xlsx",))
+    protect(path, _inputs_of(analysis, protected))
+    with replacing(path) as stream:
+        analysis = analysis.for_export(view)
+        bundle = Bundle([], analysis.record(), (), record_last=True, calculator=analysis.calculator())
+        _write_bundle(bundle, suffix, stream, decimal_comma=False)
 
 
 def save_comparison(
@@ -92,7 +122,7 @@ def save_comparison(
 ) -> None:
     """Several analyses side by side: the tables with the given ids, or else all. A CSV takes only one."""
     suffix = suffix_among(path, TABLE_SUFFIXES)
-    protect(path, inputs_of(comparison.first, protected))
+    protect(path, _inputs_of(comparison.first, protected))
     with replacing(path) as stream:
         if suffix in _UNROUNDED:
             bundle = comparison_bundle(comparison, tables)
@@ -100,7 +130,7 @@ def save_comparison(
                 raise Refusal(f"A CSV holds one table, and this would be {len(bundle.tables)}. Save it as .xlsx.")
             _write_bundle(bundle, suffix, stream, decimal_comma)
         else:
-            write_report(comparison_report(comparison, tables, options), suffix, stream)
+            _write_report(comparison_report(comparison, tables, options), suffix, stream)
 
 
 def save_folder(
@@ -117,7 +147,7 @@ def save_folder(
     from mvlr_engine.export.writers.csv import write_csv
 
     write = partial(write_csv, decimal_comma=decimal_comma, for_programs=True)
-    about, inputs = folder / "about.csv", inputs_of(analysis, protected)
+    about, inputs = folder / "about.csv", _inputs_of(analysis, protected)
     protect(about, inputs)
     with making_folder(folder), replacing(about) as stream:
         earlier = tables_listed_in(about)
@@ -131,7 +161,7 @@ def save_folder(
 def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, protected: Protected = ()) -> None:
     """The user's data, with each row's fitted values, residuals and influence, and the notes on every column."""
     suffix = suffix_among(path, DATA_SUFFIXES)
-    protect(path, inputs_of(analysis, protected))
+    protect(path, _inputs_of(analysis, protected))
     with replacing(path) as stream:
         recorded = {text for _, text in analysis.record()}
         others = [note.text for note in (*analysis.data.edits, *analysis.data.notes) if note.text not in recorded]
@@ -139,7 +169,7 @@ def save_data(analysis: Analysis, path: Path, *, decimal_comma: bool = False, pr
         _write_bundle(bundle, suffix, stream, decimal_comma)
 
 
-def inputs_of(analysis: Analysis | None, protected: Protected) -> list[Path | None]:
+def _inputs_of(analysis: Analysis | None, protected: Protected) -> list[Path | None]:
     read = (analysis.data, analysis.new_data) if analysis else ()
     return [*(each.path for each in read if each is not None), *protected]
 
@@ -166,7 +196,7 @@ def _write_bundle(bundle: Bundle, suffix: str, stream: BinaryIO, decimal_comma: 
         write_xlsx(bundle, stream)
 
 
-def write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
+def _write_report(report: Report, suffix: str, stream: BinaryIO) -> None:
     from mvlr_engine.export.writers import html, latex, markdown
 
     if suffix == ".docx":

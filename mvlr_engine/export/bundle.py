@@ -10,6 +10,7 @@ from mvlr_engine.results.handover.calculator import Calculator
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.summary.record import Record, excluded_rows
 from mvlr_engine.results.table import Table, texts
+from mvlr_engine.support.notes import Refusal
 
 MOST_UNASKED_ROWS = 100_000
 
@@ -76,6 +77,13 @@ def analysis_bundle(
     warning = analysis.warning().sentences if ids is None else ()  # a few tables need not wait for the checks
     title = " ".join([f"Results for {analysis.data.name}.", *warning])
     return Bundle(results, analysis.record(), notes_of(analysis) + absences, True, title, headings)
+
+
+def calculator_or_reason(analysis: Analysis) -> Calculator | Absent:
+    try:
+        return analysis.calculator()
+    except Refusal as refusal:
+        return Absent("calculator", "Calculator", str(refusal))
 
 
 def notes_of(analysis: Analysis) -> list[str]:

@@ -13,8 +13,17 @@ from mvlr_engine.results.catalogue import find_entry
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.notes import Refusal
 from mvlr_engine.version import VERSION
+from mvlr_gui.export import REPORT_SUFFIXES
 
 OUT_SUFFIXES = (*export.ANALYSIS_SUFFIXES, ".pdf", SUFFIX)
+SPECIAL_SUFFIXES = {
+    "describe": export.TABLE_SUFFIXES,
+    "predict": export.TABLE_SUFFIXES,
+    "fitted": export.DATA_SUFFIXES,
+    "manager": REPORT_SUFFIXES,
+    "calculator": (".xlsx",),
+}
+"""By the option that asks for something other than the results."""
 
 EXAMPLES = """examples:
   mvlr-batch plant.xlsx -y profit -y sales -x absenteeism -x shift
@@ -48,6 +57,8 @@ def parser_of_options() -> argparse.ArgumentParser:
     add("--describe", action="store_true", help="summarise each column; needs no model")
     add("--fitted", action="store_true", help="the data, with fitted values, residuals and influence")
     add("--predict", type=Path, metavar="FILE", help="predict each row of this file")
+    add("--manager", action="store_true", help="two pages in plain words, in any format of a report")
+    add("--calculator", action="store_true", help="a workbook that predicts at any settings, with no table of results")
     add = parser.add_argument_group("saving").add_argument
     add("--at", nargs=2, action="append", default=[], type=_text, metavar=("NAME", "VALUE"), help="set a predictor")
     add("--out", metavar="PATH", help=f"{' '.join(OUT_SUFFIXES)} or FOLDER/; .csv for one table")
@@ -101,9 +112,10 @@ def kind_of_output(options: argparse.Namespace) -> str | None:
             find_entry(id)
     if options.validate and (options.describe or options.fitted or options.predict):
         raise Refusal("--validate does not go with --describe, --fitted or --predict.")
+    only = next((name for name in SPECIAL_SUFFIXES if getattr(options, name)), None)
     if is_comparing(options):
-        if options.describe or options.fitted or options.predict:
-            raise Refusal("--describe, --fitted and --predict take one analysis. Name it with --analysis.")
+        if only:
+            raise Refusal(f"--{only} takes one analysis. Name it with --analysis.")
         if options.out is not None:
             export.suffix_among(
                 Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX, *([] if options.tables else [".pdf"]))
@@ -114,13 +126,11 @@ def kind_of_output(options: argparse.Namespace) -> str | None:
     if options.only_used_columns and not (options.out or "").lower().endswith(SUFFIX):
         raise Refusal(f"--only-used-columns needs --out, with a name that ends in {SUFFIX}.")
     if options.out is None:
-        if options.fitted:
-            raise Refusal("--fitted needs --out, with a name that ends in .xlsx or .csv.")
+        if only and only not in ("describe", "predict"):
+            raise Refusal(f"--{only} needs --out, with a name that ends in {' or '.join(SPECIAL_SUFFIXES[only])}.")
         return None
-    if options.fitted:
-        return export.suffix_among(Path(options.out), export.DATA_SUFFIXES)
-    if options.describe or options.predict:
-        return export.suffix_among(Path(options.out), export.TABLE_SUFFIXES)
+    if only:
+        return export.suffix_among(Path(options.out), SPECIAL_SUFFIXES[only])
     if options.out.endswith(("/", os.sep)) or Path(options.out).is_dir():
         return "/"
     suffix = export.suffix_among(Path(options.out), (*OUT_SUFFIXES, ".csv"))
@@ -130,4 +140,6 @@ def kind_of_output(options: argparse.Namespace) -> str | None:
 
 
 def report_options(options: argparse.Namespace) -> ReportOptions:
-    return ReportOptions(options.appendix, options.decimals, not options.column_names, options.greyscale)
+    return ReportOptions(
+        options.appendix, options.decimals, not options.column_names, options.greyscale, options.manager
+    )

@@ -22,7 +22,7 @@ from mvlr_engine.study import Study
 from mvlr_engine.support.files import protect
 from mvlr_engine.support.notes import Refusal, listed
 from mvlr_gui.batch.arguments import report_options
-from mvlr_gui.export import REPORT_SUFFIXES, save_report
+from mvlr_gui.export import DRAWN_SUFFIXES, REPORT_SUFFIXES, save_report
 
 MAIN_TABLES = (
     "coefficients",
@@ -70,6 +70,8 @@ def deliver_analysis(
         return deliver(analysis.predict(rows), analysis, notes)
     if options.fitted:
         export.save_data(analysis, out, **how)
+    elif options.calculator:
+        export.save_calculator(analysis, out, view=view, protected=protected)
     elif saving == ".csv":
         if isinstance(
             result := table_or_reason(analysis.for_export(view), table_entries(analysis, options.tables)[0]),
@@ -86,14 +88,14 @@ def deliver_analysis(
         notes = save_report(analysis, out, **how_seen, options=report_options(options), protected=protected)
         return lost + notes_of(analysis) + notes
     elif saving:
-        export.save_analysis(analysis, out, **how_seen, options=report_options(options), **how)
+        export.save_analysis(analysis, out, **how_seen, **how)
     else:
         _print(analysis.for_export(view), options.tables or (CHECK_TABLES if options.validate else None))
     return lost + notes_of(analysis)
 
 
 def deliver_comparison(comparison: Comparison, options: argparse.Namespace, protected: export.Protected) -> list[str]:
-    if Path(options.out or "").suffix.lower() in REPORT_SUFFIXES and not options.tables:
+    if Path(options.out or "").suffix.lower() in DRAWN_SUFFIXES and not options.tables:
         name, first = next(iter(comparison.analyses.items()))
         return [
             *comparison.notes,

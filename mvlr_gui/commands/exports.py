@@ -15,9 +15,9 @@ from mvlr_engine.view import View
 from mvlr_gui.commands.settled import once_fitted
 from mvlr_gui.commands.sharing import write_in_background
 from mvlr_gui.dialogs.choose_file import file_to_write
-from mvlr_gui.dialogs.report import ReportDialog
+from mvlr_gui.dialogs.report import KINDS, ReportDialog
 from mvlr_gui.drawing.qt_renderer import QtRenderer
-from mvlr_gui.export import REPORT_SUFFIXES, save_report
+from mvlr_gui.export import save_report
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.preferences import decimal_comma
 
@@ -47,10 +47,7 @@ def report(parent: QWidget, document: Document) -> None:
 
         def write(analysis: Analysis, path: Path, decimal_comma: bool, **how: Any) -> None:
             how["comparison"] = compared() if adds_others else None
-            if path.suffix.lower() in REPORT_SUFFIXES:
-                save_report(analysis, path, options=options, renderer=QtRenderer(), **how)
-            else:
-                export.save_analysis(analysis, path, options=options, **how)
+            save_report(analysis, path, options=options, renderer=QtRenderer(), **how)
 
         document.set_view(replace(document.view, titles=titles))
         _export(parent, document, "report", [kind], write)
@@ -59,6 +56,20 @@ def report(parent: QWidget, document: Document) -> None:
         ReportDialog(parent, replace(analysis, view=document.view), chosen, document.study.compared).open()
 
     once_fitted(document, ask)
+
+
+def manager_report(parent: QWidget, document: Document) -> None:
+    def write(analysis: Analysis, path: Path, decimal_comma: bool, **how: Any) -> None:
+        save_report(analysis, path, options=ReportOptions(for_manager=True), renderer=QtRenderer(), **how)
+
+    _export(parent, document, "summary", KINDS, write)
+
+
+def calculator(parent: QWidget, document: Document) -> None:
+    def write(analysis: Analysis, path: Path, decimal_comma: bool, **how: Any) -> None:
+        export.save_calculator(analysis, path, **how)
+
+    _export(parent, document, "calculator", ["Excel (*.xlsx)"], write)
 
 
 def side_by_side(parent: QWidget, document: Document) -> None:

@@ -25,6 +25,8 @@ Key = QKeySequence.StandardKey
 EXPORTS = (
     ("All tables to &Excel…", "workbook", "Ctrl+E"),
     ("&Report for Word, PDF or the web…", "report", "Ctrl+Shift+E"),
+    ("Two pages for a &manager…", "manager_report", ""),
+    ("Ca&lculator for Excel…", "calculator", ""),
     ("&Data with fitted values and residuals…", "data_with_residuals", ""),
     ("All tables as &CSV files…", "csv_folder", ""),
     ("R &script that reproduces it…", "r_script", ""),

@@ -60,6 +60,7 @@ class _Strip:
 
 
 _RULE = _Strip(2 * POINT, ruled=True)
+_NEW_PAGE = _Strip(0)
 
 
 def pdf_bytes(report: Report) -> bytes:
@@ -89,7 +90,10 @@ def pdf_bytes(report: Report) -> bytes:
 def _pages(strips: Iterable[_Strip]) -> Iterator[list[_Strip]]:
     page: list[_Strip] = []
     for strip in strips:
-        if page and sum(each.height for each in page) + strip.height > HEIGHT:
+        if strip is _NEW_PAGE:
+            yield page
+            page = []
+        elif page and sum(each.height for each in page) + strip.height > HEIGHT:
             end = max((place + 1 for place, each in enumerate(page) if not each.keeps), default=len(page))
             yield page[:end]
             page = [*[*page[end:], strip][0].headings, *page[end:]]
@@ -125,6 +129,8 @@ def _strips(report: Report) -> Iterator[_Strip]:
     for done, part in enumerate(report.parts):
         checkpoint("Writing the PDF", done / len(report.parts))
         if isinstance(part, Heading):
+            if part.starts_page:
+                yield _NEW_PAGE
             yield from _paragraph(part.text, _font(14, bold=True), 16, keeps=True)
         elif isinstance(part, Exhibit):
             yield from _exhibit(part)
@@ -134,7 +140,7 @@ def _strips(report: Report) -> Iterator[_Strip]:
 
 def _exhibit(exhibit: Exhibit) -> Iterator[_Strip]:
     yield from _paragraph(exhibit.label, _font(11, bold=True), 12, keeps=True)
-    yield from _paragraph(exhibit.title, _font(11, italic=True), 0, keeps=True)
+    yield from _paragraph(exhibit.title, _font(11, italic=True), 0 if exhibit.label else 10, keeps=True)
     yield from _paragraph(exhibit.lead, _font(10), 2, keeps=True)
     if isinstance(exhibit.body, bytes):
         yield _Strip(4 * POINT)

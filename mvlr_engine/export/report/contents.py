@@ -39,6 +39,7 @@ class Picture:
 @dataclass(frozen=True)
 class Heading:
     text: str
+    starts_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Report:
     parts: Sequence[Part]
     whole: bool = True
     """False for one table, which is to go into a document of the user's own."""
+    is_compact: bool = False
+    """Set a little closer, to keep to its pages."""
 
 
 def report_entries(

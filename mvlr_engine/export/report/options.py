@@ -18,6 +18,8 @@ class ReportOptions:
     variable_labels: bool = True
     """Whether columns go by the labels that their file gives them."""
     greyscale: bool = False
+    for_manager: bool = False
+    """Two pages in plain words, in place of the manuscript's tables."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.decimals, int) or self.decimals not in DECIMALS:

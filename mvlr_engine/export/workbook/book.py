@@ -14,9 +14,10 @@ import xlsxwriter
 
 from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.report.printed_table import printed_width
-from mvlr_engine.export.workbook.calculator import CALCULATOR, WORKINGS, add_calculator
+from mvlr_engine.export.workbook.calculator import CALCULATOR, add_calculator
 from mvlr_engine.export.workbook.cells import WIDEST_COLUMN, CellStyles, write_body
 from mvlr_engine.export.workbook.front import ABOUT, CONTENTS, Sheet, add_about, add_contents
+from mvlr_engine.export.workbook.workings import WORKINGS
 from mvlr_engine.formatting import Style
 from mvlr_engine.results.handover.calculator import Calculator
 from mvlr_engine.results.summary.record import PROGRAM

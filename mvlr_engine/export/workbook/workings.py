@@ -14,6 +14,7 @@ from mvlr_engine.export.workbook.pad import Cell, Pad, span
 from mvlr_engine.preparation.derive import rebuild
 from mvlr_engine.results.handover.calculator import Calculator, DesignColumn, Estimability, Pattern
 
+WORKINGS = "Calculation"
 _FUNCTIONS = {"log": "LN", "sqrt": "SQRT", "centre": "", "standardise": ""}
 
 
@@ -29,7 +30,7 @@ class State(IntEnum):
 
 @dataclass(frozen=True)
 class Workings:
-    """Cells of the pad, by the inputs' names or in the order of the responses."""
+    """Cells of the pad as another sheet refers to them, by the inputs' names or in the order of the responses."""
 
     levels: Mapping[str, Cell]
     states: Mapping[str, Cell]
@@ -100,7 +101,17 @@ def write_workings(pad: Pad, model: Calculator, typed: Mapping[str, Cell], is_ne
     overflows = pad.line("A number is too large", f"1*ISERROR(SUM({span(values)})+{leverage})", 0)
     inestimable = pad.line("The data hold nothing like these settings", *inestimable)
     half_widths = margins(pad, model.margins, model.responses, directions, leverage, weight) if model.margins else []
-    return Workings(levels, states, worst, culprit, overflows, inestimable, unusual, values, half_widths)
+    return Workings(
+        {name: each.on(WORKINGS) for name, each in levels.items()},
+        {name: each.on(WORKINGS) for name, each in states.items()},
+        worst.on(WORKINGS),
+        culprit.on(WORKINGS),
+        overflows.on(WORKINGS),
+        inestimable.on(WORKINGS),
+        unusual.on(WORKINGS),
+        [each.on(WORKINGS) for each in values],
+        [each.on(WORKINGS) for each in half_widths],
+    )
 
 
 def _read(pad: Pad, each: Input, typed: Cell, levels: Cell | None) -> Cell:

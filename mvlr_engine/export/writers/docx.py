@@ -37,12 +37,13 @@ STYLES = {
     "Cell": (9, 1, 1, False),
     "Note": (9, 4, 4, False),
 }
+COMPACT = {"Normal": (11, 0, 6, False), "Title": (18, 0, 0, True), "Heading 1": (14, 12, 4, True)}
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _W = nsdecls("w")
 
 
 def write_docx(report: Report, stream: BinaryIO) -> None:
-    document = _blank(report.title)
+    document = _blank(report.title, report.is_compact)
     if report.whole:
         document.add_paragraph(report.title, "Title")
     for done, part in enumerate(report.parts):
@@ -50,7 +51,7 @@ def write_docx(report: Report, stream: BinaryIO) -> None:
         if isinstance(part, Exhibit):
             _add_exhibit(document, part)
         elif isinstance(part, Heading):
-            document.add_paragraph(part.text, "Heading 1")
+            document.add_paragraph(part.text, "Heading 1").paragraph_format.page_break_before = part.starts_page or None
         else:
             document.add_paragraph(part)
     whole = io.BytesIO()  # python-docx leaves its archive open if a write fails
@@ -58,7 +59,7 @@ def write_docx(report: Report, stream: BinaryIO) -> None:
     stream.write(whole.getbuffer())
 
 
-def _blank(title: str) -> Any:
+def _blank(title: str, is_compact: bool) -> Any:
     document: Any = docx.Document()
     properties, page = document.core_properties, document.sections[0]
     properties.title, properties.author, properties.comments = title[:255], "", f"Written by {PROGRAM}"
@@ -68,7 +69,7 @@ def _blank(title: str) -> Any:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = (page.page_width - TEXT_WIDTH) // 2
     page.top_margin = page.bottom_margin = Mm(22)
-    for name, (size, before, after, keeps) in STYLES.items():
+    for name, (size, before, after, keeps) in (STYLES | (COMPACT if is_compact else {})).items():
         known = name in document.styles
         style = document.styles[name] if known else document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr"):  # the template's colours, fonts and rules
@@ -77,7 +78,7 @@ def _blank(title: str) -> Any:
         style.font.bold = name in ("Title", "Heading 1")
         layout = style.paragraph_format
         layout.space_before, layout.space_after, layout.keep_with_next = Pt(before), Pt(after), keeps
-        layout.line_spacing = 1.15 if name == "Normal" else 1
+        layout.line_spacing = 1.15 if name == "Normal" and not is_compact else 1
     footer = page.footer.paragraphs[0]
     footer.style, footer.alignment = "Note", WD_ALIGN_PARAGRAPH.CENTER
     footer._p.append(parse_xml(f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
@@ -85,10 +86,11 @@ def _blank(title: str) -> Any:
 
 
 def _add_exhibit(document: Any, exhibit: Exhibit) -> None:
-    caption = document.add_paragraph(style="Caption")
-    if exhibit.label:
-        caption.add_run(f"{exhibit.label}\n").bold = True
-    caption.add_run(exhibit.title).italic = True
+    if exhibit.title or exhibit.label:
+        caption = document.add_paragraph(style="Caption")
+        if exhibit.label:
+            caption.add_run(f"{exhibit.label}\n").bold = True
+        caption.add_run(exhibit.title).italic = True
     if exhibit.lead:
         document.add_paragraph(exhibit.lead, "Lead")
     if isinstance(exhibit.body, bytes):

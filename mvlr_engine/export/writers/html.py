@@ -49,9 +49,10 @@ def _part(part: Part) -> str:
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
     if isinstance(part, Heading):
-        return f"<h2>{escape(part.text)}</h2>"
+        opening = '<h2 style="break-before: page">' if part.starts_page else "<h2>"
+        return f"{opening}{escape(part.text)}</h2>"
     label = f"<b>{part.label}</b><br>" if part.label else ""
-    blocks = [f'<p class="caption">{label}<i>{escape(part.title)}</i></p>']
+    blocks = [f'<p class="caption">{label}<i>{escape(part.title)}</i></p>'] if label or part.title else []
     if part.lead:
         blocks.append(f'<p class="lead">{escape(part.lead)}</p>')
     if isinstance(part.body, bytes):

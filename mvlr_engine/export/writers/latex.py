@@ -52,7 +52,7 @@ def _part(part: Part, floats: bool) -> str:
         body = "\n\\par\\medskip\n".join(tabulars)
         return f"\\begin{{table}}[htbp]\n\\centering\n{_caption(part)}\n{_small(body, part)}\n\\end{{table}}"
     # Each longtable takes a number, so the later parts of a wide table give theirs back.
-    openings = [f"{_caption(part)}\\\\\n", *[""] * (len(grids) - 1)]
+    openings = [f"{_caption(part)}\\\\\n" if part.title else "", *[""] * (len(grids) - 1)]
     tables = (
         f"\\begin{{longtable}}{_columns(g)}\n{opening}{_head(g)}\n\\endfirsthead\n{_head(g)}\n\\endhead\n"
         f"{_rows(g)}\n\\end{{longtable}}" + ("" if opening else "\\addtocounter{table}{-1}")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvlr_engine.dataset import Derivation
-from mvlr_engine.diagnostics.card import qualification
 from mvlr_engine.fitting.aliasing import CANCELLED, null_space
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
@@ -14,11 +13,13 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import level_text
 from mvlr_engine.inference.distances import distance_limits
 from mvlr_engine.inference.predicting.forecast import forecast, next_step
-from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, input_names
+from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, input_names, starts_from_the_last
 from mvlr_engine.inference.predicting.prediction import leverage_limit
-from mvlr_engine.model import Limits, Point
+from mvlr_engine.model import Point
+from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.handover.margins import MOST_COEFFICIENTS, Margins, has_directions, margins_of
-from mvlr_engine.results.predict.predictions import own_units
+from mvlr_engine.results.handover.outcomes import Outcome, as_fitted, in_own_units
+from mvlr_engine.results.handover.trust import Standing, trust_of
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, counted
 
@@ -32,18 +33,6 @@ class DesignColumn:
     name: str
     powers: Mapping[str, int]
     levels: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A line of the predictions: a response, or the column that it is the logarithm or root of."""
-
-    name: str
-    response: int
-    limits: Limits
-    spread: float
-    """The size of a usual error, which says how many decimals are worth showing."""
-    undoing: Derivation | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +78,8 @@ class Calculator:
     margins: Margins | None
     level: str
     outcomes: list[Outcome]
-    caution: str
+    warning: str
+    is_unfit: bool
     notes: list[str]
 
 
@@ -105,6 +95,7 @@ def calculator_of(fit: Fit, point: Point) -> Calculator:
     inputs = [each for each in all_inputs(fit) if each.name in {*input_names(fit), weight}]
     norms = np.linalg.norm(fit.r_factor, axis=0) if design.centres else None
     limit, pattern = _extent(fit) if is_small else (np.inf, None)
+    trust, outcomes = trust_of(fit, Labels(), list(range(fit.m))), _outcomes(fit)
     return Calculator(
         subject=f"A model of {counted(fit.n, 'row')} of {fit.data.name}",
         inputs=inputs,
@@ -123,9 +114,10 @@ def calculator_of(fit: Fit, point: Point) -> Calculator:
         estimability=Estimability(null_space(fit), norms) if aliased else None,
         margins=margins,
         level=level_text(fit.model.confidence),
-        outcomes=_outcomes(fit),
-        caution=qualification(fit),
-        notes=[about_margins, *_notes(fit, is_small)],
+        outcomes=outcomes,
+        warning=trust.warning,
+        is_unfit=trust.standing is Standing.UNFIT,
+        notes=[about_margins, *_notes(fit, outcomes, is_small)],
     )
 
 
@@ -165,21 +157,14 @@ def _carried(fit: Fit) -> Floats | None:
 
 
 def _outcomes(fit: Fit) -> list[Outcome]:
-    outcomes = []
-    for j, name in enumerate(fit.responses):
-        limits, sigma = fit.model.limits.get(name, (None, None)), float(fit.sigma()[j])
-        outcomes.append(Outcome(name, j, limits, sigma))
-        mean = fit.sample.observed(name).mean()
-        if restored := own_units(fit, name, np.array([*limits, mean, mean + sigma], float)):
-            low, high, centre, above = (None if np.isnan(each) else each for each in restored[1].tolist())
-            spread = above - centre if above and centre else 0.0
-            outcomes.append(Outcome(restored[0], j, (low, high), spread, fit.data[name].derivation))
-    return outcomes
+    pairs = ((as_fitted(fit, j), in_own_units(fit, j)) for j in range(fit.m))
+    return [each for plain, own in pairs for each in ((plain, own) if own.undoing else (plain,))]
 
 
-def _notes(fit: Fit, is_small: bool) -> list[str]:
-    notes = []
-    if any(own_units(fit, name, np.zeros(1)) for name in fit.responses):
+def _notes(fit: Fit, outcomes: list[Outcome], is_small: bool) -> list[str]:
+    latest = "those of the last row of the data"
+    notes = [f"The settings start as {latest if starts_from_the_last(fit) else 'the averages of the data'}."]
+    if any(each.undoing for each in outcomes):
         notes.append("A median is the prediction in the column's own units: half of new results should fall below it.")
     if isinstance(fit, Autoregressive):
         notes.append(

@@ -90,6 +90,12 @@ def test_no_export_of_the_analysis_quotes_an_unused_column(clinic, suffix, tmp_p
     assert not leaks(tmp_path)
 
 
+def test_nor_does_what_is_handed_over(clinic, tmp_path):
+    export.save_calculator(clinic, tmp_path / "a.xlsx")
+    export.save_analysis(clinic, tmp_path / "a.md", options=export.ReportOptions(for_manager=True))
+    assert not leaks(tmp_path)
+
+
 @pytest.mark.parametrize("keys", [{}, {"autoregressive": True}, {"missing": "impute"}])
 def test_nor_does_a_folder_whatever_the_estimator(clinic, keys, tmp_path):
     export.save_folder(clinic.with_model(clinic.model.changed(**keys)), tmp_path)

@@ -1,6 +1,7 @@
 import struct
 import zlib
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import docx
 import lxml.html
@@ -64,7 +65,8 @@ def test_html_is_self_contained_and_has_every_picture(analysis, pictures):
 
 
 def test_word_has_the_pictures_and_repeats_table_headings(analysis, pictures, tmp_path):
-    export.save_analysis(analysis, tmp_path / "r.docx", sections=[Section.COVARIANCE], pictures=pictures)
+    illustrator = SimpleNamespace(pictures=lambda figures: (pictures, []))
+    export.save_analysis(analysis, tmp_path / "r.docx", sections=[Section.COVARIANCE], illustrator=illustrator)
     document = docx.Document(tmp_path / "r.docx")
     assert len(document.inline_shapes) == 1
     assert len(document.element.xpath("//w:tblHeader")) == len(document.tables) == 3

@@ -29,7 +29,7 @@ def test_a_workbook_has_the_record_and_each_table_has_its_own(analysis, tmp_path
     assert about["Dropped"] == "1 row with no value for profit: row 4."
     assert about["Excluded"] == "4 rows excluded (sensor fault): rows 7–9, 22."
     assert __version__ in about["Program"]
-    assert len(book.worksheets) == 2 + len(analysis.table_ids())
+    assert len(book.worksheets) == 4 + len(analysis.table_ids())
     sheet = book["Coefficients with intervals"]
     assert sheet.freeze_panes == "B2"
     assert sheet.cell(sheet.max_row, 1).value == analysis.table("coefficients").footnotes[-1]
