@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.diagnostics.card import invalidating_problem
+from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, alpha_text, level_text
 from mvlr_engine.inference.blocks import block_fits, block_steps
@@ -14,6 +15,7 @@ from mvlr_engine.inference.selection.candidates import optimism
 from mvlr_engine.inference.standardised import standardising_factors
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.fields import cycled, repeated
+from mvlr_engine.results.common.new_rows import R2
 from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
@@ -22,7 +24,7 @@ from mvlr_engine.support.notes import Refusal
 
 Named = Sequence[tuple[str, Fit]]
 ID, TITLE = "regression", "Regression coefficients"
-FIT_ROWS = ("R²", "Adjusted R²", "ΔR²")
+FIT_ROWS = ("R²", "Adjusted R²", R2, "ΔR²")
 
 
 def regression_table(models: Named, nested: bool = False) -> Table:
@@ -42,7 +44,8 @@ def regression_table(models: Named, nested: bool = False) -> Table:
         trusted = invalidating_problem(models[-1][1] if nested else fit) is None
         spanner, suffix = (name, f"_{place}") if len(models) > 1 else ("", "")
         gain = gains[place - 1] if gains else np.full(fit.m, np.nan)
-        own = _model_fields(fit, responses, names, gain, trusted, spanner, suffix)
+        predicted = np.full(fit.m, np.nan) if gains else cross_validated(fit).r2  # blocks need all the width
+        own = _model_fields(fit, responses, names, [predicted, gain], trusted, spanner, suffix)
         fields += _as_a_step(own) if nested and place < len(models) else own
     filled = np.asarray(np.isfinite([each.values for each in fields[2:]]).any(axis=0))
     lead = " ".join(_said_of(judged, lambda fit: remarks.warning(fit).sentences))
@@ -52,7 +55,13 @@ def regression_table(models: Named, nested: bool = False) -> Table:
 
 
 def _model_fields(
-    fit: Fit, responses: Sequence[str], names: Sequence[str], gain: Floats, trusted: bool, spanner: str, suffix: str
+    fit: Fit,
+    responses: Sequence[str],
+    names: Sequence[str],
+    more: list[Floats],
+    trusted: bool,
+    spanner: str,
+    suffix: str,
 ) -> list[Field]:
     found, goodness, level = effects(fit), goodness_of_fit(fit), level_text(fit.model.confidence)
     row_of = {name: row for row, name in enumerate(names)}
@@ -64,7 +73,7 @@ def _model_fields(
         return grid
 
     estimate, error, p = placed(found.estimate), placed(found.std_error), placed(found.p)
-    estimate[own, len(names) :] = np.transpose([goodness.r2, goodness.adjusted_r2, gain])
+    estimate[own, len(names) :] = np.transpose([goodness.r2, goodness.adjusted_r2, *more])
     is_fit_row = np.arange(estimate.size) % estimate.shape[1] >= len(names)
     bold = (p < fit.model.alpha) & trusted
     bold[:, rows[: fit.design.intercept]] = False  # that the intercept is not 0 is seldom a finding

@@ -27,7 +27,7 @@ def outlook(fit: Fit) -> str:
     if np.isnan(p := whole_model_test(fit).p):
         return ""
     if p >= fit.model.alpha:
-        return _nothing(fit) if unpredicted(fit).all() else ""
+        return f"{_nothing(fit)} That does not rule out a weak effect." if unpredicted(fit).all() else ""
     found = cross_validated(fit).r2
     if (found <= 0).all():
         return "That test stands, though the model is too rough to predict single rows."

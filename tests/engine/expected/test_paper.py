@@ -12,16 +12,18 @@ from tests.samples import synthetic
 
 @covers("regression")
 def test_the_regression_table_is_that_of_statsmodels(case):
-    book, blank = case.book.at_means, [np.nan, np.nan]
-    each = peers(book)
+    book, blank = case.book.at_means, [np.nan] * 3
+    each, predicted = peers(book), book.cross_validated[0]
 
     def column(values):
         return np.hstack([[*one, *blank] for one in values])
 
     expected = {
-        "response": np.repeat(book.responses, book.k + 2),
-        "coefficient": [*book.names, "R²", "Adjusted R²"] * book.m,
-        "estimate": np.hstack([[*peer.params, peer.rsquared, peer.rsquared_adj] for peer in each]),
+        "response": np.repeat(book.responses, book.k + 3),
+        "coefficient": [*book.names, "R²", "Adjusted R²", "Cross-validated R²"] * book.m,
+        "estimate": np.hstack(
+            [[*peer.params, peer.rsquared, peer.rsquared_adj, r2] for peer, r2 in zip(each, predicted, strict=True)]
+        ),
         "std_error": column(peer.bse for peer in each),
         "standardized": column((book.b * to_standard(book)).T),
         "ci_low": column(peer.conf_int(book.alpha)[:, 0] for peer in each),
