@@ -62,7 +62,7 @@ def _shifts(fit: LeastSquares) -> Floats:
         )
 
     def products(some: Units) -> list[Floats]:
-        return [some.sums(some.basis[:, None] * np.vstack([some.basis, some.residuals]))]
+        return [some.products(some.basis, np.vstack([some.basis, some.residuals]))]
 
     size = k * (k + fit.m)
     (sums,) = bundled(over_units(fit, products, size), [size], min(units, MOST_DRAWN))

@@ -52,10 +52,10 @@ class Sandwich(Errors[LeastSquares]):
             if units.starts is None:
                 variances = squares @ np.square(units.residuals).T
             else:
-                variances = np.array([np.square(units.sums(along * each)).sum(axis=1) for each in units.residuals]).T
+                variances = np.square(units.products(along, units.residuals)).sum(axis=2)
             fitted = units.sums(squares * units.leverage)
             diagonal = units.sums(squares) - fitted
-            reach = units.sums(along[:, None] * units.basis) if exact else np.empty((0, 0, 0))
+            reach = units.products(along, units.basis) if exact else np.empty((0, 0, 0))
             lone = np.square(units.along[:, units.leverage >= FULL_LEVERAGE]).sum(axis=1)
             return [
                 variances,
@@ -66,7 +66,7 @@ class Sandwich(Errors[LeastSquares]):
                 reach @ reach.mT,
             ]
 
-        width = len(directions) * (4 + exact * fit.rank)
+        width = len(directions) * (1 + exact * fit.rank + fit.m * bool(fit.model.cluster_by))
         variances, lone, trace, diagonal, fitted, reach = added_up(over_units(fit, tally, width, directions))
         variances[lone > 1e-14 * sum_of_squares(directions.T)] = np.nan
         if exact:
@@ -77,9 +77,7 @@ class Sandwich(Errors[LeastSquares]):
     def covariance(self, fit: LeastSquares, hypothesis: LinearHypothesis) -> Floats:
         def tally(units: Units) -> list[Floats]:
             along = units.along * inflation(units.leverage, self.power)
-            scores = units.sums(along[:, None] * hypothesis.combined(units.residuals)).reshape(
-                hypothesis.effects.size, -1
-            )
+            scores = units.products(along, hypothesis.combined(units.residuals)).reshape(hypothesis.effects.size, -1)
             lone = units.along[:, units.leverage >= FULL_LEVERAGE]
             return [scores @ scores.T, lone @ lone.T]
 
@@ -111,7 +109,7 @@ class Sandwich(Errors[LeastSquares]):
                 restricted = each.combined(residuals) + gap.T @ freed
                 restricted *= inflation(units.precision * (leverage - sum_of_squares(freed)), 0.5)
                 found += [
-                    units.sums(along[:, None] * restricted),
+                    units.products(along, restricted),
                     units.sums(sum_of_squares(along) / np.array([units.precision, np.ones_like(units.precision)])),
                 ]
             return found
@@ -125,7 +123,7 @@ class Sandwich(Errors[LeastSquares]):
             return found._replace(p=min(found.p, self._bound(fit, plain, carriers))) if carriers < PLENTY else found
 
         sizes = [size for each in hypotheses for size in (each.effects.size, 2)]
-        found = bundled(over_units(fit, scores, sum(sizes) + ends[-1], np.vstack(directions)), sizes, unit_count(fit))
+        found = bundled(over_units(fit, scores, sum(sizes), np.vstack(directions)), sizes, unit_count(fit))
         return list(map(test, given, hypotheses, found[::2], found[1::2]))
 
     def _bound(self, fit: LeastSquares, hypothesis: LinearHypothesis, carriers: float) -> float:
@@ -148,9 +146,11 @@ class Sandwich(Errors[LeastSquares]):
         k = fit.rank
 
         def tally(units: Units) -> list[Floats]:
-            pairs, scale = units.basis[:, None] * units.basis, inflation(units.leverage, self.power)
+            scale = inflation(units.leverage, self.power)
             parts = (scale**2 * (1 - units.leverage), scale**2 * units.leverage, scale)
-            diagonal, fitted, reach = (units.sums(pairs.reshape(k * k, -1) * each) for each in parts)
+            diagonal, fitted, reach = (
+                units.products(units.basis * each, units.basis).reshape(k * k, -1) for each in parts
+            )
             lone = np.array([np.count_nonzero(units.leverage >= FULL_LEVERAGE)], float)
             return [lone, diagonal.sum(axis=1), diagonal @ diagonal.T - fitted @ fitted.T, reach @ reach.T]
 

@@ -1,7 +1,9 @@
 """The parts of the data that are independent of each other: single rows, or whole groups."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -40,6 +42,19 @@ class Units:
         """Over each unit's rows, which run along the last axis."""
         return values if self.starts is None else np.add.reduceat(values, self.starts, axis=-1)
 
+    def products(self, left: Floats, right: Floats) -> Floats:
+        """Each unit's own left·rightᵀ, with the units along the last axis. Those of one length are taken together."""
+        if self.starts is None:
+            return left[:, None] * right
+        lengths = np.diff(self.starts, append=left.shape[1])
+        products = np.empty((len(left), len(right), len(lengths)))
+        for first, last in pairwise([*np.flatnonzero(np.diff(lengths, prepend=-1)), len(lengths)]):
+            shape = last - first, lengths[first]
+            rows = slice(self.starts[first], self.starts[first] + math.prod(shape))
+            a, b = (each[:, rows].reshape(len(each), *shape).swapaxes(0, 1) for each in (left, right))
+            products[..., first:last] = np.moveaxis(a @ b.mT, 0, -1)
+        return products
+
     def part(self, units: slice, directions: Floats) -> "Units":
         assert self.starts is not None
         rows = slice(self.starts[units.start], self.starts[units.stop] if units.stop < len(self.starts) else None)
@@ -64,11 +79,11 @@ Result = TypeVar("Result")
 def over_units(
     fit: LeastSquares, work: Callable[[Units], Result], width: int, directions: Floats | None = None
 ) -> Iterator[Result]:
-    """`work` on each block of units in turn, for each of whose rows it handles about `width` numbers."""
-    width += fit.xy.width
+    """`work` on each block of units in turn. It finds about `width` numbers for each, and a few for each direction."""
     wanted = np.empty((0, fit.rank)) if directions is None else directions
+    row_width = fit.xy.width + 3 * len(wanted)
     if (groups := _groups(fit)) is not None:
-        spans = row_blocks(unit_count(fit), width * len(groups.leverage) // unit_count(fit), fewest=1)
+        spans = row_blocks(unit_count(fit), width + row_width * len(groups.leverage) // unit_count(fit), fewest=1)
         return in_parallel(lambda span: work(groups.part(span, wanted)), spans, STAGE)
     projector, precision = projector_along(fit, wanted), local_precision(fit)
 
@@ -77,7 +92,7 @@ def over_units(
         basis, along = both[: fit.rank], both[fit.rank :]
         return work(Units(basis, residuals, sum_of_squares(basis), precision(span, basis), along))
 
-    return in_parallel(of_rows, row_blocks(fit.n, width, fewest=64), STAGE)
+    return in_parallel(of_rows, row_blocks(fit.n, width + row_width, fewest=64), STAGE)
 
 
 @cached
