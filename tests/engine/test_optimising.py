@@ -149,15 +149,18 @@ def test_tags_that_move_together_are_not_pulled_apart_even_after_a_wild_reading(
     assert 0.15 < point["x1"] - point["x2"] < 0.3
 
 
-def test_the_best_of_many_tags_beats_every_row_and_stays_in_their_ellipsoid():
+def test_among_many_tags_two_go_no_further_apart_than_they_have_been():
     random = np.random.default_rng(3)
     x = plant(random, 300, 60)
-    y = x @ random.normal(size=(60, 1)) + random.normal(size=(300, 1))
-    centred = x - x.mean(axis=0)
-    explained = centred @ np.linalg.lstsq(centred, y)[0]
-    reach = np.vecdot(centred @ np.linalg.pinv(centred.T @ centred), centred).max() ** 0.5
-    top = np.linalg.norm(explained) * reach
-    assert explained.max() < fitted(x, y, 1, goals={"y1": "maximise"}).recommendation().best.values[0] - y.mean() <= top
+    x[:, 1] = x[:, 0] + 0.1 * random.normal(size=300)
+    gap = x[:, :1] - x[:, 1:2]
+    analysis = fitted(x, 10 * gap + 0.1 * random.normal(size=(300, 1)), 1, goals={"y1": "maximise"})
+    found = analysis.recommendation()
+    furthest = gap.mean() + gap.std() * np.sqrt(2 * np.log(300))
+    assert found.best.point["x1"] - found.best.point["x2"] == pytest.approx(furthest, abs=0.02)
+    assert "edge of the data" in found.text
+    hatched = analysis.figure("contours").body.panels[0].layers[1]
+    assert 0 < np.abs(np.subtract.outer(hatched.x, hatched.y))[hatched.values <= 0].max() < 0.5
 
 
 def test_the_parts_of_a_mixture_still_add_up():

@@ -84,8 +84,8 @@ def _search(fit: Fit, held: Held) -> Search:
 def _optimum(fit: Fit, held: Held) -> Optimum:
     search, least = _search(fit, held), fit.model.least_chance
     if not limited_responses(fit):
-        return _described(fit, held, search.best(SCORE))
-    safest = _described(fit, held, search.best(SAFETY))
+        return _described(fit, held, search, search.best(SCORE))
+    safest = _described(fit, held, search, search.best(SAFETY))
     if not responses_with_goals(fit) or not safest.is_safe_enough:
         return safest
     best = _at_least(fit, held, search, least)
@@ -93,13 +93,13 @@ def _optimum(fit: Fit, held: Held) -> Optimum:
 
 
 def _at_least(fit: Fit, held: Held, search: Search, chance: float) -> Optimum:
-    return _described(fit, held, search.best(SCORE, float(safety_of(chance)) if chance else -np.inf))
+    return _described(fit, held, search, search.best(SCORE, float(safety_of(chance)) if chance else -np.inf))
 
 
 @cached_per(*_KEYS)
 def _trade_off(fit: Fit, held: Held) -> list[Optimum]:
     search, chosen = _search(fit, held), _optimum(fit, held)
-    safest, boldest = _described(fit, held, search.best(SAFETY)), _at_least(fit, held, search, 0)
+    safest, boldest = _described(fit, held, search, search.best(SAFETY)), _at_least(fit, held, search, 0)
     between = [each for each in USUAL_CHANCES if boldest.chance < each < safest.chance]
     if len(between) < 2 and safest.chance - boldest.chance > 0.05:
         between = list(np.linspace(boldest.chance, safest.chance, 5)[1:-1])
@@ -111,7 +111,7 @@ def _trade_off(fit: Fit, held: Held) -> list[Optimum]:
     return [found[0], *(each for before, each in pairwise(found) if each.chance > before.chance)]
 
 
-def _described(fit: Fit, held: Held, settings: Floats) -> Optimum:
+def _described(fit: Fit, held: Held, search: Search, settings: Floats) -> Optimum:
     found, (remoteness,) = predicted_at(fit, settings[None])
     limited, pairs = limited_responses(fit), list(zip(all_inputs(fit), tied(fit, settings[None])[0], strict=True))
     sliding = [pair for pair, value in zip(pairs, held, strict=True) if value is None and not is_switch(pair[0])]
@@ -124,6 +124,6 @@ def _described(fit: Fit, held: Held, settings: Floats) -> Optimum:
         float(plain),
         not chance < fit.model.least_chance,
         tuple(each.name for each, number in sliding if min(number - each.low, each.high - number) < each.step),
-        bool(sliding and remoteness > AT_THE_RIM),
+        bool(sliding and max(remoteness, search.moves.remoteness(settings[None])[0]) > AT_THE_RIM),
         bool(found.extrapolated[0] or remoteness > SUPPORTED + 1e-5),
     )

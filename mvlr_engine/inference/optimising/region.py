@@ -1,4 +1,4 @@
-"""The settings that the data support, and the ways of moving among them."""
+"""The settings that the data support."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from mvlr_engine.inference.optimising.ties import followers, tied
 from mvlr_engine.inference.predicting.inputs import Input, all_inputs, as_dataset, predictor_columns
 from mvlr_engine.inference.predicting.prediction import Predictions, predict
 from mvlr_engine.support.algebra import sum_of_squares
-from mvlr_engine.support.arrays import Floats, Indices, Mask
+from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.distributions import special
 from mvlr_engine.support.sampling import MOST_SAMPLED, spread_out
@@ -97,30 +97,3 @@ def _remoteness_in_cloud(fit: Fit, data: Dataset) -> Floats:
     columns = predictor_columns(fit, data)
     values = np.column_stack([columns[name].values for name in shape.names])
     return sum_of_squares(((values - shape.centre) @ shape.to_unit_ball).T)
-
-
-def moves(fit: Fit, held: Floats, free: Mask, most: int) -> tuple[Floats, Floats]:
-    """The data's rows as they would be with the other inputs held, and directions in which the free numbers vary.
-
-    The directions follow the data's correlations, each one standard deviation long, so that a search stays inside
-    a thin cloud. If there are more than `most`, those that move the responses are kept, and then the longest.
-    """
-    every, rows = all_inputs(fit), ordinary_settings(fit)
-    sliding = free & [not is_switch(each) for each in every]
-    still = ~free & [not each.levels for each in every]
-    centre, spread = rows.mean(axis=0), np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1)
-    standard = (rows - centre) / spread
-    slopes = np.linalg.lstsq(standard[:, still], standard[:, sliding], rcond=1e-9)[0]
-    residuals = standard[:, sliding] - standard[:, still] @ slopes
-    shifted = np.where(free, rows, held)
-    shifted[:, sliding] = centre[sliding] + spread[sliding] * (residuals + ((held - centre) / spread)[still] @ slopes)
-
-    scores, lengths, directions = np.linalg.svd(residuals / np.sqrt(len(rows)), full_matrices=False)
-    varies = lengths > 1e-7
-    directions = (lengths[:, None] * directions * spread[sliding])[varies]
-    if len(directions) > most:
-        useful = scores[:, varies].T @ np.nan_to_num(predicted_at(fit, rows)[0].values)
-        directions = np.linalg.qr(np.hstack([useful, np.eye(len(directions), most)]))[0][:, :most].T @ directions
-    axes = np.zeros((len(directions), len(every)))
-    axes[:, sliding] = directions
-    return shifted, axes

@@ -7,7 +7,8 @@ import numpy as np
 
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.optimising.merit import HOPELESS, NEARNESS, SAFETY, merits
-from mvlr_engine.inference.optimising.region import SUPPORTED, is_switch, moves
+from mvlr_engine.inference.optimising.moves import moves
+from mvlr_engine.inference.optimising.region import SUPPORTED, is_switch
 from mvlr_engine.inference.predicting.inputs import all_inputs
 from mvlr_engine.inference.predicting.limits import SHOWN_NODES
 from mvlr_engine.support.arrays import Floats, Indices, Mask
@@ -37,9 +38,10 @@ class Search:
         self._switches = [i for i, each in enumerate(self._inputs) if free[i] and is_switch(each)]
         self._ranges = self._high - self._low
         self._ranges[self._switches] = 0  # so that any change of level is far
-        rows, self._axes = moves(fit, held, free, MOST_DIRECTIONS)
-        self._pool = self._scattered(rows)
-        self._merits = merits(fit, self._pool, LOOK_NODES)
+        self.moves = moves(fit, held, free, MOST_DIRECTIONS)
+        self._axes = self.moves.axes
+        self._pool = self._scattered(self.moves.rows)
+        self._merits = self._judged(self._pool, LOOK_NODES)
         if self._merits.max() == HOPELESS:
             raise Refusal("The model cannot estimate any setting with the locked values. Unlock a predictor.")
         has_one_peak = not self._switches and all(len(term) == 1 for term in fit.model.terms)
@@ -48,7 +50,7 @@ class Search:
         """The most remoteness allowed. It is more than 1 only if what is locked lies outside the data."""
         if self._merits[:, NEARNESS].max() < -SUPPORTED:
             nearest = self._best(NEARNESS, np.full(3, -np.inf))
-            least = -merits(fit, nearest[None], LOOK_NODES)[0, NEARNESS]
+            least = -self._judged(nearest[None], LOOK_NODES)[0, NEARNESS]
             self.reach = SUPPORTED if least <= SUPPORTED else least + 1
 
     def best(self, aim: int, least_safety: float = -np.inf) -> Floats:
@@ -56,15 +58,21 @@ class Search:
         floors = np.array([-np.inf, least_safety, -self.reach])
         exact = self._best(aim, floors)
         if np.isfinite(least_safety):  # the search's chance is rougher than the one shown, by nearly the same nearby
-            rough, shown = (merits(self._fit, exact[None], nodes)[0, SAFETY] for nodes in (CLIMB_NODES, SHOWN_NODES))
+            rough, shown = (self._judged(exact[None], nodes)[0, SAFETY] for nodes in (CLIMB_NODES, SHOWN_NODES))
             floors[SAFETY] += rough - shown + SAFETY_MARGIN
             exact = self._climbed(exact, aim, floors)
         return self._rounded(exact, aim, floors)
 
+    def _judged(self, settings: Floats, nodes: int = CLIMB_NODES) -> Floats:
+        found = merits(self._fit, settings, nodes)
+        found[:, NEARNESS] = np.minimum(found[:, NEARNESS], -self.moves.remoteness(settings))
+        return found
+
     def _scattered(self, rows: Floats) -> Floats:
         """The data's own rows, and others at random: through their cloud, and through the box of their ranges."""
         random, count = np.random.default_rng(0), LOOKS // 2
-        steps = random.normal(size=(count, len(self._axes))) * random.uniform(0, 2, (count, 1))
+        widest = self.moves.furthest / np.sqrt(max(len(self._axes), 1))
+        steps = random.normal(size=(count, len(self._axes))) * random.uniform(0, min(2, widest), (count, 1))
         in_box = random.uniform(self._low, self._high, (count if len(self._axes) < 12 else 0, len(self._low)))
         made = np.vstack([rows.mean(axis=0) + steps @ self._axes, in_box])
         for i in self._switches:
@@ -90,7 +98,7 @@ class Search:
             best = self._climbed(switched, aim, floors)
         # What is safest is the surest start for a later search that must be safe.
         self._pool = np.vstack([self._pool, best])
-        self._merits = np.vstack([self._merits, merits(self._fit, best[None], CLIMB_NODES)])
+        self._merits = np.vstack([self._merits, self._judged(best[None])])
         return best
 
     def _with_one_switched(self, settings: Floats) -> Floats:
@@ -99,7 +107,7 @@ class Search:
         return np.array([settings, *others])
 
     def _first(self, candidates: Floats, aim: int, floors: Floats) -> Floats:
-        return np.array(candidates[_ranked(merits(self._fit, candidates, CLIMB_NODES), aim, floors)[0]])
+        return np.array(candidates[_ranked(self._judged(candidates), aim, floors)[0]])
 
     def _climbed(self, start: Floats, aim: int, floors: Floats, known: Sequence[Floats] = ()) -> Floats:
         """To the nearest peak, by sequential quadratic programming. One prediction gives a point and its slopes."""
@@ -113,7 +121,7 @@ class Search:
         @lru_cache(maxsize=1)
         def measured(*steps: float) -> tuple[Floats, Floats]:
             checkpoint(STAGE)
-            found = merits(self._fit, start + np.array(steps) @ axes + nudges, CLIMB_NODES)
+            found = self._judged(start + np.array(steps) @ axes + nudges)
             return found[0], np.where(found[1:] == HOPELESS, 0, found[1:] - found[0]).T / NUDGE
 
         def stop_if_known(steps: Floats) -> None:
@@ -152,7 +160,7 @@ class Search:
             for i in np.flatnonzero(steps):
                 near[:, i] = self._inputs[i].snapped(near[:, i])
             best = self._first(np.unique(near, axis=0), aim, floors)
-        shortfalls = _shortfalls(merits(self._fit, np.array([exact, best]), CLIMB_NODES), floors)
+        shortfalls = _shortfalls(self._judged(np.array([exact, best])), floors)
         return exact if ((shortfalls[0] == 0) & (shortfalls[1] > 0)).any() else best
 
 

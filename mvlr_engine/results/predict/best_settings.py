@@ -19,6 +19,7 @@ from mvlr_engine.results.predict.recommendation import how_found, recommendation
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 
+MOST_ON_TOP = 8  # more settings would push what they give out of sight
 GOAL_PAGES = Pages("responses", "Goals", lambda fit: [fit.responses[j] for j in responses_with_goals(fit)], 3)
 
 
@@ -58,6 +59,8 @@ def best_settings(fit: Fit, at: Point | None) -> Table:
             rows.append((name, "Predicted", predicted, Style.NUMBER, None))
     if limited_responses(fit):
         rows.append(("In all limits", "Chance", found.best.chance, Style.PERCENT, None))
+    if len(all_inputs(fit)) > MOST_ON_TOP:
+        rows.sort(key=lambda row: row[1] not in ("Predicted", "Chance"))
     names, roles, values, styles, levels = zip(*rows, strict=True)
     fields = (
         texts("name", "Name", names),

@@ -8,6 +8,7 @@ from mvlr_engine.dataset import Kind
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number, level_text
 from mvlr_engine.inference.optimising.merit import responses_with_goals, safety, safety_of, spreads
+from mvlr_engine.inference.optimising.moves import moves
 from mvlr_engine.inference.optimising.region import SUPPORTED, cloud, ordinary_settings, predicted_at
 from mvlr_engine.inference.optimising.ties import followers
 from mvlr_engine.inference.predicting.inputs import all_inputs, input_names
@@ -54,7 +55,7 @@ class _Map:
         return Panel((*layers, Area(*self.grid(self.beyond), MUTED, hatched=True), *self.marks), *self.axes, title)
 
     def lead(self) -> str:
-        nowhere = "At the other predictors' settings, all of this map lies outside the data."
+        nowhere = "With the other predictors held at their settings, the data support no part of this map."
         return nowhere if (self.beyond > 0).all() else ""
 
 
@@ -72,6 +73,9 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
     found, remoteness = predicted_at(fit, settings)
     if found.refused.mean() > 0.9:
         raise Unavailable("The model cannot estimate the effect of moving these two while the others stand still.")
+    together = moves(fit, settings[0], np.isin(np.arange(len(every)), pair), 2)
+    if np.isfinite(together.furthest):  # with no way to move, the others fix these two
+        remoteness = np.maximum(remoteness, together.remoteness(settings) if len(together.axes) == 2 else 4)
     beyond = np.sqrt(np.nan_to_num(remoteness, nan=4)) - SUPPORTED
     beyond[found.extrapolated] = beyond[found.extrapolated].clip(1e-9)
 

@@ -18,6 +18,8 @@ from mvlr_gui.widgets.controls import Text, button, set_role
 from mvlr_gui.widgets.layouts import STRETCH, Sidebar, across, down, empty
 from mvlr_gui.widgets.pager import Pager
 
+MOST_ABOVE_GOALS = 6  # more sliders would push the goals out of sight
+
 
 class WhatIfPanel(QFrame):
     def __init__(self, document: Document) -> None:
@@ -44,7 +46,8 @@ class WhatIfPanel(QFrame):
             self.pager,
             button("Reset", self._reset, "link"),
         )
-        area = Sidebar(down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0)), letters=38)
+        self._parts = down(header, self._column, self.limits, STRETCH, margin=(10, 6, 10, 0))
+        area = Sidebar(self._parts, letters=38)
         down(area, down(self.problem, self.search, self.keep, margin=(10, 0, 10, 10), gap=4), on=self)
         self.problem.hide()
         document.analysis_changed.connect(self._request_inputs)
@@ -68,6 +71,10 @@ class WhatIfPanel(QFrame):
             self._inputs = inputs
             self.pager.page(len(inputs))
             self._make_rows()
+        place = 0 if len(inputs) > max(MOST_ABOVE_GOALS, 2 * len(analysis.model.responses)) else 2
+        if self._parts.indexOf(self.limits) != place:
+            self._parts.removeWidget(self.limits)
+            self._parts.insertWidget(place, self.limits)
         self._show_point()
 
     def _make_rows(self) -> None:
