@@ -93,6 +93,8 @@ class TermsPanel(QWidget):
 
     def _list_terms(self) -> None:
         model = self._document.model
+        for each in (self.new_block, self.no_blocks):
+            each.setVisible(model.method != "pls")
         if self.isVisible() and (self._terms, self._blocks) != (model.terms, model.blocks):
             self.list.clear()
             self._terms, self._blocks, numbers = model.terms, model.blocks, block_numbers(model.blocks)

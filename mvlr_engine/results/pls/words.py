@@ -61,7 +61,7 @@ def _finding(fit: PartialLeastSquares) -> str:
     found, useless = cross_validated(fit), _predicts_nothing(fit)
     if useless.all():
         means = f"the mean of {fit.responses[0]}" if fit.m == 1 else "the responses' means"
-        return f"The model predicts nothing: for rows that it has not seen, it is no clearer a guide than {means}."
+        return f"The model predicts nothing: for rows that it has not seen, it is not clearly better than {means}."
     good = np.flatnonzero(~useless)
     shares = " to ".join(dict.fromkeys(_share(each) for each in (found.r2[good].min(), found.r2[good].max())))
     misses = listed(
