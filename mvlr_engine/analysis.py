@@ -20,6 +20,7 @@ from mvlr_engine.preparation.edits import with_names_as
 from mvlr_engine.preparation.sharing.privacy import model_columns, quoting_only
 from mvlr_engine.reading import from_frame
 from mvlr_engine.results.catalogue import CATALOGUE, find_entry
+from mvlr_engine.results.coefficients.choosing import simplifying
 from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels, labels_of
 from mvlr_engine.results.common.outline import Outline, outline_of
@@ -104,6 +105,11 @@ class Analysis:
     def judgement(self) -> Judgement | None:
         """Whether the model holds for the new data, if there are any with responses. It may raise a Refusal."""
         return judgement_of(self.fit) if self.calls_for(find_entry("validation")) else None
+
+    @single_threaded_blas()
+    def simplified(self) -> "Analysis":
+        """Without the terms that no response needs. The table `simplify` shows what that gains and loses."""
+        return self.with_model(simplifying(self.fit)[1].change(self.model))
 
     def entries(self) -> list[AnyEntry]:
         """The results that this model calls for."""

@@ -47,6 +47,7 @@ def parser_of_options() -> argparse.ArgumentParser:
     add("-y", dest="responses", action="append", type=_text, metavar="NAME", help="a dependent column; repeat for more")
     add("-x", dest="terms", action="append", type=_text, metavar="NAME", help="an independent column; repeat for more")
     add("--model", type=Path, metavar="JSON", help="a file with the model; -y and -x replace its responses and terms")
+    add("--simplify", action="store_true", help="first remove the terms that no response needs")
     add("--levels", action="append", nargs="+", type=_text, metavar=("NAME", "LEVEL"), help="order a category's levels")
     add("--analysis", action="append", type=_text, metavar="NAME", help="one of a project's; repeat to compare several")
     add("--all-analyses", action="store_true", help="all of a project's analyses, side by side")
@@ -114,8 +115,8 @@ def kind_of_output(options: argparse.Namespace) -> str | None:
         raise Refusal("--validate does not go with --describe, --fitted or --predict.")
     only = next((name for name in SPECIAL_SUFFIXES if getattr(options, name)), None)
     if is_comparing(options):
-        if only:
-            raise Refusal(f"--{only} takes one analysis. Name it with --analysis.")
+        if only or options.simplify:
+            raise Refusal(f"--{only or 'simplify'} takes one analysis. Name it with --analysis.")
         if options.out is not None:
             export.suffix_among(
                 Path(options.out), (*export.TABLE_SUFFIXES, SUFFIX, *([] if options.tables else [".pdf"]))

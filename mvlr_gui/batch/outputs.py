@@ -57,7 +57,11 @@ def deliver_analysis(
     if not study.model.responses:
         advice = "Name the dependent columns with -y and the independent ones with -x, or give --model."
         raise Refusal(" ".join([*lost, advice]))
-    analysis = analyze(data, study.model).with_new_data(None if options.predict else study.new_data())
+    analysis = analyze(data, study.model)
+    if options.simplify:
+        analysis = analysis.simplified()
+        study = replace(study, model=analysis.model)
+    analysis = analysis.with_new_data(None if options.predict else study.new_data())
     if options.validate:
         verdict = _verdict(analysis.for_export(), options.validate)
         lost = [*lost, verdict] if saving else lost
