@@ -19,7 +19,7 @@ class NewDataControl(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self.advice = document, Text()
-        self.choose = button("", partial(new_data.choose, self, document))
+        self.choose = button("Choose a file…", partial(new_data.choose, self, document))
         self.remove = button("Remove", partial(new_data.remove, document))
         strip = frame("card")
         across(self.advice, self.choose, self.remove, on=strip, margin=(12, 6, 10, 6)).setStretch(0, 1)
@@ -37,6 +37,5 @@ class NewDataControl(QWidget):
             self.advice.setText(f"The model is tried on {reading.data.name} without refitting.{naming}")
         else:
             self.advice.setText(f"{reading.data.name} has none of the responses, so it is predicted but not checked.")
-        self.choose.setText("Choose another…" if reading else "Choose a file…")
         set_role(self.choose, "" if reading else "primary")
         self.remove.setVisible(reading is not None)
