@@ -122,6 +122,11 @@ def test_a_stuck_input_is_told_but_runs_at_one_setting_are_not():
     assert "y3 hardly moves" in checked(quiet).judgement().reason
 
 
+def test_a_wild_fitted_reading_is_blamed_and_no_sensor():
+    judgement = checked(NEW, OLD.assign(y1=OLD.y1.mask(OLD.index == 5, 999))).judgement()
+    assert judgement.verdict == "caution" and "Wild rows among the fitted ones" in judgement.reason
+
+
 def test_a_file_sorted_by_a_response_shows_no_drift():
     assert checked(NEW.sort_values("y1")).judgement().verdict == "ok"
 

@@ -14,6 +14,7 @@ from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.sampling import MOST_SAMPLED
 
+NORMAL_MEDIAN = 0.6745  # of the size of a standard normal value
 CLEAR = 3.0  # standard errors
 MOST_LAGS, ROWS_PER_LAG, FARTHEST = 6, 30, 1000
 
@@ -47,6 +48,10 @@ class Baseline:
         lags = np.arange(min(rows, FARTHEST))
         gamma = autocovariances(self.partials, lags)
         return np.asarray(np.maximum(2 * (gamma / gamma[:, :1]) ** power @ (1 - lags / rows) - 1, 1))
+
+    def typical_size(self) -> Floats:
+        """1 for normal errors, and far less where a few wild ones make up most of the variance."""
+        return np.asarray(np.median(np.abs(self.errors), axis=0) / NORMAL_MEDIAN)
 
     def tails(self) -> Floats:
         """The same for heavy tails, by Box and Andersen's (κ − 1)/2."""

@@ -85,7 +85,8 @@ def judge_spread(scores: Scores, rows: Indices, worth: Worth, biased: list[int])
     if flagged:
         return Finding(verdict, f"{statement}{', counting the bias' if set(flagged) & set(biased) else ''}.")
     if most.max() >= GROSS_SPREAD:
-        return Finding(Verdict.NOT_CHECKED, f"{statement}. These rows cannot rule out that they have doubled.")
+        doubt = f"The rows are too few or too erratic to rule out that the errors of {scores.names[shown[0]]} doubled."
+        return Finding(Verdict.NOT_CHECKED, f"{statement}. {doubt}" if sizes[shown[0]] >= SPREAD[0] else doubt)
     return Finding(Verdict.OK, f"{errors} are about as large as expected, or smaller.")
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from mvlr_engine.dataset import Kind
 from mvlr_engine.diagnostics.checks.verdicts import Finding, Verdict
+from mvlr_engine.diagnostics.new_data.baseline import NORMAL_MEDIAN
 from mvlr_engine.diagnostics.new_data.scoring import Scores
 from mvlr_engine.diagnostics.new_data.shifts import is_sorted
 from mvlr_engine.fitting.fit import Fit
@@ -59,7 +60,8 @@ def _quiet(fit: Fit, scores: Scores, place: int, stretches: list[Indices]) -> st
     errors = scores.baseline.errors[:, place]
     # Rows that follow on from each other, or share a group, move by less than their spread.
     calm = np.mean(np.diff(errors) ** 2) / 2 * (1 - (0 if (r := scores.baseline.within_groups) is None else r[place]))
-    moved = np.nanmean(np.diff(fit.data[fit.responses[j]].values[before]) ** 2) / 2
+    # By the median, since one wild reading would make any sound stretch look quiet.
+    moved = (np.median(np.abs(np.diff(fit.data[fit.responses[j]].values[before]))) / NORMAL_MEDIAN) ** 2 / 2
     if is_sorted(scores.observed[:, place]):
         return ""
     for rows in (each for each in stretches if len(each) >= FEWEST_QUIET):

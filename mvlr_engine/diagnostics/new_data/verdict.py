@@ -28,6 +28,7 @@ TITLES = {
 }
 FEWEST_ROWS, FEWEST_DF, MODEST_ROWS = 10, 5, 40
 FEW_WILD = 0.03
+SWOLLEN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ def judgement_of(fit: Fit) -> Judgement:
         "inputs": findings.judge_inputs(fit, scores),
         "rows": findings.judge_rows(fit, scores),
     }
-    if doubt := _doubt_of_baseline(fit):
+    if doubt := _doubt_of_baseline(fit, scores):
         found["baseline"] = doubt
     return _summed_up(fit, scores, found)
 
@@ -70,16 +71,16 @@ def explained(fit: Fit, scores: Scores) -> Floats:
         return np.asarray(1 - np.sum(scores.errors**2, axis=0) / np.sum((scores.observed - means) ** 2, axis=0))
 
 
-def _doubt_of_baseline(fit: Fit) -> Finding | None:
+def _doubt_of_baseline(fit: Fit, scores: Scores) -> Finding | None:
     """New rows are judged by the fitted ones, so what is wrong with those can fake a fault or hide one."""
-    card = {check.id: check for check in report_card(fit)}
+    card, doubts = {check.id: check for check in report_card(fit)}, {}
+    is_swollen = fit.df >= MODEST_ROWS and scores.baseline.typical_size().min() < SWOLLEN
+    if (check := card["unusual_rows"]).verdict is Verdict.PROBLEM or is_swollen:
+        doubts["Wild rows among the fitted ones widen the limits, so a fault could pass unseen."] = check
     if (check := card["independence"]).verdict is Verdict.PROBLEM:
-        message = f"In the fitted period {check.concern}, so this check is only rough."
-        return Finding(Verdict.CAUTION, message, check.remedies[:1])
-    if (check := card["unusual_rows"]).verdict is Verdict.PROBLEM:
-        message = "Wild rows among the fitted ones widen the limits, so a fault could pass unseen."
-        return Finding(Verdict.CAUTION, message, check.remedies[:1])
-    return None
+        doubts[f"In the fitted period {check.concern}, so this check is only rough."] = check
+    remedies = tuple(remedy for check in doubts.values() for remedy in check.remedies[:1])
+    return Finding(Verdict.CAUTION, " ".join(doubts), remedies) if doubts else None
 
 
 def _summed_up(fit: Fit, scores: Scores, found: dict[str, Finding]) -> Judgement:
