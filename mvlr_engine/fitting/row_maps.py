@@ -26,7 +26,8 @@ class RowMap:
         """`matrix` has a column for each of [X Y], as the Cholesky factor's basis has changed them."""
         terms = [each for each in fit.design.blocks if each.columns.stop - each.columns.start >= MANY_COLUMNS]
         if not terms:
-            return cls(matrix, slice(None), matrix[:0], terms)
+            used = slice(None if matrix[:, fit.design.width :].any() else fit.design.width)
+            return cls(np.ascontiguousarray(matrix[:, used]), used, matrix[:0], terms)
         basis, columns = fit.cholesky.basis, np.ones(fit.xy.width, bool)
         for term in terms:
             columns[term.columns] = False

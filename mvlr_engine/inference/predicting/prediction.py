@@ -11,8 +11,8 @@ from mvlr_engine.dataset import NO_LEVEL, Column, Dataset, Kind
 from mvlr_engine.fitting.aliasing import is_estimable
 from mvlr_engine.fitting.estimators.autoregressive import Autoregressive
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
-from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.fitting.rows import project_design
+from mvlr_engine.fitting.fit import Fit, LeastSquares
+from mvlr_engine.fitting.rows import project_design, row_values
 from mvlr_engine.inference.distances import beyond_limits, distance_limits, distances
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.inference.linear_test import LinearHypothesis
@@ -177,6 +177,8 @@ def weights_of(fit: Fit, data: Dataset, rows: slice | Indices, count: int) -> Fl
 @cached
 def leverage_limit(fit: Fit) -> float:
     """The largest of any fitted row, taken with weight 1, and a little for rounding."""
+    if isinstance(fit, LeastSquares) and fit.model.weights is None:  # which the checks need anyway
+        return float(row_values(fit).leverage.max()) * (1 + 1e-9)
     blocks = row_blocks(fit.n, fit.xy.width)
     found = in_parallel(lambda span: float(sum_of_squares(project_design(fit, span)).max()), blocks, "Predicting")
     return max(found) * (1 + 1e-9)

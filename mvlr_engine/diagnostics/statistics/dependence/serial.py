@@ -60,9 +60,12 @@ def serial_tests(fit: LeastSquares) -> Serial:
         if not span.start:
             steps[:, lags - 1] = moves[:, lags - 1] = 0
 
-        # All the lags go into one product, since numpy lets other threads run only during a large one.
         basis, white, centred = (by_lag(each, lags) for each in (basis, white, centred))
         steps, moves = by_lag(steps, lags - 1), by_lag(moves, lags - 1)
+        # All the lags go into one product, which is quicker, and long enough for numpy to let other threads run.
+        count, size, length = max(pooled_lags, fitted_lags), *white.shape[1:]
+        earlier = white[1 : 1 + count].reshape(-1, length)
+        along = np.dot(basis[0], earlier[: fitted_lags * size].T).reshape(fit.rank, fitted_lags, size)
         return [
             np.vecdot(centred[0], centred).T,
             np.vecdot(basis[0], basis).sum(axis=1) if fit.rank > SLIGHT_DESIGN * n else np.zeros(lags + 1),
@@ -70,8 +73,8 @@ def serial_tests(fit: LeastSquares) -> Serial:
             np.vecdot(moves[0], moves[0]),
             np.dot(steps[0], steps[0].T),
             np.vecdot(steps[0], steps[1]).sum(),
-            white[0] @ white[1 : 1 + max(pooled_lags, fitted_lags)].mT,
-            np.hstack(list(basis[0] @ white[1 : 1 + fitted_lags, :-1].mT)),
+            np.dot(earlier, white[0].T).reshape(-1, size, size).mT,
+            along[..., :-1].reshape(fit.rank, fitted_lags * len(whiten)),
         ]
 
     own, design, crossed, moves, step_products, step_lag, lagged, along = summed(
