@@ -36,9 +36,9 @@ SETTINGS = {
     "compare_with": [["a"], ["a", "b", "g"], None],
     "searched_among": [[], ["a", "b", ["a", "b"]], [["a", "a"]]],
     "limits": [{"y1": [11, 15]}, {"y1": [None, 13], "y2": [200, None]}, {}],
-    "goals": [{}, {"y1": "maximise"}],
-    "least_chance": [0.9, 0.5],
-    "locked": [{}, {"a": True}],
+    "goals": [{}],
+    "least_chance": [0.9],
+    "locked": [{}],  # a search is slow, so test_optimising.py changes these three
     "blocks": [[2, 3], [4, 1], []],
     "within": [{}, {"time": ["pre", "post"]}, {"side": ["left", "right"]}],
 }

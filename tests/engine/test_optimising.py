@@ -81,6 +81,21 @@ def test_a_target_is_hit_while_another_response_is_maximised():
     assert 0.9 <= found.best.chance < 0.91 and not found.doubts
 
 
+def test_a_kept_fit_gives_what_a_fresh_one_does_after_any_change_of_wishes():
+    kept = experiment(goals={"Yield (%)": "maximise"}, limits={"Impurity (%)": [None, 2.4]})
+    before = kept.recommendation().best.point
+    for change in (
+        {"least_chance": 0.5},
+        {"limits": {"Impurity (%)": [None, 2.2]}},
+        {"standard_errors": "HC3", "least_chance": 0.9},
+        {"goals": {"Yield (%)": "minimise"}},
+        {"locked": ["Catalyst_charge_G"]},
+    ):
+        kept = kept.with_model(kept.model.changed(**change))
+        assert before != (before := kept.recommendation().best.point)
+        assert before == mvlr.analyze(kept.data, kept.model).recommendation().best.point
+
+
 def test_a_chance_that_cannot_be_reached_is_said_so_and_the_safest_settings_given():
     limits = {"Yield (%)": [84, None], "Impurity (%)": [None, 2.4]}
     found = experiment(limits=limits).recommendation()

@@ -154,9 +154,10 @@ class Search:
         """The best of the round settings nearby; or the exact ones, if rounding would leave the data or the floors."""
         random, best = np.random.default_rng(0), exact
         steps = np.array([each.step for each in self._inputs]) * self._axes.any(axis=0)
-        for _ in range(2):
+        # Beside a floor, a good round setting can be some steps away. Among many numbers such a walk would stray.
+        for reach in (1.2, 6, 1.2) if np.isinf(self.moves.furthest) else (0.6,):
             checkpoint(STAGE)
-            near = np.vstack([best, best + steps * random.uniform(-1.2, 1.2, (NEIGHBOURS, len(best)))])
+            near = np.vstack([best, best + steps * random.uniform(-reach, reach, (NEIGHBOURS, len(best)))])
             for i in np.flatnonzero(steps):
                 near[:, i] = self._inputs[i].snapped(near[:, i])
             best = self._first(np.unique(near, axis=0), aim, floors)
