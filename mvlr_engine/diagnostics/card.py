@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mvlr_engine.diagnostics.checks.collinearity import judge_collinearity
-from mvlr_engine.diagnostics.checks.dependence.independence import judge_independence
+from mvlr_engine.diagnostics.checks.dependence.independence import independence
 from mvlr_engine.diagnostics.checks.equal_covariance import judge_equal_covariance
 from mvlr_engine.diagnostics.checks.form.linearity import judge_linearity
 from mvlr_engine.diagnostics.checks.missing_data import has_blanks, judge_missing_data
@@ -81,7 +81,7 @@ class _Question:
 
 
 _QUESTIONS = (
-    _Question("independence", "Independence", "Independence", "the rows are not independent", judge_independence, True),
+    _Question("independence", "Independence", "Independence", "the rows are not independent", independence, True),
     _Question("normality", "Normality", "Normality", "the residuals are not normal", judge_normality, True),
     _Question(
         "equal_covariance", "Equal spread", "Equal spread", "the spread is unequal", judge_equal_covariance, True

@@ -28,6 +28,7 @@ from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.algebra import ratio
 from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.distributions import special
 from mvlr_engine.support.notes import Refusal, counted, listed
 
@@ -131,7 +132,7 @@ def simplifying(fit: Fit) -> tuple[list[Term], Remedy]:
 
 def simplification(fit: Fit) -> Table:
     unneeded, remedy = simplifying(fit)
-    smaller = fit_model(fit.data, remedy.change(fit.model)) if unneeded else fit
+    smaller = _without(fit, tuple(unneeded)) if unneeded else fit
     footnotes = (_rule(fit), cross_validated(smaller).method)
     measures = zip(_measures(fit), _measures(smaller), strict=True)
     sides = (_as_side(each, side) for pair in measures for each, side in zip(pair, ("now", "after"), strict=True))
@@ -150,6 +151,11 @@ def simplification(fit: Fit) -> Table:
         *_outcome(fit, smaller),
     ]
     return Table(tuple(fields), footnotes, (remedy,), lead=" ".join(lead))
+
+
+@cached_per("standard_errors", "searched_among")
+def _without(fit: Fit, terms: tuple[Term, ...]) -> Fit:
+    return fit_model(fit.data, with_terms_removed(fit.model, terms))
 
 
 def _measures(fit: Fit) -> tuple[Field, ...]:

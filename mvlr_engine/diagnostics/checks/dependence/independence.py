@@ -18,13 +18,13 @@ from mvlr_engine.preparation.remedy import Remedy, adding_terms
 from mvlr_engine.support.caching import cached_per
 
 
-def judge_independence(fit: Fit) -> Finding:
-    return independence(fit)
-
-
 @cached_per("standard_errors", "within")
-def independence(whole: Fit) -> Finding:
+def independence(fit: Fit) -> Finding:
     """Kept, because cross-validation asks too."""
+    return judge_independence(fit)
+
+
+def judge_independence(whole: Fit) -> Finding:
     fit, errors = whole.checked(), errors_of(whole)
     require_residuals(fit)
     groups = fit.sample.groups()
