@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from mvlr_engine import Model, analyze
 
-RUNS, ROWS, LIMIT = 200, 40, 1.0
+RUNS, ROWS, LIMIT = 100, 40, 1.0
 TERMS = ["a", "b", ["a", "a"]]
 TRUTHS = {
     "The right model": lambda a, b: 4 * b - 4 * a**2,

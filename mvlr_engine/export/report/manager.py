@@ -12,7 +12,7 @@ from mvlr_engine.results.table import Table
 from mvlr_engine.support.text import one_line
 
 # In lines of a table, of which a page holds 57.
-LETTERS_PER_LINE, PAGE_WIDTH_IN_LINES, SURELY_ON_ONE_PAGE = 90, 38, 48
+LETTERS_PER_LINE, PAGE_WIDTH_IN_LINES, SURELY_ON_ONE_PAGE = 90, 38, 55
 
 
 def manager_report(briefing: Briefing, pictures: Sequence[Picture]) -> Report:

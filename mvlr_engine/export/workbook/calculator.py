@@ -23,6 +23,7 @@ MOST_INPUTS_ON_TOP = 12
 _UNDOING = {"log": "EXP({})", "sqrt": "MAX({},0)^2"}
 
 
+@np.errstate(all="ignore")  # what is undefined here is an error in the sheet too, and is shown as no result
 def add_calculator(book: Any, model: Calculator) -> None:
     """The settings come first, unless they would push the predictions off the screen."""
     page, notes = Page(book, CALCULATOR, _widths(model)), [*model.notes, "The sheet is protected, with no password."]

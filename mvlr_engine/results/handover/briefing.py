@@ -13,7 +13,9 @@ from mvlr_engine.inference.optimising.merit import responses_in_play
 from mvlr_engine.inference.predicting.inputs import all_inputs, point_as_dataset, starts_from_the_last
 from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses
 from mvlr_engine.inference.predicting.prediction import Predictions, predict
-from mvlr_engine.model import Point
+from mvlr_engine.inference.selection.candidates import removed_terms, terms_of
+from mvlr_engine.inference.terms import term_tests
+from mvlr_engine.model import Point, columns_of
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.handover.evidence import evidence
@@ -25,7 +27,7 @@ from mvlr_engine.results.predict.recommendation import missed_targets
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.notes import listed
 
-MOST_RESULTS = 8
+MOST_RESULTS, MOST_LINKS = 8, 5
 Content = str | Table | Figure
 
 
@@ -80,7 +82,15 @@ def _advice(fit: Fit, labels: Labels, trust: Trust, settings: Settings, found: P
         odds = "" if is_unfit or found.refused[0] else _odds(found, best)
         odds = "They lie beyond the data, so the figures may be far out." if found.extrapolated[0] else odds
         heading = "The model is not ready for use" if is_unfit else "In short"
-        return heading, " ".join(filter(None, [warning * is_unfit, purpose, odds, warning * (not is_unfit)])), "Value"
+        return (
+            heading,
+            " ".join(
+                filter(
+                    None, [warning if is_unfit else _what_matters(fit, labels), purpose, odds, warning * (not is_unfit)]
+                )
+            ),
+            "Value",
+        )
     if is_unfit:
         rest = "These settings are only what the model favours. It needs more work, or more data, first."
         return "No recommendation: the model is not ready for use", f"{warning} {rest}", "Value"
@@ -102,6 +112,16 @@ def _advice(fit: Fit, labels: Labels, trust: Trust, settings: Settings, found: P
         return "Recommendation: put these settings to a trial", " ".join(filter(None, sentences)), "Recommended"
     sentences.append("Confirm them with a run before any lasting change.")
     return "Recommendation: use these settings", " ".join(filter(None, sentences)), "Recommended"
+
+
+def _what_matters(fit: Fit, labels: Labels) -> str:
+    """By Bonferroni's rule, over every term that was tried."""
+    if not fit.is_tested:
+        return ""
+    tests = sorted(zip((np.nan_to_num(each.p, nan=1) for each in term_tests(fit)[1:]), terms_of(fit), strict=True))
+    clear = [term for p, term in tests if p * (len(tests) + len(removed_terms(fit))) < fit.model.alpha]
+    names = list(map(labels, columns_of(clear)))
+    return f"The results are most clearly linked to {listed(names, MOST_LINKS)}." if names else ""
 
 
 def _each_chance(found: Predictions, best: Optimum | None) -> dict[int, float]:
@@ -130,8 +150,8 @@ def _odds(found: Predictions, best: Optimum | None) -> str:
 def _risks(fit: Fit, labels: Labels, trust: Trust, settings: Settings, found: Predictions) -> list[str]:
     limited, chance, sentences = limited_responses(fit), _chance(found, settings.best), []
     if trust.standing is Standing.UNFIT:
-        sentences.append("The risk is unknown. The figures above come from the model, and may be far out.")
-    elif np.isnan(chance):
+        return ["The risk is unknown. The figures above come from the model, and may be far out."]
+    if np.isnan(chance):
         lacking = "cannot be worked out" if limited else "is not given, as none were set"
         sentences.append(f"The chance of missing a limit {lacking}. Plan for any result in the likely range.")
     else:

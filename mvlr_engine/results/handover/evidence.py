@@ -1,5 +1,7 @@
 """What stands behind the trust in a model, for someone who knows no statistics."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.new_rows import cross_validated
@@ -30,9 +32,10 @@ _OPENINGS = {Standing.SOUND: "", Standing.DOUBTFUL: "In doubt: ", Standing.UNFIT
 def evidence(fit: Fit, labels: Labels, trust: Trust, outcomes: list[Outcome]) -> list[str | Table]:
     rest = f", leaving out {len(fit.data) - fit.n:,}" if len(fit.data) > fit.n else ""
     basis = f"The model has {counted(len(input_names(fit)), 'input')} and was built from {counted(fit.n, 'row')}{rest}."
+    questions = ["", *(each.question for each in trust.answers)]
     is_gravest = np.array([bool(each.standing) and each.standing is trust.standing for each in trust.answers])
     fields = (
-        texts("question", "Question", [each.question for each in trust.answers]),
+        texts("question", "Question", [now * (now != before) for before, now in pairwise(questions)]),
         texts("answer", "Answer", [_OPENINGS[each.standing] + each.text for each in trust.answers], bold=is_gravest),
     )
     contents: list[str | Table] = [f"{basis} {_VERDICTS[trust.standing]}", Table(fields)]

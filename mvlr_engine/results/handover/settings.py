@@ -15,7 +15,7 @@ from mvlr_engine.model import Point
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.handover.outcomes import rounded
 from mvlr_engine.results.table import Table, texts
-from mvlr_engine.support.notes import Refusal
+from mvlr_engine.support.notes import Refusal, counted
 
 MOST_ROWS = 12
 SIDE_BY_SIDE = ((3, 22), (2, 38))  # so many settings on a line, if each takes no more letters than this
@@ -39,8 +39,8 @@ def settings_of(fit: Fit, on_screen: Point) -> Settings:
         return Settings(point, None, chosen, "No goals were set.")
     try:
         best = optimum(fit, point)
-    except Refusal as refusal:
-        return Settings(point, None, chosen, str(refusal).partition(". ")[0].rstrip(".") + ".")
+    except Refusal:
+        return Settings(point, None, chosen, "The goals could not be pursued with this model.")
     return Settings(best.point, best, None if point == best.point else chosen)
 
 
@@ -85,7 +85,7 @@ def _value(each: Input, number: float) -> str:
 
 def _range(each: Input) -> str:
     if each.levels:
-        return f"{len(each.levels):,} kinds"
+        return counted(len(each.levels), "kind")
     if each.kind is Kind.DATE:
         return f"{date_text(each.low)} to {date_text(each.high)}"
     return f"{rounded(each.low, 10 * each.step)} to {rounded(each.high, 10 * each.step)}"

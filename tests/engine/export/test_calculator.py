@@ -146,10 +146,12 @@ def assert_agrees(sheet, analysis, point, has_intervals=True):
         assert not [cell for row in sheet.results.values() for cell in row[:3] if not isinstance(cell, str | None)]
         return
     assert list(sheet.results) == list(ours["response"])
-    expected = np.array([ours[key] for key in ("fit", "pi_low", "pi_high")]).T[:, : 3 if has_intervals else 1]
+    expected = np.array([ours[key] for key in ("fit", "pi_low", "pi_high")]).T
+    if not has_intervals:
+        expected[:, 1:] = np.nan
     # A predictor near 1e8 is itself held to only 1e-8.
     tolerance = 1e-7 if "far" in analysis.model.predictors else 1e-11
-    found = [[cell for cell in row[:3] if cell is not None] for row in sheet.results.values()]
+    found = np.array([row[:3] for row in sheet.results.values()], float)
     np.testing.assert_allclose(found, expected, tolerance)
     assert sheet.status.startswith("Extrapolation") == ("Extrapolation" in ours.lead)
 

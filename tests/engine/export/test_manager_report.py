@@ -51,7 +51,7 @@ class Read:
             else:
                 words.append(part.text if isinstance(part, Heading) else part)
         self.text = " ".join(words)
-        assert not JARGON.findall(self.text)
+        assert not JARGON.findall(self.text), self.text
         assert not re.search(r"\bnan\b|\.\.| [.,;]", self.text)
 
     @property
@@ -87,6 +87,11 @@ def test_no_other_settings_are_recommended(keys):
         report = Read(analysis, view)
         assert not report.recommends and words in report.advice
         assert ("beyond the data" in report.advice) == bool(view)
+
+
+def test_with_no_goals_it_says_what_matters():
+    advice = Read(analyze(runs(), Model(["gain", "waste"], [*SURFACE, "noise"]))).advice
+    assert advice.startswith("The results are most clearly linked to time and heat.")
 
 
 def test_limits_that_cannot_be_met_give_no_recommendation():
@@ -133,6 +138,14 @@ def test_a_search_and_a_lack_of_fit_are_told():
     assert answers["Does it fit runs that were repeated?"] == "No sign of trouble"
     report = Read(analyze(frame, Model(["zigzag"], ["x"], goals={"zigzag": 20})))
     assert "more than repeated runs differ" in report.text and "use these settings" not in report.heading
+
+
+def test_a_product_that_the_model_lacks_calls_for_a_trial():
+    frame = runs()
+    frame["gain"] += (frame["heat"] - 170) * (frame["time"] - 20) / 90
+    report = Read(analyze(frame, Model(["gain", "waste"], SURFACE, **WANTED)))
+    assert "to a trial" in report.heading and "the effect of heat depends on time" in report.advice
+    assert "use these" in Read(analyze(frame, Model(["gain", "waste"], [*SURFACE, ["time", "heat"]], **WANTED))).heading
 
 
 def test_a_logarithm_comes_back_in_its_own_units():
