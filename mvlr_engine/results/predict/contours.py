@@ -95,8 +95,8 @@ def _map(fit: Fit, at: Point | None, across: str, up: str) -> _Map:
     others = {
         each.name: each.value(here[each.name]) for each in every if each.name not in (across, up, *followers(fit))
     }
-    note = f"At {described(fit, others)}. " if others else ""
-    note += "The data do not support the hatched part. The lines cross at the settings, and the dots are "
+    note = f"With {described(fit, others)}, the" if others else "The"
+    note += " data do not support the hatched part. The lines cross at the settings, and the dots are "
     note += (
         "the data."
         if len(shown) == fit.n
