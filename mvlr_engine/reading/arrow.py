@@ -33,6 +33,7 @@ def text_cells(array: Any, trimmed: bool = False) -> Cells:
         return Cells(coded(codes), ["", *map(str.lstrip if trimmed else as_text, array.to_pylist())])
     import pyarrow.compute as pc
 
+    array.validate(full=True)  # now, while a file with broken letters can still be refused
     bare = pc.utf8_ltrim_whitespace(array)
     return Cells(
         coded(codes), joined([""], Packed(bare if trimmed else pc.if_else(pc.utf8_is_space(array), bare, array)))

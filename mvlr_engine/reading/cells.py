@@ -53,6 +53,7 @@ class Cells(NamedTuple):
 
     values: Floats
     texts: Sequence[str] = ("",)
+    """Among very many, a text may be listed more than once."""
 
     def at(self, row: int) -> float | str:
         value = float(self.values[row])
@@ -64,7 +65,8 @@ class Cells(NamedTuple):
 
     def holding(self, codes: Sequence[int]) -> Mask:
         """Which cells have one of these texts."""
-        return np.isin(self.values.view(np.int64), np.array(codes, np.int64) | _NAN_BITS)
+        every = self.texts.copies_of(codes) if isinstance(self.texts, Packed) else np.array(codes, np.int64)
+        return np.isin(self.values.view(np.int64), every | _NAN_BITS)
 
     def blank(self) -> Mask:
         blank: Mask = self.values.view(np.int64) == _NAN_BITS
@@ -72,10 +74,7 @@ class Cells(NamedTuple):
 
     def same_as(self, row: int) -> Mask:
         bits = self.values.view(np.int64)
-        if isinstance(self.texts, Packed) and isinstance(self.at(row), str):  # which may list a text twice
-            return self.holding(self.texts.copies_of(int(bits[row]) & _CODE_BITS).tolist())
-        same: Mask = bits == bits[row]
-        return same
+        return self.holding([bits[row] & _CODE_BITS]) if np.isnan(self.values[row]) else bits == bits[row]
 
     def is_empty(self) -> bool:
         return bool(self.take(slice(100)).blank().all() and self.blank().all())

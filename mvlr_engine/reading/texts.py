@@ -66,10 +66,12 @@ class Packed(Sequence[str]):
         encoded = self.array.dictionary_encode()
         return Packed(encoded.dictionary), np.asarray(np.from_dlpack(encoded.indices), np.int32)
 
-    def copies_of(self, code: int) -> Indices:
+    def copies_of(self, codes: Sequence[int]) -> Indices:
+        """Every code whose text is that of one of these."""
         import pyarrow.compute as pc
 
-        return _where(pc.equal(self.array, self.array[code]))
+        wanted = self.take(np.array(codes)).array
+        return _where(pc.equal(self.array, wanted[0]) if len(codes) == 1 else pc.is_in(self.array, value_set=wanted))
 
     def matching(self, hint: str) -> Indices:
         import pyarrow.compute as pc

@@ -48,10 +48,10 @@ def type_columns(tallies: Sequence[Tally], settings: ImportSettings, parsed_with
     conventions = Conventions(tallies, settings, parsed_with)
     chosen = each_at_once(lambda tally: _choose_kind(tally, conventions), tallies, CHECKING, rows)
     markers_in_use = {
-        tally.texts[code].strip()
+        text.strip()
         for tally, (kind, _) in zip(tallies, chosen, strict=True)
         if kind is not Kind.CATEGORY
-        for code in np.flatnonzero(tally.markers() & (tally.counts() > 0)).tolist()
+        for text in picked(tally.texts, np.flatnonzero(tally.markers() & (tally.counts() > 0)))
     }
 
     def finished(at: int) -> tuple[Column, list[Note]]:
@@ -211,11 +211,12 @@ def _text_column(tally: Tally, settings: ImportSettings, markers_in_use: set[str
         return category(tally, coded, (), merge=False)
     markers = tally.markers() & (tally.counts() > 0) & ~coded
     key, absent, doubted = f"markers:{tally.name}", np.zeros_like(markers), False
-    for code in np.flatnonzero(markers).tolist():
-        text = tally.texts[code].strip()
+    texts = list(map(str.strip, picked(tally.texts, codes := np.flatnonzero(markers))))
+    has_signs = "-" in texts and "+" in tally.texts
+    for code, text in zip(codes.tolist(), paced(texts), strict=True):
         # NA may be North America, and - may be the opposite of +, unless the number columns use them too.
         doubtful = text.lower() in ("na", "nan", "nat", "null", "-", "--", ":") and text != "NaN"
-        is_level = doubtful and (text not in markers_in_use or (text == "-" and "+" in tally.texts))
+        is_level = doubtful and (text not in markers_in_use or (text == "-" and has_signs))
         markers[code], absent[code] = bool(text), bool(text) and not settings.decides(key, is_level)
         doubted |= doubtful
     column, notes = category(tally, absent | coded, settings.keep)
