@@ -1,7 +1,9 @@
 """The mvlr-batch command: a thin shell over the engine, and over the drawing for a report."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import shlex
@@ -60,6 +62,9 @@ REFUSED, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # the process is ours, so skip searching its libraries for garbage, now and as it ends
+        gc.freeze()
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale, names and symbols survive
