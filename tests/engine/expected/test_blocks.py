@@ -11,7 +11,7 @@ CASES = CHOSEN_ERRORS | {
     "groups longer than a block": SANDWICHES["groups"].changed(uneven(260, 10, 8)),
     "HAC": SANDWICHES["HC3, weighted"].changed(standard_errors="HAC", order_by="t"),
 }
-TABLES = ["coefficients", "joint_tests", "hypothesis_tests", "predictions", "observations"]
+TABLES = ["coefficients", "joint_tests", "hypothesis_tests", "predictions", "scenarios", "observations"]
 
 
 def tables(case):

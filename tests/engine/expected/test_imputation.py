@@ -152,3 +152,9 @@ def test_progress_rises_from_the_first_sweep_to_the_last():
         analyse(frame, ["x"], ["y1", "y2"], missing="impute")
     assert done == sorted(done)
     assert (done[0] < 0.02, done[-1]) == (True, 1)
+
+
+def test_too_many_copies_for_an_r_script_are_refused(monkeypatch):
+    monkeypatch.setattr("mvlr_engine.results.script.data_file.MOST_COPIED_CELLS", 1000)
+    with pytest.raises(mvlr.Refusal, match="over 1,000 cells"):
+        IMPUTED["imputed"].analysis.r_script("data.csv")
