@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvlr_engine.dataset import SECONDS_PER_DAY
+from mvlr_engine.dataset import EPOCH, SECONDS_PER_DAY
 from mvlr_engine.reading.background import paced, steps
 from mvlr_engine.reading.texts import Packed, picked
 from mvlr_engine.reading.typing.dates import ISO, Date, clock_in, seconds_of_day
@@ -25,6 +25,7 @@ Readings = Iterator[tuple[Mask, Sequence[Any]]]
 TEXTS_AT_ONCE = 1 << 16
 FEWEST_ALIKE = 30
 EXACT_DIGITS = 15
+EXACT_YEARS = 280  # whose microseconds a double can count
 ZERO = ord("0")
 
 
@@ -102,6 +103,8 @@ def dates_of_form(parse: Callable[[str], Date | None], form: str, octets: Octets
     hours, minutes, ticks = (_whole_numbers(octets, places[bounds[at] : bounds[at + 1]]) for at in range(3))
     per_second = 10.0 ** max(bounds[3] - bounds[2] - 2, 0)
     plain = (hours < (13 if clock[4] else 24)) & (minutes < 60) & (ticks < 60 * per_second)
+    if is_iso:
+        plain &= np.abs(_whole_numbers(octets, places[:4]) - EPOCH.year) < EXACT_YEARS
     hours, minutes, ticks, undated = hours[plain], minutes[plain], ticks[plain], octets[plain]
     undated[:, places[first : bounds[3]]] = ZERO
     calendar, codes = Packed.of_bytes(undated, np.arange(len(undated) + 1) * octets.shape[1]).distinct()
