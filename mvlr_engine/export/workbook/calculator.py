@@ -63,7 +63,9 @@ def _widths(model: Calculator) -> list[float]:
     names = [each.name for each in model.inputs] + [each.name for each in model.outcomes]
     levels = [level for each in model.inputs for level in each.levels]
     name, value = (max(map(printed_width, texts), default=0) + 4 for texts in (names, levels))
-    return [min(max(name, 20), 40), min(max(value, 16), 32), 16, 16, 14, 14, 34]
+    is_limited = any(each.limits != (None, None) for each in model.outcomes)
+    rest = [14 if is_limited or model.chosen else 1, 14 if is_limited else 1, 34]
+    return [min(max(name, 20), 40), min(max(value, 16), 32), 16, 16, *rest]
 
 
 def _add_horizon(page: Page, row: int) -> tuple[Cell, list[messages.Case]]:

@@ -9,6 +9,7 @@ from mvlr_engine.export.bundle import Bundle
 from mvlr_engine.export.selection import Absent
 from mvlr_engine.export.workbook.calculator import CALCULATOR
 from mvlr_engine.export.workbook.cells import row_height
+from mvlr_engine.export.workbook.workings import WORKINGS
 from mvlr_engine.results.table import Table
 from mvlr_engine.support.text import one_line
 
@@ -37,6 +38,7 @@ def add_contents(book: Any, bundle: Bundle, sheets: Sequence[Sheet]) -> None:
         add(CALCULATOR, f"Not included. {bundle.calculator.reason}")
     elif bundle.calculator:
         add(CALCULATOR, "Type any settings, and see the predictions", link=True)
+        add(WORKINGS, "The formulas behind the Calculator", link=True)
     for heading, results in groupby(bundle.in_reading_order(), lambda result: bundle.headings[result.id]):
         add("", "")
         add(heading, "", bold=True)

@@ -30,6 +30,7 @@ class Page:
         sheet.write_string(0, 0, name, self._style({"bold": True, "font_size": 18, "font_color": _NAVY}))
         sheet.hide_gridlines(2)
         sheet.set_paper(A4)
+        sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.set_tab_color(_NAVY)
         sheet.protect("", {"format_columns": True, "format_rows": True, "format_cells": True})

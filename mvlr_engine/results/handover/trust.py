@@ -37,6 +37,7 @@ _QUESTIONS = {
     "sample_size": "Are there enough rows?",
     "missing_data": "Are the blanks harmless?",
 }
+_NEVER_FATAL = ("collinearity", "normality")  # neither biases a prediction within the data
 _PLAINLY = {
     "normality": "its misses are lopsided, or now and then very large",
     "equal_covariance": "it misses by more under some conditions than under others",
@@ -157,7 +158,7 @@ def _of_check(fit: Fit, labels: Labels, check: Check, stake: list[int]) -> Answe
     """What rescues the tests may not rescue a range or a chance, which rest on the bell curve."""
     question, plainly = _QUESTIONS.get(check.id, check.title), _PLAINLY.get(check.id)
     if check.concern:
-        is_fatal = check.verdict is Verdict.PROBLEM and check.id != "collinearity"
+        is_fatal = check.verdict is Verdict.PROBLEM and check.id not in _NEVER_FATAL
         text = plainly or _JARGON.sub(lambda found: _PLAIN_WORDS[found[0]], labels.within(check.concern))
         return Answer(question, text, Standing.UNFIT if is_fatal else Standing.DOUBTFUL)
     if check.id == "linearity" and (product := missing_product(fit, stake)):

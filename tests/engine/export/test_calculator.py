@@ -99,7 +99,7 @@ class Sheet:
         )
 
     def _end(self, heading):
-        return self.firsts.index(None, self.firsts.index(heading))
+        return [*self.firsts, None].index(None, self.firsts.index(heading))
 
 
 def saved(analysis, path, **options):
