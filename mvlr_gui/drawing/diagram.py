@@ -182,11 +182,22 @@ def _clearance(box: QRectF, others: Floats) -> float:
     return float(offsets.max(axis=1).min(initial=1.5))
 
 
+def _part_of(course: QPainterPath, first: float, last: float) -> QPainterPath:
+    """Between two shares of its length, as `trimmed` gives from Qt 6.10. Four points on a cubic determine it."""
+    ends = (course.percentAtLength(share * course.length()) for share in (first, last))
+    start, early, late, end = map(course.pointAtPercent, np.linspace(next(ends), next(ends), 4).tolist())
+    part = QPainterPath(start)
+    part.cubicTo(
+        (early * 18 - late * 9 - start * 5 + end * 2) / 6, (late * 18 - early * 9 - end * 5 + start * 2) / 6, end
+    )
+    return part
+
+
 def _paint_link(canvas: Canvas, course: QPainterPath, colour: QColor, width: float, both_ways: bool) -> None:
     length = course.length()
     head = min((5 + 1.6 * width) / max(length, 1), 0.45)
     tips = [(0.0, head), (1.0, 1 - head)] if both_ways else [(1.0, 1 - head)]
-    canvas.painter.strokePath(course.trimmed(0.9 * head if both_ways else 0.0, 1 - 0.9 * head), pen(colour, width))
+    canvas.painter.strokePath(_part_of(course, 0.9 * head if both_ways else 0.0, 1 - 0.9 * head), pen(colour, width))
     for shares in tips:
         tip, base = (course.pointAtPercent(course.percentAtLength(share * length)) for share in shares)
         along = tip - base

@@ -47,7 +47,7 @@ class Ticks(QTreeWidget):
         """In the ticked rows only."""
         with QSignalBlocker(self):
             for line in self.lines.values():
-                state = line.checkState(1) if line.checkState(0) is ON else None
+                state = line.checkState(1).value if line.checkState(0) is ON else None
                 line.setData(1, Qt.ItemDataRole.CheckStateRole, state)
 
     def annotate(self, part: int, texts: dict[str, str]) -> None:

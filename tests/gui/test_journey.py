@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -139,12 +139,13 @@ def test_marking_by_keyboard(user, sheet):
     assert (user.document.analysis.model.responses, user.document.model.terms) == (("y2", "y3"), (("a",),))
 
 
+@pytest.mark.filterwarnings("ignore:Function. .QDragEnterEvent")  # Qt 6.8 takes only the point that 6.12 deprecates
 def test_a_dropped_file_opens_and_is_recent_in_the_next_window(user, sheet):
     contents = QMimeData()
     contents.setUrls([QUrl.fromLocalFile(sheet)])
     for event in (QDragEnterEvent, QDropEvent):
         QApplication.sendEvent(
-            user.window, event(QPointF(9, 9), Qt.DropAction.CopyAction, contents, LEFT, Qt.KeyboardModifier.NoModifier)
+            user.window, event(QPoint(9, 9), Qt.DropAction.CopyAction, contents, LEFT, Qt.KeyboardModifier.NoModifier)
         )
     user.rest()
     assert len(user.document.data) == 90
