@@ -39,7 +39,9 @@ def coded(codes: NDArray[np.integer[Any]]) -> Floats:
 
 def codes_of(cells: Floats) -> Codes:
     """The codes of cells that are all NaN."""
-    return cells.view(np.int64).astype(np.int32) & _CODE_BITS
+    codes = cells.view(np.int64).astype(np.int32)
+    codes &= _CODE_BITS
+    return codes
 
 
 def plain_numbers(values: Floats) -> Floats:

@@ -59,7 +59,10 @@ def _sorted_by_arrow(labels: Packed) -> tuple[list[str], Codes]:
 
     order = _rough_order(labels)
     labels = labels.take(order)
-    ranks = np.from_dlpack(pc.rank(labels.array, tiebreaker="dense")).astype(np.int32) - 1
+    if pc.all(pc.less(labels.array[:-1], labels.array[1:])).as_py():
+        ranks = np.arange(len(labels), dtype=np.int32)
+    else:
+        ranks = np.from_dlpack(pc.rank(labels.array, tiebreaker="dense")).astype(np.int32) - 1
     places, examples = np.empty_like(ranks), np.empty(ranks.max() + 1, np.intp)
     places[order], examples[ranks] = ranks, np.arange(len(ranks))
     return list(labels.take(examples)), places

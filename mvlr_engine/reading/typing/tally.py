@@ -55,6 +55,8 @@ class Tally:
         values = cells.values
         if np.isfinite(values).all():
             return cls(name, ("",), np.empty(0, np.int32), values, np.empty(0, np.intp))
+        if np.isnan(values).all():
+            return cls(name, cells.texts, codes_of(values))
         where = np.flatnonzero(~np.isfinite(values))
         others = values[where]
         codes, texts = codes_of(others), cells.texts
@@ -81,8 +83,9 @@ class Tally:
 
     @cached
     def numbers(self) -> Numbers:
+        if not len(worth := self._worth_parsing(parse_number, self.parsed_count)):
+            return Numbers(self._nothing(2), np.zeros(len(self.texts), np.int32), [""])
         values, units, names = np.full((2, len(self.texts)), np.nan), np.zeros(len(self.texts), np.int32), {"": 0}
-        worth = self._worth_parsing(parse_number, self.parsed_count)
         for codes, (point, comma, unit) in read_all(self.texts, worth, parse_number, numbers_of_form):
             values[0, codes], values[1, codes], units[codes] = point, comma, names.setdefault(unit, len(names))
         return Numbers(values.T, units, list(names))
@@ -90,14 +93,17 @@ class Tally:
     @cached
     def dates(self) -> Floats:
         """For each text, the fields of its Date."""
-        shape = len(Date._fields), len(self.texts)
         if not len(worth := self._worth_parsing(parse_date)):
-            return np.broadcast_to(np.nan, shape).T
-        table = np.full(shape, np.nan)
+            return self._nothing(len(Date._fields))
+        table = np.full((len(Date._fields), len(self.texts)), np.nan)
         for codes, fields in read_all(self.texts, worth, parse_date, partial(dates_of_form, cache(parse_date))):
             for row, field in zip(table, fields, strict=True):
                 row[codes] = field
         return table.T
+
+    def _nothing(self, fields: int) -> Floats:
+        """Which takes no memory."""
+        return np.broadcast_to(np.nan, (fields, len(self.texts))).T
 
     def _worth_parsing(self, parse: Callable[[str], Any], readable: int = 0) -> Indices:
         """The codes in use; but none if a trial shows that a million names need not be tried as numbers."""
