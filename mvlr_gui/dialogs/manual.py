@@ -28,6 +28,7 @@ PAGES = {
     "batch-and-api.md": "Batch and API",
     "project-format.md": "Projects",
     "performance.md": "Speed and limits",
+    "installing.md": "Installing",
 }
 PICTURE_WIDTH = 680
 
