@@ -41,6 +41,7 @@ VIAddVersionKey LegalCopyright "MIT licence"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${NSISDIR}/Contrib/Graphics/Wizard/nsis3-metro.bmp"
 !define MUI_WELCOMEPAGE_TEXT "MvLR does multivariate linear regression by point and click, and never uses the network.\
   $\r$\n$\r$\nIt will be installed for you alone, and needs no administrator. It takes the place of any earlier version, \
   and your projects and settings stay as they are."
