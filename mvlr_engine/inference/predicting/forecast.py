@@ -98,6 +98,6 @@ def _times_after(times: Column, last: int, interval: float, count: int) -> Float
         or (interval % 7 == 0 and months == 1)
     ):
         return np.asarray(start + interval * ahead)
-    month = np.datetime64(int(np.floor(start)), "D").astype("M8[M]") + months * np.arange(count + 1)
-    firsts, lasts = ((month + each).astype("M8[D]").astype(float) - each for each in (0, 1))
+    month = np.datetime64(int(np.floor(start)), "D").astype("M8[M]").astype(np.int64) + months * np.arange(count + 1)
+    firsts, lasts = ((month + each).astype("M8[M]").astype("M8[D]").astype(float) - each for each in (0, 1))
     return np.asarray(lasts if start == lasts[0] else np.minimum(firsts + start - firsts[0], lasts))[1:]
