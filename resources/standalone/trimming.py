@@ -16,14 +16,15 @@ PROBED = (
     *_within("pyarrow", "_azurefs _gcsfs _hdfs _s3fs"),
     *_within("PySide6", "QtTest"),
     "psutil",
-    *(("ssl", "_ssl") if sys.platform == "win32" else ()),  # elsewhere Arrow will not load without them
+    # OpenSSL. Elsewhere Arrow will not load without it.
+    *(("ssl", "_ssl", "_hashlib") if sys.platform == "win32" else ()),
 )
 """Modules that a library tries to import, and does without."""
 
 MODULES = (
     *PROBED,
-    *_within("scipy", "cluster constants datasets differentiate fft fftpack integrate interpolate io ndimage odr"),
-    *_within("scipy", "optimize signal sparse spatial stats"),
+    *_within("scipy", "cluster datasets differentiate fftpack integrate interpolate io ndimage odr signal stats"),
+    "scipy.special.cython_special",
     *_within("pyarrow", "acero _acero cuda dataset _dataset _dataset_orc _dataset_parquet _dataset_parquet_encryption"),
     *_within("pyarrow", "flight _flight orc _orc substrait _substrait tests _pyarrow_cpp_tests"),
     *_within("PySide6", "QtDBus QtNetwork QtUiTools"),

@@ -75,7 +75,10 @@ def test_only_the_plots_with_a_letter_that_no_font_has_are_left_out(frame, tmp_p
 @pytest.mark.parametrize(
     ("owner", "name", "value", "cause"),
     [
-        (process, "PLATFORM", "absent", "Qt could not start .* platform plugin"),
+        pytest.param(
+            *(process, "PLATFORM", "absent", "Qt could not start .* platform plugin"),
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="With no console, Qt waits for a click there"),
+        ),
         (sys, "executable", "absent", "could not be started"),
         (sys, "frozen", True, "frozen program"),
     ],

@@ -126,7 +126,7 @@ class Search:
 
         def stop_if_known(steps: Floats) -> None:
             if any((np.abs(start + steps @ axes - peak) <= SAME * self._ranges).all() for peak in known):
-                raise StopIteration
+                raise StopIteration(steps)
 
         origin, widths = np.zeros(len(axes)), self._ranges[moving] + 1e-300
         height, slopes = measured(*origin)
@@ -137,16 +137,19 @@ class Search:
             "fun": lambda steps: (measured(*steps)[0] - floors - SLACK)[bound],
             "jac": lambda steps: measured(*steps)[1][bound],
         }
-        peak = minimize(
-            lambda steps: (height - measured(*steps)[0])[aim] / scale,
-            origin,
-            jac=lambda steps: -measured(*steps)[1][aim] / scale,
-            method="SLSQP",
-            constraints=[LinearConstraint((axes[:, moving] / widths).T, *ends), *[above_floors][: bound.sum()]],
-            callback=stop_if_known,
-            options={"maxiter": 60, "ftol": 1e-6},
-        )
-        end = (start + np.nan_to_num(peak.x) @ axes).clip(self._low, self._high)
+        try:
+            peak = minimize(
+                lambda steps: (height - measured(*steps)[0])[aim] / scale,
+                origin,
+                jac=lambda steps: -measured(*steps)[1][aim] / scale,
+                method="SLSQP",
+                constraints=[LinearConstraint((axes[:, moving] / widths).T, *ends), *[above_floors][: bound.sum()]],
+                callback=stop_if_known,
+                options={"maxiter": 60, "ftol": 1e-6},
+            ).x
+        except StopIteration as stopped:  # SciPy catches it only from 1.17
+            peak = stopped.value
+        end = (start + np.nan_to_num(peak) @ axes).clip(self._low, self._high)
         shortened = start + np.array([[1], [0.999], [0.99], [0.9], [0]]) * (end - start)  # if it ended just outside
         return self._first(shortened, aim, floors)
 

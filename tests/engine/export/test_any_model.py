@@ -20,7 +20,7 @@ def random_analysis(random):
     a, b, noise = random.normal(size=(3, rows)) * 10.0 ** random.integers(-6, 7, (3, 1))
     frame = pd.DataFrame({"a": a, "b": b, "copy": 3 * a, "flat": 2.0, "only": "x", "w": random.uniform(1, 2, rows)})
     frame["g"], frame["lot"] = random.choice(list("uvw"), rows, p=[0.6, 0.35, 0.05]), np.arange(rows) % 8
-    frame["day"] = pd.date_range(random.choice(["1850-01-01", "2024-01-01"]), periods=rows)
+    frame["day"] = pd.date_range(str(random.choice(["1850-01-01", "2024-01-01"])), periods=rows)
     frame = frame.assign(y=a / a.std() + noise / noise.std(), noise=noise, exact=2 * a, constant=5.0)
     frame.loc[random.integers(rows), "b"] = np.nan
     responses = random.choice(["y", "noise", "exact", "constant"], random.integers(1, 4), False, [0.6, 0.2, 0.1, 0.1])

@@ -66,12 +66,17 @@ WORDS = [
 ]
 
 
+def written(moment, form):
+    """On Windows, strftime takes only the letters of the locale."""
+    return re.sub(r"%.", lambda code: moment.strftime(code[0]), form)
+
+
 def moments(rng, rows):
     """No day is past the twelfth, until perhaps one near the end."""
     form, zones, pads = rng.choice(DAYS) + rng.choice(CLOCKS), rng.choice(ZONES), rng.random() < 0.7
     days = [datetime(rng.choice([1961, 2024]), rng.randint(1, 12), rng.randint(1, 12)) for _ in range(rows)]
     days[-2] = days[-2].replace(day=rng.choice([1, 13]))
-    texts = [(day + timedelta(rng.random())).strftime(form) + rng.choice(zones) for day in days]
+    texts = [written(day + timedelta(rng.random()), form) + rng.choice(zones) for day in days]
     return texts if pads else [re.sub(r"(?<![\d:])0", "", text) for text in texts]
 
 
