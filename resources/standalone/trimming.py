@@ -88,7 +88,11 @@ def _linked(binaries: list[Item]) -> list[Item]:
     def name(item: Item) -> bytes:
         return PurePath(item[0]).name.lower().encode()
 
-    unwanted = [item for item in binaries if item[2] == "BINARY" and not (_is_plugin(item) or b"python3" in name(item))]
+    def is_library(item: Item) -> bool:
+        is_pythons = re.search(rb"^(lib)?python3|\.cpython-", name(item))  # Arrow's hook calls one extension a library
+        return item[2] == "BINARY" and not (_is_plugin(item) or is_pythons)
+
+    unwanted = list(filter(is_library, binaries))
     unread = [item for item in binaries if item[2] != "SYMLINK" and item not in unwanted]
     while unread:
         content = Path(unread.pop()[1]).read_bytes().lower()
