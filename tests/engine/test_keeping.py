@@ -43,6 +43,7 @@ SETTINGS = {
     "within": [{}, {"time": ["pre", "post"]}, {"side": ["left", "right"]}],
 }
 """For each key that only questions a fit, the value to start with and then some others."""
+VARIED = [key for key in NO_REFIT if len(SETTINGS[key]) > 1]
 
 every_kind_of_fit = pytest.mark.parametrize("kind", FITS)
 
@@ -95,7 +96,7 @@ def calls_during(work):
 @every_kind_of_fit
 def test_after_any_one_change_every_table_is_that_of_a_fresh_analysis(kind):
     first = started(kind)
-    for key in NO_REFIT:
+    for key in VARIED:
         everything(first.with_model(first.model))
         assert_as_if_fresh(first.with_model(first.model.changed(**changes(first.model, [key])[0])))
 
@@ -127,7 +128,7 @@ def test_a_kept_remedy_does_not_bring_back_old_limits():
 
 
 @every_kind_of_fit
-@pytest.mark.parametrize("key", NO_REFIT)
+@pytest.mark.parametrize("key", VARIED)
 def test_a_change_refits_and_rechecks_only_what_it_must(kind, key):
     def look(analysis):
         return analysis.headline(), analysis.table("checks"), analysis.table("coefficients")
