@@ -1,4 +1,5 @@
 # What every stage starts with. Each can be run alone, on a fresh Debian or Ubuntu with Python 3.11 or later.
+# Those that use Wine also need micromamba.
 set -euo pipefail
 stage=$(realpath "$0")
 cd "$(dirname "$stage")/.."

@@ -42,7 +42,7 @@ class Manual(QDialog):
         self.contents = QListWidget()
         self.contents.setAccessibleName("Contents")
         self.contents.addItems(list(PAGES.values()))
-        self.contents.setFixedWidth(170)
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 16)
         self.contents.currentRowChanged.connect(lambda row: self.turn_to(list(PAGES)[row]))
         self.browser = QTextBrowser()
         self.browser.setAccessibleName("Manual")
