@@ -12,51 +12,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mvlr_engine import export as export
-from mvlr_engine.analysis import Analysis as Analysis
-from mvlr_engine.analysis import analyze as analyze
-from mvlr_engine.comparison import Comparison as Comparison
 from mvlr_engine.comparison import compare
-from mvlr_engine.dataset import Dataset as Dataset
-from mvlr_engine.export.bundle import notes_of as notes_of
-from mvlr_engine.export.report.options import USUAL as USUAL
-from mvlr_engine.export.report.options import ReportOptions as ReportOptions
-from mvlr_engine.export.selection import Absent as Absent
-from mvlr_engine.export.selection import table_entries as table_entries
-from mvlr_engine.export.selection import table_or_reason as table_or_reason
-from mvlr_engine.export.side_by_side import comparison_bundle as comparison_bundle
-from mvlr_engine.export.writers.plain import paragraph as paragraph
-from mvlr_engine.export.writers.plain import plain as plain
-from mvlr_engine.model import Model as Model
-from mvlr_engine.preparation.edits import OrderLevels as OrderLevels
 from mvlr_engine.project import SUFFIX, is_project
-from mvlr_engine.project import open_project as open_project
-from mvlr_engine.project import save_project as save_project
-from mvlr_engine.reading import ImportSettings as ImportSettings
-from mvlr_engine.reading.settings import CODES as CODES
-from mvlr_engine.reading.settings import DATE_ORDERS as DATE_ORDERS
-from mvlr_engine.reading.settings import DECIMAL_MARKS as DECIMAL_MARKS
-from mvlr_engine.reading.settings import codes_key as codes_key
-from mvlr_engine.results.catalogue import find_entry as find_entry
-from mvlr_engine.results.data.describe import describe as describe
-from mvlr_engine.results.section import Section as Section
-from mvlr_engine.results.table import Table as Table
-from mvlr_engine.study import Origin as Origin
-from mvlr_engine.study import Study as Study
-from mvlr_engine.support.files import protect as protect
-from mvlr_engine.support.notes import Note as Note
 from mvlr_engine.support.notes import Refusal, listed
-from mvlr_engine.support.notes import anonymous_note as anonymous_note
-from mvlr_engine.support.notes import counted as counted
 from mvlr_engine.support.text import one_line
-from mvlr_engine.version import VERSION as VERSION
-from mvlr_engine.work import Work as Work
 from mvlr_gui.batch.arguments import is_comparing, kind_of_output, parser_of_options
-from mvlr_gui.batch.arguments import report_options as report_options
 from mvlr_gui.batch.inputs import changes_to_model, notes_on_losses, opened_study, with_changes, with_columns_as_asked
 from mvlr_gui.batch.outputs import deliver_analysis, deliver_comparison
-from mvlr_gui.export import REPORT_SUFFIXES as REPORT_SUFFIXES
-from mvlr_gui.export import save_report as save_report
 
 REFUSED, INTERRUPTED = 2, 130
 
