@@ -81,6 +81,12 @@ def curved_without_slope(draw: Draw) -> Floats:
     return curved(draw, PREDICTORS - 1)
 
 
+def interacting(draw: Draw) -> Floats:
+    errors = sound(draw)
+    errors[0] += 0.4 * draw.x[0] * draw.x[2]
+    return errors
+
+
 def jointly_extreme(draw: Draw) -> Floats:
     errors = _correlated(draw.errors, 0.9)
     errors[:, 17] = 0
@@ -96,6 +102,7 @@ FAULTS: dict[str, tuple[Errors, str]] = {
     "Error SD exp(x/2) in one response": (fanning, "equal_covariance"),
     "A missed 0.3·x² in one response": (curved, "linearity"),
     "The same, where x has no linear effect": (curved_without_slope, "linearity"),
+    "A missed 0.4·x₁·x₃ in one response": (interacting, "linearity"),
     "One row at +2σ and −2σ, correlation 0.9": (jointly_extreme, "unusual_rows"),
 }
 

@@ -19,7 +19,6 @@ from mvlr_engine.inference.selection.candidates import removed_terms
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.new_rows import unpredicted
 from mvlr_engine.results.handover.outcomes import in_own_units
-from mvlr_engine.results.handover.shape import missing_product
 from mvlr_engine.results.new_data.plots import measured_names
 from mvlr_engine.results.predict.doubts import lacking_fit, overfitted
 from mvlr_engine.support.notes import Refusal, listed
@@ -95,7 +94,7 @@ def trust_of(fit: Fit, labels: Labels, stake: list[int]) -> Trust:
         *(Answer("Does it predict rows that it has not seen?", text, standing) for standing, text in skill),
         _of_new_data(fit),
         *_of_repeats(fit, labels, stake),
-        *(_of_check(fit, labels, check, stake) for check in asked),
+        *(_of_check(fit, labels, check) for check in asked),
     ]
     if removed := len(removed_terms(fit)):
         kept = len(fit.design.blocks)
@@ -154,16 +153,13 @@ def _of_repeats(fit: Fit, labels: Labels, stake: list[int]) -> Iterator[Answer]:
         yield Answer(question, ALL_CLEAR)
 
 
-def _of_check(fit: Fit, labels: Labels, check: Check, stake: list[int]) -> Answer:
+def _of_check(fit: Fit, labels: Labels, check: Check) -> Answer:
     """What rescues the tests may not rescue a range or a chance, which rest on the bell curve."""
     question, plainly = _QUESTIONS.get(check.id, check.title), _PLAINLY.get(check.id)
     if check.concern:
         is_fatal = check.verdict is Verdict.PROBLEM and check.id not in _NEVER_FATAL
         text = plainly or _JARGON.sub(lambda found: _PLAIN_WORDS[found[0]], labels.within(check.concern))
         return Answer(question, text, Standing.UNFIT if is_fatal else Standing.DOUBTFUL)
-    if check.id == "linearity" and (product := missing_product(fit, stake)):
-        first, second = map(labels, product)
-        return Answer(question, f"it leaves out how the effect of {first} depends on {second}", Standing.DOUBTFUL)
     if check.allowed_for:
         is_rough = check.id == "normality" or (check.id == "equal_covariance" and errors_of(fit).is_classical)
         if is_rough:

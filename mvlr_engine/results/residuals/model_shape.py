@@ -28,7 +28,7 @@ def lack_of_fit_table(fit: LeastSquares) -> Table:
 
 def equal_slopes_table(fit: Fit) -> Table:
     products = missing_products(fit)
-    found = slope_tests(fit)
+    found = slope_tests(fit, products)
     f, df1, df2, p = errors_of(found.enlarged).tests_by_response(found.enlarged, found.hypotheses)
     fields = (
         texts("predictor", "Slope of", repeated([number for number, _ in products], fit.m)),

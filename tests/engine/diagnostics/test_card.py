@@ -244,3 +244,11 @@ def test_a_caution_that_looks_serious_has_its_cure_beside_the_headline():
     analysis = analysed(frame.assign(a=frame.a + 1.4 * np.random.default_rng(0).normal(size=15)[ROWS[:60] % 15]))
     assert check(analysis, "independence").verdict is Verdict.CAUTION
     assert [remedy.label for remedy in analysis.headline().remedies] == ["Allow for groups by subject"]
+
+
+def test_a_missing_product_of_two_numbers_is_named_and_cured():
+    frame = FRAME.assign(u=np.random.default_rng(5).normal(size=len(FRAME)))
+    analysis = mvlr.analyze(frame.assign(b=frame.b + frame.u * frame.x), mvlr.Model(["a", "b"], ["x", "u"]))
+    found = check(analysis, "linearity")
+    assert found.verdict is Verdict.PROBLEM and "For b, the effect of x depends on u" in found.message
+    assert check(applied(analysis, found.remedies[0]), "linearity").verdict is Verdict.OK

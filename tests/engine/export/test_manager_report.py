@@ -140,11 +140,11 @@ def test_a_search_and_a_lack_of_fit_are_told():
     assert "more than repeated runs differ" in report.text and "use these settings" not in report.heading
 
 
-def test_a_product_that_the_model_lacks_calls_for_a_trial():
+def test_a_product_that_the_model_lacks_stops_the_recommendation():
     frame = runs()
     frame["gain"] += (frame["heat"] - 170) * (frame["time"] - 20) / 90
     report = Read(analyze(frame, Model(["gain", "waste"], SURFACE, **WANTED)))
-    assert "to a trial" in report.heading and "the effect of heat depends on time" in report.advice
+    assert "not ready" in report.heading and "the effect of heat depends on time" in report.advice
     assert "use these" in Read(analyze(frame, Model(["gain", "waste"], [*SURFACE, ["time", "heat"]], **WANTED))).heading
 
 

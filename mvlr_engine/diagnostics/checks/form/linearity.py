@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.form.repeated_runs import judge_repeated_runs
-from mvlr_engine.diagnostics.checks.form.slopes import judge_equal_slopes
+from mvlr_engine.diagnostics.checks.form.slopes import judge_equal_slopes, judge_pairs
 from mvlr_engine.diagnostics.checks.remedies import interactions, logs, squares
 from mvlr_engine.diagnostics.checks.verdicts import (
     GRAVITY,
@@ -32,9 +32,10 @@ MOST_RECHECKED = 200
 def judge_linearity(whole: Fit) -> Finding:
     fit = whole.checked()
     require_residuals(fit)
-    (curve, curve_share), (slopes, slopes_share) = _judge_curves(fit), judge_equal_slopes(whole)
-    # Where groups lie at different values of a number, each of these passes for the other. The better one leads.
-    found = [slopes, curve] if slopes and slopes_share >= curve_share else [curve, slopes]
+    shapes = judge_equal_slopes(whole), _judge_curves(fit), judge_pairs(whole)
+    (slopes, _), (curve, _), _ = shapes
+    # Where predictors go together, each of these passes for the others. The best one leads.
+    found = [finding for finding, _ in sorted(shapes, key=lambda each: -each[1])]
     runs = judge_repeated_runs(whole)
     faults = [each for each in (*found, runs) if each and each.verdict in (Verdict.CAUTION, Verdict.PROBLEM)]
     if not faults:

@@ -1,14 +1,17 @@
-"""Whether a slope differs between groups that the model gives one slope."""
+"""Whether a slope that the model holds constant differs between groups, or with another number."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from mvlr_engine.diagnostics.checks.equal_covariance import weigh_spread
 from mvlr_engine.diagnostics.checks.remedies import MOST_OF_A_KIND
 from mvlr_engine.diagnostics.checks.verdicts import SECOND_LOOK, Finding, Sign, Verdict, distinct, named, weigh
-from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_products, slope_tests
+from mvlr_engine.diagnostics.statistics.form.equal_slopes import missing_pairs, missing_products, slope_tests
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.inference.errors.choice import errors_of
 from mvlr_engine.model import term_label
+from mvlr_engine.model.terms import Term
 from mvlr_engine.preparation.remedy import adding_terms
 from mvlr_engine.support.algebra import ratio, sum_of_squares
 from mvlr_engine.support.distributions import f_tail
@@ -21,10 +24,24 @@ ALIKE = Finding(Verdict.OK, "The test of equal slopes finds no difference betwee
 
 def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
     """And the largest share of a response's residual variation that a product would explain."""
+    wording = "the slope of {} differs by {}", "gives every level the same"
+    return _judge_products(whole, missing_products, SECOND_LOOK, *wording)
+
+
+def judge_pairs(whole: Fit) -> tuple[Finding | None, float]:
+    """The same for two numbers. Nearly every model is asked this, so it takes more to raise an alarm."""
+    wording = "the effect of {} depends on {}", "leaves that out"
+    finding, share = _judge_products(whole, missing_pairs, 2 * SECOND_LOOK, *wording)
+    return None if finding is ALIKE else finding, share
+
+
+def _judge_products(
+    whole: Fit, missing: Callable[[Fit], tuple[Term, ...]], discount: float, fault: str, assumption: str
+) -> tuple[Finding | None, float]:
     fit = whole if whole.model.autoregressive else whole.checked()
-    if not (products := missing_products(fit)):
+    if not (products := missing(fit)):
         return None, 0.0
-    found = slope_tests(fit, None if fit.model.autoregressive else SCREENED)
+    found = slope_tests(fit, products, None if fit.model.autoregressive else SCREENED)
     enlarged, hypotheses = found.enlarged, found.hypotheses
     df = np.array([[each.df] for each in hypotheses], float)
     explained, variances = np.array([sum_of_squares(each.effects) for each in hypotheses]), enlarged.sigma() ** 2
@@ -42,15 +59,12 @@ def judge_equal_slopes(whole: Fit) -> tuple[Finding | None, float]:
         again = errors_of(robust).tests_by_response(robust, [hypotheses[i] for i in suspects])[3]
         p = np.where(np.isnan(p), np.nan, 1.0)
         p[suspects] = np.nan_to_num(again, nan=1)
-    weighing = weigh([Sign(p * SECOND_LOOK, shares)], NOTICEABLE, SERIOUS)
+    weighing = weigh([Sign(p * discount, shares)], NOTICEABLE, SERIOUS)
     if weighing.verdict is Verdict.OK:
         return ALIKE, 0.0
     places, responses = np.divmod(weighing.flagged[0], fit.m)
     terms = [products[i] for i in distinct(places)[:MOST_OF_A_KIND]]
-    concern = "the slope of {} differs by {}".format(*terms[0])
-    message = (
-        f"For {named(fit, responses[places == places[0]].tolist())}, {concern}, "
-        "and the model gives every level the same."
-    )
+    concern = fault.format(*terms[0])
+    message = f"For {named(fit, responses[places == places[0]].tolist())}, {concern}, and the model {assumption}."
     remedies = tuple(adding_terms(f"Add {term_label(term)}", term) for term in terms)
     return Finding(weighing.verdict, message, remedies, concern=concern, pressing=True), float(shares[places[0]].max())

@@ -1,6 +1,7 @@
-"""Whether a number has the same slope at every level of a factor, as a model without their product assumes."""
+"""Whether a number has the same slope whatever another predictor is, as a model without their product assumes."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from mvlr_engine.fitting.refit import estimate
 from mvlr_engine.inference.linear_test import LinearHypothesis
 from mvlr_engine.inference.terms import gain
 from mvlr_engine.model import MOST_COLUMNS, Term
+from mvlr_engine.model.terms import lacking
 from mvlr_engine.support.caching import cached
 from mvlr_engine.support.sampling import spread_out
 
 MOST_ADDED = 60  # columns
+MOST_PAIRED = 8  # numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,28 +28,43 @@ class SlopeTests:
 
 
 @cached
-def missing_products(fit: Fit) -> list[Term]:
+def missing_products(fit: Fit) -> tuple[Term, ...]:
     """Each number and factor that are terms and have no product, as far as the rows leave room for them."""
     design, present = fit.design, fit.design.by_term()
-    numbers = [name for name in design.predictors if (name,) in present and name not in design.factors]
-    products, room = list[Term](), min(MOST_ADDED, fit.df // 2, MOST_COLUMNS - design.width)
+    numbers, products, room = _numbers(fit), list[Term](), _room(fit)
     for name, factor in sorted(design.factors.items(), key=lambda each: len(each[1].levels)):
         for number in numbers if (name,) in present else ():
             if tuple(sorted((number, name))) not in present and 0 < len(factor.compared) <= room:
                 products.append((number, name))
                 room -= len(factor.compared)
-    return products
+    return tuple(products)
 
 
-def slope_tests(fit: Fit, most_rows: int | None = None) -> SlopeTests:
-    """For the `missing_products`, under the fit's errors as they are now."""
-    found = _fitted(fit, min(most_rows or fit.n, fit.n))
+def missing_pairs(fit: Fit) -> tuple[Term, ...]:
+    """The same for two numbers, in a model that has few."""
+    numbers = _numbers(fit)
+    pairs = combinations(numbers, 2) if len(numbers) <= MOST_PAIRED else ()
+    return tuple(lacking(pairs, fit.model.terms)[: _room(fit)])
+
+
+def _numbers(fit: Fit) -> list[str]:
+    design, present = fit.design, fit.design.by_term()
+    return [name for name in design.predictors if (name,) in present and name not in design.factors]
+
+
+def _room(fit: Fit) -> int:
+    return min(MOST_ADDED, fit.df // 2, MOST_COLUMNS - fit.design.width)
+
+
+def slope_tests(fit: Fit, products: tuple[Term, ...], most_rows: int | None = None) -> SlopeTests:
+    """Under the fit's errors as they are now."""
+    found = _fitted(fit, products, min(most_rows or fit.n, fit.n))
     return replace(found, enlarged=found.enlarged.with_model(fit.model.changed(terms=found.enlarged.model.terms)))
 
 
 @cached
-def _fitted(fit: Fit, rows: int) -> SlopeTests:
-    sample = replace(fit.sample, model=fit.model.changed(terms=[*fit.model.terms, *missing_products(fit)]))
+def _fitted(fit: Fit, products: tuple[Term, ...], rows: int) -> SlopeTests:
+    sample = replace(fit.sample, model=fit.model.changed(terms=[*fit.model.terms, *products]))
     design = build_design(sample, sample.model.terms)
     if rows < fit.n:
         sample = replace(sample, size=rows, subset=sample.positions()[spread_out(fit.n, rows)])
