@@ -93,7 +93,7 @@ def calls_during(work):
     return Counter({entry.code: entry.callcount for entry in profile.getstats()})
 
 
-@every_kind_of_fit
+@pytest.mark.parametrize("kind", [pytest.param(kind, marks=pytest.mark.soak if FITS[kind] else ()) for kind in FITS])
 def test_after_any_one_change_every_table_is_that_of_a_fresh_analysis(kind):
     first = started(kind)
     for key in VARIED:

@@ -154,8 +154,13 @@ def test_reloading_lets_go_of_the_oldest_data_and_undo_keeps_the_rest(fitted, fr
         fitted.press("F5")
         fitted.rest()
         readings.append(weakref.ref(fitted.document.study.reading.data))
-    gc.collect()
-    assert [each() is not None for each in readings] == [False, False, True, True, True]
+
+    def are_kept():
+        gc.collect()
+        return [each() is not None for each in readings]
+
+    fitted.until(lambda: not any(are_kept()[:2]), 30)  # the recovery copy holds one until it is next written
+    assert are_kept() == [False, False, True, True, True]
     for earlier in (readings[3], readings[2], readings[2]):
         fitted.document.undo()
         fitted.rest()
