@@ -73,6 +73,13 @@ def _blas() -> list[Any]:
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
+def _set_threads(library: Any, threads: int) -> None:
+    library.set_num_threads(threads)
+    # Newer threadpoolctl heeds only the first thread that asks, until that gives way, and each worker asks in turn.
+    if give_way := getattr(library, "clear_controlling_thread", None):
+        give_way()
+
+
 _limits: list[list[tuple[Any, int]]] = []
 _limits_lock = threading.Lock()
 
@@ -86,10 +93,10 @@ def single_threaded_blas() -> Iterator[None]:
     with _limits_lock:
         _limits.append([] if _limits else [(library, library.get_num_threads()) for library in _blas()])
         for library, _ in _limits[-1]:
-            library.set_num_threads(1)
+            _set_threads(library, 1)
     try:
         yield
     finally:
         with _limits_lock:
             for library, threads in _limits.pop():
-                library.set_num_threads(threads)
+                _set_threads(library, threads)

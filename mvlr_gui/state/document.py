@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 LOADING = "loading"
 """The key of any job that reads the data, so that the latest wins."""
+MOST_KEPT_CELLS = 100_000_000
+"""In the columns of the fits that are kept for the analyses off screen."""
 Offer = tuple[str, Callable[[], object]]
 
 
@@ -85,6 +87,8 @@ class Document(QObject):
         self._prepared: _Outcome | None = None
         self._settled: _Outcome | None = None
         self._untried: list[Study] = []
+        self._fitted: dict[object, _Outcome] = {}
+        """The last fit of each analysis that was lately on screen, by its identity, so that a switch needs no refit."""
 
     @property
     def study(self) -> Study:
@@ -138,7 +142,7 @@ class Document(QObject):
 
     def open(self, first: Step, data: Dataset) -> None:
         self.history, study = History(first), first.study
-        self._settled, self._untried, self.comparer = None, [], Comparer()
+        self._settled, self._untried, self._fitted, self.comparer = None, [], {}, Comparer()
         self._views = {
             each.identity: each.view.at(each.view.point or ({}, *each.model.predict)[-1]) for each in study.analyses
         }
@@ -224,7 +228,7 @@ class Document(QObject):
             self._move(1)
 
     def refit(self) -> None:
-        self._settled = None
+        self._settled, self._fitted = None, {}
         self._update()
 
     def cancel(self) -> None:
@@ -285,8 +289,8 @@ class Document(QObject):
             self.view_changed.emit()
         if self._settled and self._settled.study is study:
             self._settle(self._settled)
-        elif prepared and prepared.study.reading is study.reading and prepared.study.edits == study.edits:
-            self._fit(_Outcome(study, prepared.data))
+        elif alike := _with_data_of(study, self._fitted.get(study.identity), prepared):
+            self._fit(_Outcome(study, alike.data))
         else:
             self.jobs.start(self, lambda: _Outcome(study, _prepare(study, prepared)), self._fit, self._refuse_edit)
 
@@ -295,7 +299,8 @@ class Document(QObject):
         if not self.is_marked:
             self._settle(outcome)
             return
-        last = self._settled if self._settled and self._settled.data is outcome.data else None
+        earlier = self._fitted.get(outcome.study.identity), self._settled
+        last = next((each for each in earlier if each and each.data is outcome.data), None)
         self.jobs.start(
             self,
             lambda: replace(outcome, analysis=_analysis(outcome, last)),
@@ -314,8 +319,18 @@ class Document(QObject):
     def _settle(self, outcome: _Outcome) -> None:
         self._take_data(outcome)
         self._settled, self._untried = outcome, []
+        self._keep(outcome)
         self.analysis, self.problem = outcome.analysis, outcome.problem
         self.analysis_changed.emit()
+
+    def _keep(self, outcome: _Outcome) -> None:
+        """Those of deleted analyses and of replaced data are let go, and so are the oldest if they are large."""
+        study = outcome.study
+        others = {each.identity for each in study.others}
+        kept = [each for key, each in self._fitted.items() if key in others and each.study.reading is study.reading]
+        while sum(len(each.data) * len(each.study.columns) for each in kept) > MOST_KEPT_CELLS:
+            del kept[0]
+        self._fitted = {each.study.identity: each for each in (*kept, outcome)}
 
     def _refuse_model(self, outcome: _Outcome, refusal: Refusal) -> None:
         """While the model is impossible anyway, changes stand, so that the user can mend it a step at a time."""
@@ -333,6 +348,11 @@ class Document(QObject):
             self.problem = str(refusal)
             self.analysis_changed.emit()
         self.complain(str(refusal))
+
+
+def _with_data_of(study: Study, *earlier: _Outcome | None) -> _Outcome | None:
+    alike = (each for each in earlier if each and each.study.reading is study.reading)
+    return next((each for each in alike if each.study.edits == study.edits), None)
 
 
 def _prepare(study: Study, earlier: _Outcome | None) -> Dataset:

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import docx
+import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QApplication
 
-from mvlr_engine.preparation.edits import ExcludeWhere
+from mvlr_engine.preparation.edits import ExcludeRows, ExcludeWhere
 from tests.gui.user import click_cell
 from tests.rewrites import work_of
 
@@ -112,3 +113,15 @@ def test_pinned_terms_of_format_1_open_as_a_second_analysis(user):
     assert [(each.name, len(each.model.terms)) for each in user.document.study.analyses] == [("Main", 4), ("Pinned", 1)]
     assert not user.document.is_modified
     assert compared(user, "nested_tests")["p"][0] >= 0
+
+
+def test_a_switch_of_analysis_fits_nothing_again(simple):
+    first = simple.document.analysis.fit
+    duplicate(simple, "Other")
+    simple.mark(X=["b"])
+    simple.document.edit(ExcludeRows(np.array([4])))
+    simple.rest()
+    second = simple.document.analysis.fit
+    for name, fit in (("Main", first), ("Other", second)):
+        simple.choose("Analysis", name)
+        assert simple.document.analysis.fit.coefficients is fit.coefficients and simple.document.data is fit.data
