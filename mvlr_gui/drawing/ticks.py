@@ -25,6 +25,7 @@ from mvlr_gui.drawing.canvas import Canvas, pen
 from mvlr_gui.drawing.spans import Span
 
 MINUTE_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720]
+EDGE = 3  # pixels at each end of an axis, where a label may be left out
 
 
 class Tick(NamedTuple):
@@ -58,10 +59,23 @@ def ticks(item: AxisItem, axis: Axis, span: Span, length: float, pitch: float, w
         values = [value for value in item.tickValues(*span, length)[0][1] if value <= span.high]
         if len(values) > 1:  # one tick gives no scale
             break
+    if len(values) < 2 and not axis.categories:
+        step, values = _two_far_apart(span, length, pitch, whole) or (step, values)
     if axis.categories:
         return [Tick(value, axis.categories[round(value)]) for value in values if 0 <= value < len(axis.categories)]
     largest = max(map(abs, values), default=0.0)
     return [Tick(value, _number_text(value, step, largest)) for value in values]
+
+
+def _two_far_apart(span: Span, length: float, pitch: float, whole: bool) -> tuple[float, list[float]] | None:
+    """The roundest two numbers that a short axis has room for, and the step that they are multiples of."""
+    power, pixel = 10.0 ** math.floor(math.log10(span.length)), span.length / length
+    low, high = span.low + EDGE * pixel, span.high - EDGE * pixel
+    for step in (max(power * each, whole) for each in (1, 0.5, 0.2, 0.1)):
+        ends = [math.ceil(low / step) * step, math.floor(high / step) * step]
+        if ends[1] - ends[0] >= pitch * pixel:
+            return step, ends
+    return None
 
 
 def _number_text(value: float, step: float, largest: float) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy
+from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QScrollBar, QSizePolicy
 
 from mvlr_engine.dataset import number_text
 from mvlr_engine.formatting import Style
@@ -123,6 +123,15 @@ def _with_text_narrowed(widths: list[int], is_text: list[bool], room: int) -> li
     return widths
 
 
+class _SidewaysBar(QScrollBar):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the page goes on when this bar passes under the pointer."""
+        if abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
 class TableView(LongTableView):
     """As tall as its rows while they are few, so that the page scrolls and not the table."""
 
@@ -134,6 +143,7 @@ class TableView(LongTableView):
         self._widths: list[int] = []
         self._overflows = False
         self.side.hide()
+        self.setHorizontalScrollBar(_SidewaysBar())
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def show_table(self, table: Table | None) -> None:

@@ -14,12 +14,12 @@ from mvlr_gui.drawing.ticks import axis_item, ticks
 
 @pytest.fixture
 def texts(qapp):
-    def of(axis, low, high, whole=False):
+    def of(axis, low, high, whole=False, length=130):
         font, image = QFont(), QImage(1, 1, QImage.Format.Format_RGB32)
         font.setPixelSize(12)
         with QPainter(image) as painter:
             item = axis_item(Canvas(painter, LIGHT, font, on_screen=True), vertical=False, dates=axis.dates)
-        return [tick.text for tick in ticks(item, axis, Span(low, high), 130 + 150 * axis.dates, 30, whole)]
+        return [tick.text for tick in ticks(item, axis, Span(low, high), length + 150 * axis.dates, 30, whole)]
 
     return of
 
@@ -36,6 +36,11 @@ def texts(qapp):
 )
 def test_numbers_have_the_digits_that_they_need(texts, low, high, expected):
     assert texts(Axis(), low, high) == expected
+
+
+@pytest.mark.parametrize(("low", "high"), [(62, 86), (505, 735), (-0.031, 0.012), (1.1e9, 1.9e9)])
+def test_a_short_axis_still_has_a_scale(texts, low, high):
+    assert len(set(texts(Axis(), low, high, length=52))) == 2
 
 
 def test_row_numbers_have_no_fractions(texts):

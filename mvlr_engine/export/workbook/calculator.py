@@ -83,7 +83,7 @@ def _add_inputs(page: Page, model: Calculator, work: Workings, rows: range) -> N
         content = each.levels[int(number)] if each.levels else serial(each, number)
         page.put(row, column, content, {**look, "num_format": _input_display(each, number, is_typed=column == 1)})
 
-    chosen = ["Set in MvLR"] if model.chosen else []
+    chosen = ["As chosen"] if model.chosen else []
     page.headings(rows.start - 1, ["Setting", "Value", "Lowest in data", "Highest in data", *chosen])
     for row, each in zip(rows, model.inputs, strict=False):
         page.start_line(row, each.name)

@@ -34,7 +34,7 @@ from mvlr_engine.support.notes import Refusal, counted, listed
 
 EVIDENCE = "Evidence (z)"
 KEPT, REMOVED = "In the model", "Removed"
-MOST_DRAWN, MOST_NAMED = 60, 12
+MOST_DRAWN, MOST_NAMED, MOST_EXPLAINED = 60, 12, 3
 NOTICEABLE = 0.02
 FORGET = setting("The data are new: forget the search", searched_among=())
 
@@ -141,7 +141,13 @@ def simplification(fit: Fit) -> Table:
         fields[1:] = (
             replace(each, label=each.spanner, spanner="", shown=each.key.endswith("now")) for each in fields[1:]
         )
-        return Table(tuple(fields), footnotes, lead="There is nothing to remove: every term is needed.")
+        doubts = _kept_for_one_response(fit)
+        lead = (
+            ["Simplify would remove nothing.", *doubts]
+            if doubts
+            else ["There is nothing to remove: every term is needed."]
+        )
+        return Table(tuple(fields), footnotes, lead=" ".join(lead))
     kept = [term_label(term) for term in terms_of(smaller)]
     lead = [
         f"Remove {listed([term_label(term) for term in unneeded], MOST_NAMED)}.",
@@ -149,8 +155,31 @@ def simplification(fit: Fit) -> Table:
         if kept
         else "That leaves no term: no response clearly needs any.",
         *_outcome(fit, smaller),
+        *_kept_for_one_response(smaller),
     ]
     return Table(tuple(fields), footnotes, (remedy,), lead=" ".join(lead))
+
+
+def _kept_for_one_response(fit: Fit) -> list[str]:
+    """Why a term stays although its bar, which is for all the responses, falls short of the line."""
+    terms, alpha = terms_of(fit), fit.model.alpha
+    if fit.m == 1 or not terms:
+        return []
+    short = [i for i, test in enumerate(term_tests(fit)[1:]) if test.p >= alpha]
+    free = [i for i in short if not any(builds_on(other, terms[i]) for other in terms)]
+    if not free:
+        return []
+    p = errors_of(fit).tests_by_response(fit, [term_hypotheses(fit)[i + 1] for i in free])[3]
+    kept_for: dict[int, list[str]] = {}
+    for i, own in zip(free, p < alpha, strict=True):
+        if own.sum() == 1:
+            kept_for.setdefault(int(own.argmax()), []).append(term_label(terms[i]))
+    chance = ", which the model hardly predicts, so that may be chance"
+    return [
+        f"{listed(names, 3)} {'stays' if len(names) == 1 else 'stay'} only for {fit.responses[j]}"
+        f"{chance if new_rows.unpredicted(fit)[j] else ''}."
+        for j, names in list(kept_for.items())[:MOST_EXPLAINED]
+    ]
 
 
 @cached_per("standard_errors", "searched_among")

@@ -9,7 +9,7 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import level_text
 from mvlr_engine.inference.optimising.best import Optimum
 from mvlr_engine.inference.optimising.luck import without_luck
-from mvlr_engine.inference.optimising.merit import responses_in_play
+from mvlr_engine.inference.optimising.merit import responses_in_play, responses_with_goals
 from mvlr_engine.inference.predicting.inputs import all_inputs, point_as_dataset, starts_from_the_last
 from mvlr_engine.inference.predicting.limits import chance_within_limits, limited_responses
 from mvlr_engine.inference.predicting.prediction import Predictions, predict
@@ -21,7 +21,7 @@ from mvlr_engine.results.figure import Figure
 from mvlr_engine.results.handover.evidence import evidence
 from mvlr_engine.results.handover.outcomes import in_own_units
 from mvlr_engine.results.handover.outlook import chance_text, predictions_picture, predictions_table
-from mvlr_engine.results.handover.settings import Settings, settings_of, settings_table
+from mvlr_engine.results.handover.settings import Settings, left_out, settings_of, settings_table
 from mvlr_engine.results.handover.trust import MOST_NAMED, Standing, Trust, at_stake, named, trust_of
 from mvlr_engine.results.predict.recommendation import missed_targets
 from mvlr_engine.results.table import Table
@@ -50,6 +50,7 @@ def briefing_of(fit: Fit, on_screen: Point, labels: Labels) -> Briefing:
     sections: list[tuple[str, list[Content]]] = [(heading, [advice])]
     if all_inputs(fit):
         sections[0][1].append(settings_table(fit, labels, settings, column))
+        sections[0][1].extend(left_out(fit, labels))
     if found.refused[0]:
         sections.append(
             ("What to expect", ["The model can predict nothing at these settings: the data hold none like them."])
@@ -101,9 +102,7 @@ def _advice(fit: Fit, labels: Labels, trust: Trust, settings: Settings, found: P
             "aside. Widen a limit, accept the risk, or try settings beyond those in the data."
         )
         return "No recommendation: the limits cannot be met reliably", f"{text} {warning}".strip(), "Closest"
-    sentences = ["Of all settings within the data, these serve the goals best.", _odds(found, best)]
-    if best.outside:
-        sentences[0] = "With the fixed inputs as they are, these settings serve the goals best."
+    sentences = [_claim(fit, best), _odds(found, best)]
     if missed := missed_targets(fit, best):
         sentences.append(f"They do not reach the target for {named(fit, labels, missed)}.")
     if trust.standing is Standing.DOUBTFUL or best.outside:
@@ -112,6 +111,15 @@ def _advice(fit: Fit, labels: Labels, trust: Trust, settings: Settings, found: P
         return "Recommendation: put these settings to a trial", " ".join(filter(None, sentences)), "Recommended"
     sentences.append("Confirm them with a run before any lasting change.")
     return "Recommendation: use these settings", " ".join(filter(None, sentences)), "Recommended"
+
+
+def _claim(fit: Fit, best: Optimum) -> str:
+    """Riskier settings may serve the goals better, so the claim names the chance that was asked for."""
+    among = "With the fixed inputs as they are, of the settings" if best.outside else "Of the settings within the data"
+    if not responses_with_goals(fit):
+        return f"{among}, these are the most likely to meet all the limits."
+    safe = f" that have at least a {level_text(fit.model.least_chance)} chance of meeting the limits"
+    return f"{among}{safe if limited_responses(fit) else ''}, these serve the goals best."
 
 
 def _what_matters(fit: Fit, labels: Labels) -> str:

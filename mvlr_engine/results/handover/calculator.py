@@ -1,7 +1,8 @@
 """A model's predictions as plain arithmetic, which a spreadsheet can repeat without the data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,12 +14,22 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import level_text
 from mvlr_engine.inference.distances import distance_limits
 from mvlr_engine.inference.predicting.forecast import forecast, next_step
-from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, input_names, starts_from_the_last
-from mvlr_engine.inference.predicting.prediction import leverage_limit
+from mvlr_engine.inference.predicting.inputs import (
+    Input,
+    all_inputs,
+    completed,
+    input_names,
+    point_as_dataset,
+    starts_from_the_last,
+    usual_point,
+)
+from mvlr_engine.inference.predicting.prediction import leverage_limit, predict
 from mvlr_engine.model import Point
+from mvlr_engine.results.common import remarks
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.handover.margins import MOST_COEFFICIENTS, Margins, has_directions, margins_of
 from mvlr_engine.results.handover.outcomes import Outcome, as_fitted, in_own_units
+from mvlr_engine.results.handover.settings import left_out
 from mvlr_engine.results.handover.trust import Standing, trust_of
 from mvlr_engine.support.arrays import Floats
 from mvlr_engine.support.notes import Refusal, counted
@@ -57,6 +68,7 @@ class Pattern:
 class Calculator:
     subject: str
     inputs: list[Input]
+    """Each starts at its `typical` value."""
     chosen: Point
     """The settings on the Predict page, if the user has made any."""
     weight: str | None
@@ -92,7 +104,9 @@ def calculator_of(fit: Fit, point: Point) -> Calculator:
     margins, about_margins = margins_of(fit)
     carried, is_small = _carried(fit), has_directions(fit)
     weight = fit.model.weights if margins or carried is not None else None
-    inputs = [each for each in all_inputs(fit) if each.name in {*input_names(fit), weight}]
+    start, about_start = _start(fit, point)
+    needed = {*input_names(fit), weight}
+    inputs = [replace(each, typical=each.number(start[each.name])) for each in all_inputs(fit) if each.name in needed]
     norms = np.linalg.norm(fit.r_factor, axis=0) if design.centres else None
     limit, pattern = _extent(fit) if is_small else (np.inf, None)
     trust, outcomes = trust_of(fit, Labels(), list(range(fit.m))), _outcomes(fit)
@@ -117,8 +131,19 @@ def calculator_of(fit: Fit, point: Point) -> Calculator:
         outcomes=outcomes,
         warning=trust.warning,
         is_unfit=trust.standing is Standing.UNFIT,
-        notes=[about_margins, *_notes(fit, outcomes, is_small)],
+        notes=[about_margins, about_start, *_notes(fit, outcomes, is_small)],
     )
+
+
+def _start(fit: Fit, point: Point) -> tuple[Point, str]:
+    """The user's settings if the data cover them, or else the usual ones, with a sentence that says which."""
+    chosen, usual = completed(fit, point), usual_point(fit)
+    with suppress(Refusal):
+        found = predict(fit, point_as_dataset(fit, chosen))
+        if chosen != usual and not (found.refused[0] or found.extrapolated[0]):
+            return chosen, "The settings start as those that were chosen when this sheet was made."
+    where = "those of the last row of the data" if starts_from_the_last(fit) else "the averages of the data"
+    return usual, f"The settings start as {where}."
 
 
 def _extent(fit: Fit) -> tuple[float, Pattern | None]:
@@ -162,8 +187,8 @@ def _outcomes(fit: Fit) -> list[Outcome]:
 
 
 def _notes(fit: Fit, outcomes: list[Outcome], is_small: bool) -> list[str]:
-    latest = "those of the last row of the data"
-    notes = [f"The settings start as {latest if starts_from_the_last(fit) else 'the averages of the data'}."]
+    notes = [f"The goals are: {goals}."] if (goals := remarks.goals(fit)) else []
+    notes += left_out(fit, Labels())
     if any(each.undoing for each in outcomes):
         notes.append("A median is the prediction in the column's own units: half of new results should fall below it.")
     if isinstance(fit, Autoregressive):

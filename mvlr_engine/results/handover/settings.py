@@ -9,15 +9,16 @@ from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, format_number
 from mvlr_engine.inference.optimising.best import Optimum, optimum
 from mvlr_engine.inference.optimising.merit import responses_with_goals
-from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, usual_point
+from mvlr_engine.inference.predicting.inputs import Input, all_inputs, completed, input_names, usual_point
 from mvlr_engine.inference.predicting.limits import limited_responses
-from mvlr_engine.model import Point
+from mvlr_engine.inference.selection.candidates import removed_terms
+from mvlr_engine.model import Point, columns_of
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.handover.outcomes import rounded
 from mvlr_engine.results.table import Table, texts
-from mvlr_engine.support.notes import Refusal, counted
+from mvlr_engine.support.notes import Refusal, counted, listed
 
-MOST_ROWS = 12
+MOST_ROWS, MOST_LEFT_OUT = 12, 3
 SIDE_BY_SIDE = ((3, 22), (2, 38))  # so many settings on a line, if each takes no more letters than this
 
 
@@ -61,6 +62,20 @@ def settings_table(fit: Fit, labels: Labels, settings: Settings, heading: str) -
             return _side_by_side(names, values, count)
     where = "the sheet Best settings" if settings.best else "the Calculator"
     return f"The {len(every):,} settings are too many to list here. The exported workbook has them, on {where}."
+
+
+def left_out(fit: Fit, labels: Labels) -> list[str]:
+    """A sentence on the inputs that a search dropped, or none. Whoever runs the process must still set them."""
+    used = {*fit.design.predictors, *input_names(fit)}
+
+    def is_gone(name: str) -> bool:
+        made = fit.data[name].derivation if name in fit.data else None
+        return used.isdisjoint([name, *(made.sources if made else ())])
+
+    names = [labels(name) for name in columns_of(removed_terms(fit)) if is_gone(name)]
+    them = "it" if len(names) == 1 else "them"
+    sentence = f"Tried, and left out of the model: {listed(names, MOST_LEFT_OUT)}. Keep {them} within the range tried."
+    return [sentence] if names else []
 
 
 def _side_by_side(names: list[str], values: list[str], count: int) -> Table:

@@ -16,6 +16,7 @@ from mvlr_engine.inference.predicting.limits import limited_responses, margin_to
 from mvlr_engine.inference.predicting.prediction import Predictions
 from mvlr_engine.model import Point
 from mvlr_engine.preparation.remedy import Unavailable
+from mvlr_engine.results.common.new_rows import unpredicted
 from mvlr_engine.results.common.options import response_pages
 from mvlr_engine.results.entry import AnyEntry, Entry, Option
 from mvlr_engine.results.figure import ALERT, MUTED, Area, Axis, Contours, Figure, Guide, Layer, Panel, Panels, Points
@@ -24,6 +25,7 @@ from mvlr_engine.results.predict.predictions import limits_note
 from mvlr_engine.results.predict.profiler import described, numbers_at
 from mvlr_engine.results.section import Section
 from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.notes import listed
 from mvlr_engine.support.progress import checkpoint
 from mvlr_engine.support.sampling import spread_out
 
@@ -136,9 +138,13 @@ def contours(fit: Fit, at: Point | None, across: str, up: str, responses: str) -
         )
         return chart.panel([shaded, *_limit_lines(chart, j)], title)
 
-    panels = tuple(panel(j) for j in RESPONSE_PAGES.chosen(fit, responses))
+    shown = RESPONSE_PAGES.chosen(fit, responses)
+    panels, noise = tuple(map(panel, shown)), [fit.responses[j] for j in shown if unpredicted(fit)[j]]
+    doubt = f"The model hardly predicts {listed(noise)}, so those contours may show only noise." if noise else ""
     footnotes = ("Predicted values; a stronger shade is higher.", chart.note)
-    return Figure(Panels(panels, min(len(panels), 2), True, True, sets_point=True), footnotes, lead=chart.lead())
+    return Figure(
+        Panels(panels, min(len(panels), 2), True, True, sets_point=True), footnotes, lead=chart.lead() or doubt
+    )
 
 
 def overlay(fit: Fit, at: Point | None, across: str, up: str) -> Figure:

@@ -46,7 +46,10 @@ def _verdict(fit: Fit, best: Optimum) -> str:
     if not responses_with_goals(fit):
         return f"These settings give the greatest chance of meeting all the limits: {chance}."
     if best.is_safe_enough:
-        return f"These settings serve the goals best, and their chance of meeting all the limits is {chance}."
+        return (
+            f"Of the settings with at least a {least} chance of meeting all the limits, these serve the goals best. "
+            f"Their chance is {chance}."
+        )
     return (
         f"No settings within the data have a chance of {least} of meeting all the limits. These give the greatest, "
         f"{chance}, and set the goals aside. Widen a limit, or accept a lower chance."

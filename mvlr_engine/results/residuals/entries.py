@@ -105,9 +105,6 @@ ENTRIES: tuple[AnyEntry, ...] = (
         applies=missing_products,
         slow=True,
     ),
-    _figure("residual_fitted", "Residuals against fitted", "Linearity", scatter_plots.residual_scatter, *_SCATTER),
-    _figure("observed_fitted", "Observed against fitted", "Linearity", scatter_plots.observed_fitted, _PAGES, COLOUR),
-    _tests("linearity_tests", "Tests of linearity", "Linearity", assumption_tests.linearity),
     Entry(
         "lack_of_fit",
         "Lack of fit",
@@ -119,6 +116,9 @@ ENTRIES: tuple[AnyEntry, ...] = (
         slow=True,
         needs=Needs.TEXTBOOK,
     ),
+    _figure("residual_fitted", "Residuals against fitted", "Linearity", scatter_plots.residual_scatter, *_SCATTER),
+    _figure("observed_fitted", "Observed against fitted", "Linearity", scatter_plots.observed_fitted, _PAGES, COLOUR),
+    _tests("linearity_tests", "Tests of linearity", "Linearity", assumption_tests.linearity),
     _figure("t_squared_chart", "T² chart", "Unusual rows", order_plots.t_squared_chart, COLOUR),
     _figure("leverage_distance", "Leverage and distance", "Unusual rows", scatter_plots.leverage_distance, COLOUR),
     Entry(

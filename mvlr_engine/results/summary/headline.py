@@ -77,7 +77,7 @@ def written_out(test: JointTest, places: int | None = None) -> str:
 def _findings(fit: Fit) -> str:
     if removed_terms(fit):
         r2 = cross_validated(fit).r2
-        return finding_after_search(fit, _explained(fit), "" if np.isnan(r2).any() else _shares(r2.clip(0)))
+        return finding_after_search(fit, _explained(fit, "the"), "" if np.isnan(r2).any() else _shares(r2.clip(0)))
     return " ".join(filter(None, [_finding(fit), _added_by_blocks(fit), outlook(fit)]))
 
 
@@ -112,11 +112,12 @@ def _shares(r2: Floats) -> str:
     return " to ".join(dict.fromkeys(_share(each) for each in (r2.min(), r2.max())))
 
 
-def _explained(fit: Fit) -> str:
+def _explained(fit: Fit, whose: str = "") -> str:
     shares = _shares(goodness_of_fit(fit).r2)
     if fit.model.autoregressive:
         return f"{shares} of what is new in each row"
-    return f"{shares} of {'its' if fit.m == 1 else 'their'} variation{'' if fit.design.intercept else ' about 0'}"
+    whose = whose or ("its" if fit.m == 1 else "their")
+    return f"{shares} of {whose} variation{'' if fit.design.intercept else ' about 0'}"
 
 
 def _share(r2: float) -> str:

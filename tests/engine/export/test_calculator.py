@@ -172,13 +172,24 @@ def test_it_is_stored_with_the_prediction_at_the_means(fitted, name, tmp_path):
     assert ("gives no intervals, because" in sheet.text) == (name in WITHOUT_INTERVALS)
 
 
-def test_it_starts_at_the_means_and_shows_the_range_and_the_settings_on_screen(fitted, tmp_path):
+def test_it_starts_at_the_settings_on_screen_unless_the_data_do_not_cover_them(fitted, tmp_path):
     analysis = fitted["transformed"]
     settings = saved(analysis, tmp_path / "c.xlsx", view=View({"b": 2.5})).settings
     a = analysis.data["a"].values
     assert list(settings) == ["a", "b"]
     assert settings["a"][:3] == [pytest.approx(a.mean(), abs=0.01), a.min(), a.max()]
-    assert settings["b"][3] == 2.5
+    assert settings["b"][0] == settings["b"][3] == 2.5
+    for b in (50.0, -1.0):
+        sheet = saved(analysis, tmp_path / f"{b}.xlsx", view=View({"b": b}))
+        assert sheet.settings["b"][3] == b and "start as the averages" in sheet.text
+        assert_agrees(sheet, analysis, {})
+
+
+@pytest.mark.parametrize("name", ["surface", "transformed", "weighted", "HC3", "PLS", "series"])
+def test_it_is_stored_with_the_prediction_at_the_settings_on_screen(fitted, name, tmp_path):
+    point = {"a": 5.5, "twice a": 11.0, "b": 4.0, "g": "q", "h": "yes", "w": 1.5}
+    sheet = saved(fitted[name], tmp_path / "c.xlsx", view=View(point))
+    assert_agrees(sheet, fitted[name], point, name not in WITHOUT_INTERVALS)
 
 
 def test_the_whole_workbook_has_it_with_every_digit_or_says_why_not(fitted, monkeypatch, tmp_path):
