@@ -93,6 +93,11 @@ def format_number(value: float, style: Style = Style.NUMBER, places: int | None 
     return MINUS + digits if value < 0 and digits.strip("0.") else digits
 
 
+def roughly(value: float) -> str:
+    """To two digits, for a sentence."""
+    return format_number(float(f"{value:.2g}"), Style.EXACT)
+
+
 def _percent(fraction: float) -> str:
     """A chance is never rounded to a certainty."""
     if 0.9995 <= fraction <= 1:

@@ -35,8 +35,13 @@ def prepared_alike(new: Dataset, old: Dataset, edits: Sequence[Edit], model: Mod
     return replace(new, exclusions=tuple(each for each in new.exclusions if each.column not in dropped))
 
 
+def is_named(data: Dataset, model: Model) -> bool:
+    """Whether the rows have a label, or a time in the model."""
+    dates = {column.name for column in data if column.kind is Kind.DATE}
+    return bool(data.label_column or model.order_by in data or dates & set(model.predictors))
+
+
 def named_by_date(data: Dataset, model: Model) -> Dataset:
     """Rows that have neither a label nor a time in the model take their first column of dates as a label."""
     dates = [column.name for column in data if column.kind is Kind.DATE]
-    is_named = data.label_column or model.order_by in data or set(dates) & set(model.predictors)
-    return replace(data, label_column=dates[0]) if dates and not is_named else data
+    return replace(data, label_column=dates[0]) if dates and not is_named(data, model) else data

@@ -24,6 +24,8 @@ class Note:
     """The same in words that quote no column or cell. Without them, it is exported only with a model of `column`."""
     answers: tuple[str, ...] = ()
     """If another reading is as plausible, a few words for the one taken and for the one that `put_back` gives."""
+    likely_code: str = ""
+    """A value that was kept, but may stand for “missing”."""
 
 
 def anonymous_note(text: str) -> Note:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from mvlr_engine.reading import FILE_PATTERNS
 from mvlr_engine.support.stamp import stamp_of
 from mvlr_gui.dialogs.question import Question
 from mvlr_gui.state.preferences import recall, remember
@@ -26,6 +27,8 @@ def file_to_write(parent: QWidget, title: str, name: str, kinds: Sequence[str]) 
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(kinds)
     endings = {kind: kind.rpartition("(*")[2].rstrip(")") for kind in kinds}
+    if f"*{Path(name).suffix.lower()}" in FILE_PATTERNS:  # a title such as “Predictions for june.csv”
+        name = name.rpartition(".")[0]
     dialog.selectFile(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[:100].strip(".") + endings[kinds[0]])
     typed = _chosen(dialog)
     if typed is None or typed.name.lower().endswith(tuple(map(str.lower, endings.values()))):

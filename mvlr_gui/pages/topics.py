@@ -41,6 +41,8 @@ class Topics(QWidget):
             self._views[self.current].hide()
         self.current = name
         self.buttons[name].setChecked(True)
+        if self.window().focusWidget() in self.buttons.values():  # its ring would look like a second choice
+            self.buttons[name].setFocus()
         self.view(name).show()
         self.turned.emit(name)
 

@@ -104,6 +104,24 @@ def test_an_alarm_names_its_time_its_response_and_its_odd_input():
     assert (alarm.response, alarm.direction, alarm.inputs) == ("y1", "low", "a is high")
     assert "2026-01-08 (row 8) is far out" in analysis.judgement().reason
     assert analysis.figure("monitoring_chart").body.panels[0].x.dates
+    assert "Do not trust the predictions for 2026-01-08 (row 8)" in analysis.judgement().reason
+
+
+def test_the_predictions_name_a_row_that_is_an_extrapolation():
+    new = OLD[:3].assign(a=[OLD.a.mean(), 99, OLD.a.mean()])
+    analysis = mvlr.analyze(OLD, mvlr.Model(["y1"], ["a"])).with_new_data(new)
+    assert analysis.table("file_predictions").lead.endswith("1 by extrapolation. Take care with row 2.")
+
+
+def test_a_date_that_is_a_predictor_still_says_when_a_row_falls():
+    both = pd.concat([OLD, NEW], ignore_index=True)
+    both["day"] = pd.date_range("2025", periods=len(both))
+    both.loc[len(OLD) + 7, "y1"] += 30
+    analysis = mvlr.analyze(both[: len(OLD)], mvlr.Model(["y1"], ["a", "day"])).with_new_data(both[len(OLD) :])
+    assert f"{both.day[len(OLD) + 7]:%Y-%m-%d} (row 8) is far out" in analysis.judgement().findings["alarms"].message
+    lead = analysis.table("validation").lead
+    assert "(row 8), the error is" in lead and float(lead.split()[-3]) < analysis.table("validation")["rmse"][0] / 2
+    assert analysis.figure("new_errors_plot").body.panels[0].x.dates
 
 
 @pytest.mark.parametrize("keys", [{}, {"method": "pls"}])

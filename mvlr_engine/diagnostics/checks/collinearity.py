@@ -11,12 +11,14 @@ from mvlr_engine.fitting.aliasing import aliased_terms, null_space
 from mvlr_engine.fitting.design import TermBlock
 from mvlr_engine.fitting.estimators.pls import FEWEST_ROWS
 from mvlr_engine.fitting.fit import Fit
+from mvlr_engine.inference.coefficients import effects
 from mvlr_engine.inference.collinearity import generalised_vif
 from mvlr_engine.preparation.follow import with_method
 from mvlr_engine.preparation.remedy import Remedy, Unavailable, dropping_term
 from mvlr_engine.support.notes import listed
 
 NOTICEABLE, SERIOUS = 10**0.5, 10.0  # how many times wider intervals are: variance inflation factors of 10 and 100
+NEEDED = 0.001
 MANY = 5  # fewer are better dropped one by one, which keeps the tests
 PLS = "If the aim is to predict, partial least squares (PLS) combines them into a few components."
 
@@ -51,9 +53,17 @@ def judge_collinearity(fit: Fit) -> Finding:
         message = f"{who} {others}, which makes {whose} intervals up to {widening.max():,.0f} times as wide."
         serious = widening.max() >= SERIOUS and fit.design.intercept  # with none, a large mean alone inflates it
         verdict = Verdict.PROBLEM if serious else Verdict.CAUTION
+        # To drop one that the data single out in spite of the overlap would bias all the others.
+        p = effects(fit).p * fit.m
+        needed = [block for block in flagged if (p[block.columns] < NEEDED).any()]
+        if needed:
+            message += (
+                f" Keep {_labels(needed)}, whose {'effect is' if len(needed) == 1 else 'effects are'} clear even so."
+            )
+        drops = _drops(fit, [block for block in flagged if block not in needed])
         if len(flagged) >= MANY and (offer := combining_predictors(fit)):
-            return Finding(verdict, f"{message} {PLS}", (*offer, *_drops(fit, flagged)), pressing=True)
-        return Finding(verdict, message, _drops(fit, flagged))
+            return Finding(verdict, f"{message} {PLS}", (*offer, *drops), pressing=True)
+        return Finding(verdict, message, drops)
     if incomplete := [block for block in blocks if not fit.unaliased[block.columns].all()]:
         cause = "a combination of levels has no rows or repeats another term"
         return Finding(Verdict.CAUTION, f"Some coefficients of {_labels(incomplete)} are left out, because {cause}.")

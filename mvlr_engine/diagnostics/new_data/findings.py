@@ -128,14 +128,19 @@ def judge_sensors(fit: Fit, scores: Scores, stretches: list[Indices]) -> Finding
     return replace(worst, message=f"{worst.message}{more} Check how it was measured.", concern=worst.message)
 
 
-def judge_inputs(fit: Fit, scores: Scores) -> Finding:
+def judge_inputs(fit: Fit, scores: Scores, wild: Indices) -> Finding:
     found = unusual_inputs(fit)
     if not (count := int(np.count_nonzero(found.rows))):
         return Finding(Verdict.OK, "The inputs are like those that the model was fitted to.")
     where = f"The inputs are unusual in {count:,} of {counted(len(scores.rows), 'row')}"
+    if count <= MOST_NAMED:
+        where += f", {listed([scores.rows.name(int(row)) for row in np.flatnonzero(found.rows)], MOST_NAMED)}"
     statement = f"{where}: {'most often ' if count > 1 else ''}{found.commonest()}."
     if count <= max(MOST_UNUSUAL * len(scores.rows), 1):
-        return Finding(Verdict.OK, statement)
+        if not len(both := wild[found.rows[wild]]):
+            return Finding(Verdict.OK, statement)
+        advice = f"Do not trust the predictions for {listed([scores.rows.name(row) for row in both], MOST_NAMED)}"
+        return Finding(Verdict.CAUTION, f"{statement} {advice}.", concern=f"{advice}, where the inputs are unusual.")
     return Finding(Verdict.CAUTION, f"{statement} There the model is unsure, so larger errors pass.", concern=statement)
 
 

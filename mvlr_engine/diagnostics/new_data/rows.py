@@ -26,6 +26,8 @@ class NewRows:
     """In time order, as is everything that is computed from them."""
     omissions: tuple[Omission, ...]
     time: Column | None
+    dates: Column | None = None
+    """A predictor or label that says when each row falls, though the model does not order them by it."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -36,7 +38,7 @@ class NewRows:
 
     def name(self, row: int) -> str:
         """'Oslo (row 12)' by its label, or else by its time."""
-        named = self.data.label_column or (self.time and self.time.name)
+        named = self.data.label_column or next((each.name for each in (self.time, self.dates) if each), None)
         position, number = int(self.positions[row]), self.data.row_numbers[self.positions[row]]
         if not named or not (text := self.data[named].text(position)):
             return f"row {number}"
@@ -78,7 +80,9 @@ def new_rows(fit: Fit, data: Dataset) -> NewRows:
         causes.append(Omission(f"with a weight of 0 or less in {model.weights}", data[model.weights].values <= 0))
     time = given.get(model.order_by or "")
     positions = np.arange(len(data)) if time is None else np.argsort(time.values, kind="stable")
-    return without(NewRows(data, responses, positions, (), time), causes)
+    naming = (data[name] for name in [data.label_column, *input_names(fit)] if name and name in data)
+    dates = next((each for each in naming if each.kind is Kind.DATE), None)
+    return without(NewRows(data, responses, positions, (), time, dates), causes)
 
 
 def without(rows: NewRows, causes: list[Omission]) -> NewRows:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvlr_engine.diagnostics.card import report_card
+from mvlr_engine.diagnostics.checks.dependence.missing_terms import trend
 from mvlr_engine.diagnostics.checks.verdicts import GRAVITY, Finding, Verdict
 from mvlr_engine.diagnostics.new_data import findings
 from mvlr_engine.diagnostics.new_data.alarms import wild_rows
@@ -12,7 +13,7 @@ from mvlr_engine.diagnostics.new_data.scatter import independent_rows
 from mvlr_engine.diagnostics.new_data.scoring import Scores, scores_of
 from mvlr_engine.diagnostics.new_data.shifts import stretches_of
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.support.arrays import Floats
+from mvlr_engine.support.arrays import Floats, Indices
 from mvlr_engine.support.caching import cached_per
 from mvlr_engine.support.notes import counted, listed
 
@@ -45,9 +46,7 @@ class Judgement:
 def judgement_of(fit: Fit) -> Judgement:
     """A few wild rows are told as such. They are kept out of the other questions, all of which they would trip."""
     scores = scores_of(fit)
-    wild, rows = wild_rows(scores), np.arange(len(scores.rows))
-    if len(wild) <= max(FEW_WILD * len(rows), 1) and len(rows) >= FEWEST_ROWS:
-        rows = np.delete(rows, wild)
+    wild, rows = wild_rows(scores), np.delete(np.arange(len(scores.rows)), set_aside(scores))
     stretches, worth = stretches_of(scores, rows), independent_rows(fit, scores, rows)
     bias, biased = findings.judge_bias(fit, scores, stretches, wild)
     found = {"bias": bias, "spread": findings.judge_spread(scores, rows, worth, biased)}
@@ -56,12 +55,18 @@ def judgement_of(fit: Fit) -> Judgement:
     found |= {
         "alarms": findings.judge_alarms(fit, scores, rows, worth, wild),
         "stuck": findings.judge_sensors(fit, scores, stretches),
-        "inputs": findings.judge_inputs(fit, scores),
+        "inputs": findings.judge_inputs(fit, scores, wild),
         "rows": findings.judge_rows(fit, scores),
     }
     if doubt := _doubt_of_baseline(fit, scores):
         found["baseline"] = doubt
     return _summed_up(fit, scores, found)
+
+
+def set_aside(scores: Scores) -> Indices:
+    """The wild rows, if they are few."""
+    wild, count = wild_rows(scores), len(scores.rows)
+    return wild if len(wild) <= max(FEW_WILD * count, 1) and count >= FEWEST_ROWS else wild[:0]
 
 
 def explained(fit: Fit, scores: Scores) -> Floats:
@@ -79,6 +84,8 @@ def _doubt_of_baseline(fit: Fit, scores: Scores) -> Finding | None:
         doubts["Wild rows among the fitted ones widen the limits, so a fault could pass unseen."] = check
     if (check := card["independence"]).verdict is Verdict.PROBLEM:
         doubts[f"In the fitted period {check.concern}, so this check is only rough."] = check
+    elif check.pressing and check.remedies and (drift := trend(fit)) and check.remedies[0].label == drift.remedy.label:
+        doubts["The fitted rows were already drifting, so a bias may be only that drift going on."] = check
     remedies = tuple(remedy for check in doubts.values() for remedy in check.remedies[:1])
     return Finding(Verdict.CAUTION, " ".join(doubts), remedies) if doubts else None
 
@@ -105,7 +112,7 @@ def _summed_up(fit: Fit, scores: Scores, found: dict[str, Finding]) -> Judgement
         why = [*([f"With {few}, only a gross fault would show."] if too_few else why), *reasons(Verdict.CAUTION)[:1]]
         verdict = max(verdict, Verdict.NOT_CHECKED, key=GRAVITY.index)
     elif why := reasons(Verdict.CAUTION)[:1]:
-        headline = f"The model may hold for {name}, but take care."
+        headline, why = f"The model may hold for {name}, but take care.", why + odd_inputs
     else:
         hedge = ", though with so few rows a modest fault could pass" * (min(len(scores.rows), fit.df) < MODEST_ROWS)
         headline, why = f"The model holds for {name}.", [f"Its errors there are as expected{hedge}."]

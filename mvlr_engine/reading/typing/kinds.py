@@ -201,7 +201,8 @@ def _doubts(name: str, values: Floats) -> list[Note]:
                 f"“{name}” holds {number_text(code)}, far from its other values. If that means “missing”, "
                 "add it to the missing-value codes in the import settings."
             )
-            return [Note(text, name, tuple(np.flatnonzero(values == code)[:CELLS_SHOWN].tolist()))]
+            rows = tuple(np.flatnonzero(values == code)[:CELLS_SHOWN].tolist())
+            return [Note(text, name, rows, likely_code=number_text(code))]
     return []
 
 

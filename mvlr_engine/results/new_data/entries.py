@@ -12,6 +12,7 @@ from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Table
 
 _WHERE = Section.PREDICT, "New data"
+_PAGED = (plots.RESPONSE_PAGES.option,)
 
 
 def _file_predictions(fit: Fit) -> Table:
@@ -32,6 +33,7 @@ _figure = partial(Entry[Figure], applies=plots.measured_names, slow=True, main=a
 ENTRIES: tuple[AnyEntry, ...] = (
     _table("new_data_verdict", "Check on new data", tables.verdict),
     _table("validation", "Errors on new data", tables.validation),
+    _figure("new_errors_plot", "Errors of the new rows, in order", *_WHERE, Figure, plots.errors_in_order, _PAGED),
     _figure("monitoring_chart", "T² of the new rows, in order", *_WHERE, Figure, plots.monitoring_chart),
     _table("alarms", "Alarms", tables.alarms),
     _figure(
@@ -40,7 +42,7 @@ ENTRIES: tuple[AnyEntry, ...] = (
         *_WHERE,
         Figure,
         plots.observed_against_predicted,
-        (plots.RESPONSE_PAGES.option,),
+        _PAGED,
     ),
     Entry("file_predictions", "Predictions for new data", *_WHERE, Table, _file_predictions, (), _rows, length=_rows),
     _table("monitoring", "Every row's T²", tables.monitoring, _rows),

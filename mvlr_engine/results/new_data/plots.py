@@ -50,6 +50,29 @@ def observed_against_predicted(fit: Fit, responses: str) -> Figure:
     return Figure(Panels(panels, len(panels) if len(panels) < 4 else 2, legend=legend), (reading,))
 
 
+def errors_in_order(fit: Fit, responses: str) -> Figure:
+    """A lasting shift is plain here, where the T² of a series absorbs it."""
+    scores = scores_of(fit)
+    rows, axis, x = scores.rows, Axis("Row"), scores.rows.data.row_numbers[scores.rows.positions].astype(float)
+    if (time := rows.time or rows.dates) is not None:
+        axis, x = Axis(time.name, time.kind is Kind.DATE), time.values[rows.positions]
+        if time.kind is Kind.CATEGORY:
+            axis, x = Axis(f"Rows in order of {time.name}"), np.arange(1.0, len(rows) + 1)
+
+    def panel(j: int) -> Panel:
+        reach = 2 * float(np.sqrt(scores.variance[:, j].mean()))
+        layers = (Guide(0, dashed=False), Guide(reach), Guide(-reach), _points(scores, x, scores.errors[:, j]))
+        return Panel(layers, axis, Axis("Error"), scores.names[j])
+
+    legend = (("New row", 0), ("Alarm", ALERT)) if len(scores.alarms) else ()
+    reading = (
+        "An error is observed less predicted. While the model holds, the errors scatter about 0, "
+        "mostly between the dashed lines, which are at twice their expected size."
+    )
+    panels = tuple(map(panel, RESPONSE_PAGES.chosen(fit, responses)))
+    return Figure(Panels(panels, share_x=True, legend=legend), (reading,))
+
+
 def monitoring_chart(fit: Fit) -> Figure:
     scores = scores_of(fit)
     rows, limit = scores.rows, scores.chart.limit()

@@ -7,15 +7,15 @@ from mvlr_engine.diagnostics.new_data.alarms import culprits, false_alarms
 from mvlr_engine.diagnostics.new_data.scoring import Scores, scores_of
 from mvlr_engine.diagnostics.new_data.shifts import shifts_in
 from mvlr_engine.diagnostics.new_data.unusual_inputs import unusual_inputs
-from mvlr_engine.diagnostics.new_data.verdict import TITLES, explained, judgement_of
+from mvlr_engine.diagnostics.new_data.verdict import TITLES, explained, judgement_of, set_aside
 from mvlr_engine.fitting.fit import Fit
-from mvlr_engine.formatting import Style, level_text
+from mvlr_engine.formatting import Style, level_text, roughly
 from mvlr_engine.results.common.fields import p_field
 from mvlr_engine.results.predict.predictions import identity_fields
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Indices
 from mvlr_engine.support.distributions import t_multiplier
-from mvlr_engine.support.notes import counted
+from mvlr_engine.support.notes import counted, listed
 
 MOST_ALARMS = 100
 ONE_STEP = (
@@ -59,7 +59,17 @@ def validation(fit: Fit) -> Table:
         "lie in their prediction intervals. R² compares the predictions with the mean of the fitted rows.",
         *(["The predictions use none of the new responses."] if scores.baseline.is_filtered else []),
     )
-    return Table(fields, footnotes, title=f"Errors on {scores.rows.data.name}")
+    return Table(fields, footnotes, lead=_without_wild_rows(scores), title=f"Errors on {scores.rows.data.name}")
+
+
+def _without_wild_rows(scores: Scores) -> str:
+    """The verdict sets a few such rows aside, and the table does not."""
+    if not len(wild := set_aside(scores)):
+        return ""
+    errors = np.sqrt(np.mean(np.delete(scores.errors, wild, axis=0) ** 2, axis=0))
+    sizes = listed([f"{roughly(error)} in {name}" for error, name in zip(errors, scores.names, strict=True)])
+    which = scores.rows.name(wild[0]) if len(wild) == 1 else f"the {len(wild):,} rows that are far out"
+    return f"The table counts every row. Without {which}, the error is {sizes}."
 
 
 def monitoring(fit: Fit) -> Table:

@@ -5,7 +5,7 @@ import numpy as np
 from mvlr_engine.diagnostics.card import first_remedy, qualification
 from mvlr_engine.diagnostics.checks.new_rows import cross_validated
 from mvlr_engine.fitting.estimators.pls import PartialLeastSquares
-from mvlr_engine.formatting import Style, format_number
+from mvlr_engine.formatting import Style, format_number, roughly
 from mvlr_engine.results.common.labels import Labels
 from mvlr_engine.results.common.new_rows import unpredicted
 from mvlr_engine.results.common.remarks import Remarks, warning
@@ -64,9 +64,7 @@ def _finding(fit: PartialLeastSquares) -> str:
         return f"The model predicts nothing: for rows that it has not seen, it is not clearly better than {means}."
     good = np.flatnonzero(~useless)
     shares = " to ".join(dict.fromkeys(_share(each) for each in (found.r2[good].min(), found.r2[good].max())))
-    misses = listed(
-        [f"{format_number(float(f'{found.error[j]:.2g}'), Style.EXACT)} in {fit.responses[j]}" for j in good]
-    )
+    misses = listed([f"{roughly(found.error[j])} in {fit.responses[j]}" for j in good])
     what = fit.responses[0] if fit.m == 1 else listed([fit.responses[j] for j in good], MOST_NAMED)
     what = "the responses" if len(good) == fit.m > MOST_NAMED else what
     sentence = (

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mvlr_engine.dataset import Dataset, Kind, date_text
+from mvlr_engine.diagnostics.checks.verdicts import MOST_NAMED
 from mvlr_engine.fitting.fit import Fit
 from mvlr_engine.formatting import Style, level_text
 from mvlr_engine.inference.errors.choice import errors_of
@@ -23,7 +24,7 @@ from mvlr_engine.results.entry import AnyEntry, Entry, always
 from mvlr_engine.results.section import Section
 from mvlr_engine.results.table import Field, Table, numbers, texts
 from mvlr_engine.support.arrays import Floats, Indices
-from mvlr_engine.support.notes import Refusal, counted
+from mvlr_engine.support.notes import Refusal, counted, listed
 
 INTERVALS = (
     "A confidence interval (CI) is for the mean at these settings; a prediction interval (PI) is for one new "
@@ -131,6 +132,8 @@ def predicted_rows(fit: Fit, data: Dataset, positions: Indices | None = None) ->
     refused, extrapolated = int(found.refused.sum()), int(found.extrapolated.sum())
     lead = f"{counted(len(rows) - refused, 'row')} predicted"
     lead += f", {extrapolated:,} by extrapolation." if extrapolated else "."
+    if 0 < extrapolated <= MOST_NAMED:
+        lead += f" Take care with {listed([data.row_name(row) for row in rows[found.extrapolated]], MOST_NAMED)}."
     if refused:
         lead += f" {counted(refused, 'row')} could not be. {found.remarks[found.refused.argmax()]}"
     footnotes = (

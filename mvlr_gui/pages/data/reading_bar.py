@@ -102,6 +102,8 @@ class ReadingBar(QFrame):
             row.addWidget(button("Show", partial(self._show_set_aside, note), "link"))
         elif note.rows or note.column:
             row.addWidget(button("Show", partial(self.cells_wanted.emit, note), "link"))
+        if note.likely_code:
+            row.addWidget(button("It means missing", partial(self._take_as_missing, note.likely_code), "link"))
         if note.put_back and self._asks(note):
             for answer, key in zip(note.answers, (opposite(note.put_back), note.put_back), strict=True):
                 row.addWidget(button(answer, partial(self._choose, key)))
@@ -124,6 +126,9 @@ class ReadingBar(QFrame):
 
     def _choose(self, key: str) -> None:
         self._reread(self._settings().choosing(key))
+
+    def _take_as_missing(self, code: str) -> None:
+        self._reread(replace(self._settings(), missing_codes=(*self._settings().missing_codes, code)))
 
     def _preview(self) -> None:
         try:

@@ -150,6 +150,7 @@ class SheetView(LongTableView):
         self.top.thickness += self.fontMetrics().height()
         self.rows_picked.connect(self._pick)
         document.data_changed.connect(self._take_data)
+        document.opened.connect(self._go_to_start)
         document.changed.connect(self._repaint)
         document.selection_changed.connect(self._highlight_selection)
         self._take_data()
@@ -163,6 +164,9 @@ class SheetView(LongTableView):
             scrolled = self.verticalScrollBar().value()
             self._make_current(max(0, self.currentIndex().row()), self.sheet.dataset.names.index(name))
             self.verticalScrollBar().setValue(scrolled)
+
+    def _go_to_start(self) -> None:
+        self._make_current(0, 0)
 
     def _go_to_row(self, position: int) -> None:
         row = position if self.sheet.order is None else int(np.argmax(self.sheet.order == position))

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from mvlr_engine.preparation.alike import is_named
 from mvlr_gui.commands import new_data
 from mvlr_gui.state.document import Document
 from mvlr_gui.widgets.controls import Text, button, frame, set_role
@@ -32,8 +33,11 @@ class NewDataControl(QWidget):
         if reading is None:
             self.advice.setText(INVITATION)
         elif analysis is None or "validation" in analysis.table_ids():
-            is_named = analysis and (analysis.model.order_by or (analysis.new_data and analysis.new_data.label_column))
-            naming = "" if is_named else " To name the rows, right-click a column on the left."
+            naming = (
+                ""
+                if analysis and analysis.new_data and is_named(analysis.new_data, analysis.model)
+                else " To name the rows, right-click a column on the left."
+            )
             self.advice.setText(f"The model is tried on {reading.data.name} without refitting.{naming}")
         else:
             self.advice.setText(f"{reading.data.name} has none of the responses, so it is predicted but not checked.")

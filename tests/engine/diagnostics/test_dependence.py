@@ -1,6 +1,7 @@
 """The report card on rows that are grouped or in time order: it names the fault, and offers its cure first."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.signal import lfilter
@@ -166,6 +167,17 @@ def test_a_drift_that_a_response_shares_with_a_predictor_is_found_after_filterin
     analysis = analysed(frame.assign(b=frame.b + 0.4 * ROWS), order_by="t", autoregressive=True)
     assert "b and the predictors drift together" in independence(analysis).message
     assert_cured_by(analysis, "Add a trend in t")
+
+
+def test_a_drift_of_one_response_alone_is_found_after_filtering_and_qualifies_the_check_on_later_rows():
+    frame = sound_frame(1200).assign(day=pd.date_range("2020", periods=1200))
+    frame = frame.assign(b=frame.b - np.arange(1200) * 0.003)
+    analysis = analysed(frame[:1000], autoregressive=True)
+    assert "b falls by about 3 from the first row" in independence(analysis).message
+    assert beside_the_headline(analysis) == ["Add a trend in day"]
+    assert "already drifting" in analysis.with_new_data(frame[1000:]).judgement().reason
+    cured = applied(analysis, independence(analysis).remedies[0])
+    assert cured.with_new_data(frame[1000:]).judgement().verdict is Verdict.OK
 
 
 def pairs_with_blanks(count):

@@ -68,7 +68,7 @@ def test_tables_on_new_data(case):
     assert_table(found.analysis.table("new_data_verdict"), {"check": checks, "verdict": verdicts})
 
 
-@covers("validation_plot", "monitoring_chart", cases=["plain"])
+@covers("validation_plot", "new_errors_plot", "monitoring_chart", cases=["plain"])
 def test_figures_on_new_data(case):
     found, n = Checked(case), len(case.frame)
     colours = np.where(found.p < 0.005, -2, 0)
@@ -77,6 +77,12 @@ def test_figures_on_new_data(case):
         for x, y in zip(found.predicted.T, found.new[RESPONSES].to_numpy().T, strict=True)
     ]
     assert_figure(found.analysis.figure("validation_plot"), panels)
+    reaches = 2 * np.sqrt(found.covariance.diagonal().mean() * found.s.diagonal())
+    panels = [
+        [guide(0), guide(reach), guide(-reach), Drawn("Points", x=found.rows["row"], y=e, groups=colours)]
+        for reach, e in zip(reaches, found.e.T, strict=True)
+    ]
+    assert_figure(found.analysis.figure("new_errors_plot"), panels)
     before, top = found.fitted_t2, 5 * found.limit
     layers = [
         guide(found.limit),
