@@ -6,8 +6,11 @@ import logging
 import os
 import signal
 import sys
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -26,6 +29,16 @@ from mvlr_gui.window import MainWindow, new_window
 
 SWITCH_INTERVAL_S = 0.0005
 WARM_UP_DELAY_MS = 100
+LOADED_IN_TURN = (
+    "mvlr_engine.inference.errors.choice",
+    "mvlr_engine.diagnostics.card",
+    "mvlr_engine.results.new_data.entries",
+    "mvlr_engine.results.predict.best_settings",
+    "mvlr_engine.results.catalogue",
+    "mvlr_engine.export",
+    "mvlr_gui.pages.cards.card",
+    "mvlr_gui.workspace",
+)
 
 
 class Application(QApplication):
@@ -90,13 +103,34 @@ def _exit_without_display(kind: QtMsgType, context: QMessageLogContext, message:
 
 
 def warm_up(window: MainWindow) -> None:
-    """Load, while the user reads the welcome page, what the first file and the first fit will need."""
+    """Load, while the user reads the welcome page, what the first file and the first fit will need.
+
+    It goes in short steps, so that the window answers meanwhile. A worker's imports could deadlock with the window's.
+    """
+    steps: deque[Callable[[], object]] = deque(
+        [
+            _collect_on_this_thread,
+            *(partial(import_module, name) for name in LOADED_IN_TURN),
+            lambda: window.workspace,
+            lambda: window.workspace.page("Data"),
+            lambda: window.document.jobs.start(warm_up, special, lambda _: gc.freeze(), None, Lane.DRAWING),
+        ]
+    )
+
+    def take_a_step() -> None:
+        steps.popleft()()
+        if steps:
+            QTimer.singleShot(1, window, take_a_step)
+
+    take_a_step()
+
+
+def _collect_on_this_thread() -> None:
+    """A widget that was freed on a worker would crash Qt."""
+    gc.disable()  # as the collector will, and the library loads sooner without
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    # It collects on the window's thread alone; a widget freed on a worker would crash Qt.
-    window.workspace.page("Data")
     QApplication.instance().setProperty("collector", GarbageCollector())  # type: ignore[union-attr]
-    window.document.jobs.start(warm_up, special, lambda _: gc.freeze(), None, Lane.DRAWING)
 
 
 def show_unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:

@@ -9,7 +9,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import features, in_memory, methods, processes, reading, window
+from tests.benchmarks import features, in_memory, methods, newest, pages, processes, reading, window
 
 GROUPS = {
     "small": in_memory.small,
@@ -31,10 +31,15 @@ GROUPS = {
     "growth": reading.growth,
     "reloads": reading.reloads,
     "start": processes.start,
+    "warming": processes.warming,
+    "clicks": window.clicks,
+    "million": window.million,
+    "refits": window.refits,
     "window": window.interactions,
     "huge": processes.huge,
     "features": features.engine,
-    "pages": window.pages,
+    "pages": pages.every_topic,
+    "newest": newest.three_ways,
 }
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.common import CORE, compare, names, numeric_file, run
+from tests.benchmarks.common import CORE, compare, names, numeric_file, report, run
 from tests.benchmarks.in_memory import R_PEER
 
 BATCH = [sys.executable, "-c", "import sys; from mvlr_gui.batch import main; sys.exit(main())"]
@@ -28,6 +28,20 @@ QMainWindow.show = lambda self: (self.installEventFilter(Watch(self)), show(self
 """
 BARE = "app = QApplication([]); window = QMainWindow(); window.show(); app.exec()"
 OURS = "from mvlr_gui.app import main; main()"
+# Prints the longest gap between a timer's beats, by the clock and in CPU, until all is loaded.
+WHILE_WARMING = """
+import gc, os, time
+from PySide6.QtCore import QTimer
+from mvlr_gui import app
+beats, warm_up = [], app.warm_up
+def beat():
+    beats.append((time.perf_counter(), time.thread_time()))
+    if gc.get_freeze_count() > 10_000:
+        print(*(max(b[i] - a[i] for a, b in zip(beats, beats[1:])) for i in (0, 1)), flush=True)
+        os._exit(0)
+app.warm_up = lambda window: (QTimer(window, interval=1, timeout=beat).start(), beat(), warm_up(window))
+app.main()
+"""
 
 
 def least(*commands, repeats=3):
@@ -72,11 +86,19 @@ def start(folder):
     compare("Start to a visible window", *times, "a bare window", 1 / 3)
 
 
+def warming(folder):
+    clock, cpu = np.median(
+        [list(map(float, run([sys.executable, "-c", WHILE_WARMING])[2].split())) for _ in range(3)], 0
+    )
+    report(f"Longest stall just after the start ({1000 * cpu:.0f} ms of CPU)", clock, 50)
+
+
 def huge(folder):
     def in_the_window(rows):
         _, peak, output = run([sys.executable, "-m", "tests.benchmarks.window", numeric_file(folder, rows, ".csv")])
         return float(output), peak
 
     (small, _), (large, peak) = in_the_window(1_000_000), in_the_window(10_000_000)
+    report("10,000,000 × 20 × 10 in the window", large, 40_000)
     compare("10,000,000 × 20 × 10: open, mark, Summary, checks, refit", large, small, "a million rows", 1 / 12)
     compare("Its peak memory", peak / 1e6, 10_000_000 * 30 * 8 / 1e6, "the numbers alone", 1 / 2, "MB")
