@@ -30,13 +30,20 @@ from mvlr_gui.window import MainWindow, new_window
 SWITCH_INTERVAL_S = 0.0005
 WARM_UP_DELAY_MS = 100
 LOADED_IN_TURN = (
+    "mvlr_engine.fitting.refit",
     "mvlr_engine.inference.errors.choice",
+    "mvlr_engine.diagnostics.checks.dependence.independence",
     "mvlr_engine.diagnostics.card",
     "mvlr_engine.results.new_data.entries",
     "mvlr_engine.results.predict.best_settings",
+    "mvlr_engine.results.residuals.entries",
+    "mvlr_engine.results.pls.entries",
     "mvlr_engine.results.catalogue",
+    "mvlr_engine.analysis",
     "mvlr_engine.export",
+    "mvlr_gui.drawing.kinds",
     "mvlr_gui.pages.cards.card",
+    "mvlr_gui.pages.data.page",
     "mvlr_gui.workspace",
 )
 

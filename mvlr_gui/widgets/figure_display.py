@@ -1,6 +1,7 @@
 """The widget that shows a figure, and sends any pass over many rows to a worker."""
 
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -39,14 +40,17 @@ class FigureDisplay(QWidget):
         self.drawing: AnyDrawing | None = None
         """What is on view, which for a moment may be the figure before."""
         self.selection: Indices = NO_ROWS
+        self.patience = np.inf
+        """The seconds that the first picture may take at a time. Later ones are quicker, and must not flicker."""
         self._jobs = jobs
         self._scene = Scene(self)
-        self._drawing_key, self._picking_key = object(), object()
+        self._drawing_key, self._picking_key, self._painting_key = object(), object(), object()
         self._awaited: tuple[Figure, Dataset] | None = None
         self._points = 0
         self._has_rows = False
         self._heights = Heights(9, 14)
         self._picture: QPixmap | None = None
+        self._painting: Iterator[None] | None = None
         self._covered = QRect()
         self._elided: list[tuple[QRectF, str]] = []
         self.reset_button = QToolButton(self)
@@ -57,7 +61,7 @@ class FigureDisplay(QWidget):
         self.reset_button.clicked.connect(self.reset_zoom)
         self.reset_button.hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.destroyed.connect(partial(_cancel, jobs, (self._drawing_key, self._picking_key)))
+        self.destroyed.connect(partial(_cancel, jobs, (self._drawing_key, self._picking_key, self._painting_key)))
 
     def show_figure(self, figure: Figure, data: Dataset) -> None:
         if self.figure is None or self.figure.id != figure.id:
@@ -94,11 +98,12 @@ class FigureDisplay(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._catch_up()
-        picture = self._painted(event.rect() | self._on_view())
+        picture = self._painted(event.rect() | self._on_view(), self.patience)
         self._place_reset_button()
-        with QPainter(self) as painter:
-            painter.drawPixmap(self._covered.topLeft(), picture)
-            self._paint_over(self._canvas(painter))
+        if picture:
+            with QPainter(self) as painter:
+                painter.drawPixmap(self._covered.topLeft(), picture)
+                self._paint_over(self._canvas(painter))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
@@ -112,7 +117,7 @@ class FigureDisplay(QWidget):
         """For what follows the pointer, and so is not part of the picture."""
 
     def _redraw(self) -> None:
-        self._picture = None
+        self._picture = self._painting = None
         # A small figure waits for the repaint, so that several changes cost one drawing. A hidden one costs nothing.
         if self._is_large() and self.isVisible():
             self._catch_up()
@@ -145,32 +150,54 @@ class FigureDisplay(QWidget):
             self._compute(self._drawing_key, sketch, partial(self._take_sketches, drawing))
 
     def _take_drawing(self, drawing: AnyDrawing) -> None:
-        self.drawing, self._awaited, self._picture = drawing, None, None
+        self.drawing, self._awaited, self._picture, self._painting = drawing, None, None, None
 
     def _take_sketches(self, grid: PanelGrid, sketches: Sketches) -> None:
-        grid.sketches, self._picture = sketches, None
+        grid.sketches, self._picture, self._painting = sketches, None, None
 
-    def _painted(self, wanted: QRect) -> QPixmap:
+    def _painted(self, wanted: QRect, patience: float = np.inf) -> QPixmap | None:
         """Of a figure far taller than the page, only the part around `wanted` is painted and cached."""
+        is_sharp = self._picture is not None and self._picture.devicePixelRatio() == self.devicePixelRatioF()
+        if not ((is_sharp or self._painting) and self._covered.contains(wanted)):
+            top, bottom = max(wanted.top() - READ_AHEAD, 0), min(wanted.bottom() + READ_AHEAD, self.height())
+            self._covered = QRect(0, top, self.width(), bottom - top)
+            self._picture, self._painting = None, self._paint_picture(top, bottom)
+        self._go_on_painting(patience)
+        return self._picture
+
+    def _go_on_painting(self, patience: float) -> None:
+        """After `patience` seconds, the rest waits until the window has seen to its other events."""
+
+        def resume(_: None) -> None:
+            self._go_on_painting(patience)
+            if self._picture:
+                self.update()
+
+        deadline, painting, self._painting = time.perf_counter() + patience, self._painting, None
+        for _ in painting or ():
+            if time.perf_counter() > deadline:
+                self._painting = painting
+                self._jobs.start(self._painting_key, lambda: None, resume, lane=Lane.DRAWING)
+                return
+
+    def _paint_picture(self, top: int, bottom: int) -> Iterator[None]:
         ratio = self.devicePixelRatioF()
-        if self._picture and self._picture.devicePixelRatio() == ratio and self._covered.contains(wanted):
-            return self._picture
-        top, bottom = max(wanted.top() - READ_AHEAD, 0), min(wanted.bottom() + READ_AHEAD, self.height())
-        self._covered = QRect(0, top, self.width(), bottom - top)
-        self._picture = QPixmap(self._covered.size() * ratio)
-        self._picture.setDevicePixelRatio(ratio)
-        self._picture.fill(QColor(colours().surface))
-        with QPainter(self._picture) as painter:
+        picture = QPixmap(self._covered.size() * ratio)
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(QColor(colours().surface))
+        with QPainter(picture) as painter:
             painter.translate(0, -top)
             canvas = self._canvas(painter)
             canvas.heights = Span(top, bottom)
             area = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
             if isinstance(self.drawing, PanelGrid):
-                self.drawing.paint(canvas, area, self._scene)
+                yield from self.drawing.painting(canvas, area, self._scene)
             elif self.drawing:
                 self.drawing.paint(canvas, area)
         self._elided = [(rect.translated(0, top), text) for rect, text in canvas.elided]
-        return self._picture
+        self._picture = picture
+        if self.drawing:
+            self.patience = np.inf
 
     def _laid_out(self) -> AnyDrawing | None:
         if self._picture is None and not self.size().isEmpty():

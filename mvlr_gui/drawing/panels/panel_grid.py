@@ -1,5 +1,7 @@
 """A grid of panels."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,7 +71,10 @@ class PanelGrid(Drawing):
         return Sketches(zoom, size, selection, panels)
 
     def paint(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        """On the window's thread only, as the scene demands."""
+        deque(self.painting(canvas, area, scene), maxlen=0)
+
+    def painting(self, canvas: Canvas, area: QRectF, scene: Scene) -> Iterator[None]:
+        """It pauses after each panel. On the window's thread only, as the scene demands."""
         if not self.sketches or not self.body.panels:
             return
         body = self.body
@@ -89,6 +94,7 @@ class PanelGrid(Drawing):
             box.invertY(frame.downward)
             box.zoom_to(self.zoom[index])
             Layers(canvas, scene, box, frame, self.homes[index]).show(panel, self.sketches.panels[index])
+            yield
         scene.paint(canvas, area)
         for index in range(len(body.panels)):
             axes.label_guides(index)

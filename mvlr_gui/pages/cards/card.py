@@ -26,6 +26,7 @@ from mvlr_gui.widgets.table_view import TableView
 Work = Callable[[], Table | Figure]
 SHORTEST_FIGURE = 230
 UNSEEN_HEIGHT = 420
+PAINTING_STEP_S = 0.005
 
 
 def remedy_buttons(document: Document, remedies: Sequence[Remedy]) -> list[QWidget]:
@@ -193,6 +194,7 @@ class Card(QFrame):
     def _figure_view(self) -> FigureView:
         if self.figure_view is None:
             self.figure_view = FigureView(self.document.jobs)
+            self.figure_view.patience = PAINTING_STEP_S
             self.figure_view.rows_picked.connect(self.document.select)
             self.figure_view.cell_clicked.connect(self.cell_clicked)
             self.figure_view.settings_clicked.connect(self.document.settings_wanted)
