@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QLocale, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QAbstractItemModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -149,6 +149,14 @@ class NumberEntry(QLineEdit):
         self.setPlaceholderText(hint)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.textChanged.connect(self.updateGeometry)
+
+    def event(self, event: QEvent) -> bool:
+        """Once its number has been taken in, Undo and Redo are the window's."""
+        keys = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+        is_offered = event.type() == QEvent.Type.ShortcutOverride and not self.isModified()
+        if is_offered and isinstance(event, QKeyEvent) and any(map(event.matches, keys)):
+            return False
+        return super().event(event)
 
     def sizeHint(self) -> QSize:
         usual, width_of = super().sizeHint(), self.fontMetrics().horizontalAdvance

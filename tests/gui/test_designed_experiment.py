@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 
 from mvlr_engine import Model, analyze
+from mvlr_engine.results.residuals.entries import ENTRIES
 from mvlr_engine.results.table import Table, numbers
 from mvlr_gui.widgets.table_view import TableView
 from tests.engine.export.test_calculator import saved
@@ -53,6 +54,11 @@ def test_simplify_says_which_response_keeps_a_term_whose_bar_falls_short(searche
     theirs = {name: smf.ols(f"{name} ~ heat * time + I(heat**2)", runs()).fit() for name in searched.model.responses}
     assert [name for name, each in theirs.items() if each.pvalues["heat:time"] < 0.05] == ["colour"]
     assert "heat × time stays only for colour, which the model hardly predicts" in searched.table("simplify").lead
+
+
+def test_lack_of_fit_comes_before_the_plots():
+    ids = [each.id for each in ENTRIES if each.topic == "Linearity"]
+    assert ids.index("lack_of_fit") < ids.index("residual_fitted")
 
 
 def test_a_table_leaves_the_upright_wheel_to_the_page(user):

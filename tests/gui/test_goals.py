@@ -87,3 +87,11 @@ def test_a_click_on_a_map_moves_the_settings(engineer):
     user.document.set_option("One predictor", terms=[TIME])
     user.rest()
     assert not user.page.topics.buttons["Contours"].isVisible()
+
+
+def test_a_limit_that_was_just_entered_is_undone_from_the_keyboard(engineer):
+    for limit in ("2.6", "3"):
+        engineer.type(f"The upper limit of {IMPURITY}", limit)
+    engineer.press("Ctrl+Z")
+    assert engineer.document.model.limits[IMPURITY] == (None, 2.6)
+    assert engineer.find(QLineEdit, f"The upper limit of {IMPURITY}").text() == "2.6"
