@@ -81,8 +81,8 @@ class Jobs(QObject):
             self._threads[lane].submit(self._run, job, work)
 
     def _submit_once_drawn(self, job: _Job, work: Callable[[], Any], waited: bool = False) -> None:
-        """The checks would take the cores from the plots, which the user looks at first."""
-        if waited and not self.is_busy(Lane.DRAWING) and not job.cancelled:
+        """The checks would take the cores from the tables and plots, which the user looks at first."""
+        if waited and not self.is_busy(Lane.ANALYSIS, Lane.DRAWING) and not job.cancelled:
             self._threads[job.lane].submit(self._run, job, work)
         elif not job.cancelled:
             QTimer.singleShot(DRAWING_POLL_MS, self, lambda: self._submit_once_drawn(job, work, waited=True))

@@ -29,7 +29,8 @@ from mvlr_gui.widgets.controls import TextDelegate, elided, tip
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 PADDING = 8
-SAMPLED_ROWS = 40
+SAMPLED_ROWS, FEW_SAMPLED_ROWS = 40, 10
+MANY_COLUMNS = 16
 WRAPPED_FILL = 0.9
 LEFT, RIGHT = Align.AlignVCenter | Align.AlignLeft, Align.AlignVCenter | Align.AlignRight
 WRAPPED = LEFT | Qt.TextFlag.TextWordWrap
@@ -279,8 +280,11 @@ class LongTableView(QTableView):
 
     def natural_width(self, column: int, longest: int = 45) -> int:
         """From a sample of the rows, and of at most `longest` characters."""
-        metrics, rows = self.fontMetrics(), self.contents.shape[0]
-        cells = [self.contents.cell(row, column) for row in range(0, rows, max(1, rows // SAMPLED_ROWS))]
+        metrics, (rows, columns) = self.fontMetrics(), self.contents.shape
+        # A number that does not fit widens its column when it is painted, so a wide table need measure few.
+        is_hasty = columns > MANY_COLUMNS and rows and self.contents.cell(0, column).right
+        step = max(1, rows // (FEW_SAMPLED_ROWS if is_hasty else SAMPLED_ROWS))
+        cells = [self.contents.cell(row, column) for row in range(0, rows, step)]
         texts = [*self.contents.heading(column).text.split("\v"), *sorted((cell.text for cell in cells), key=len)[-2:]]
         widths = [metrics.horizontalAdvance(text) for text in texts]
         widths += [metrics.horizontalAdvance(cell.text) + cell.indent for cell in cells if cell.indent]

@@ -381,3 +381,14 @@ def test_degenerate_values_draw_at_any_size_and_zoom(page, values, dates):
 def test_the_package_alone_does_not_import_pyqtgraph():
     code = "import sys, mvlr_gui.drawing; sys.exit('pyqtgraph' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_picture_painted_in_steps_is_the_same_picture(page):
+    page.view.patience = 0
+    page.view.show_figure(strips(), dataset(30))
+    page.view.repaint()
+    assert page.jobs.is_busy(Lane.DRAWING)
+    page.resize(700, 500)  # which starts it afresh
+    page.settle()
+    in_steps = page.view.grab().toImage()
+    assert page.display(strips()).grab().toImage() == in_steps and not page.jobs.is_busy()
