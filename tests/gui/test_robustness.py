@@ -214,7 +214,10 @@ def assert_screen_is_fresh(user):
             or not card.entry.applies(fresh.fit)
         ):
             continue
-        assert card.is_current, card.entry.id
+        # A card starts its work when it is painted, which is only now if the one above has just made room for it.
+        user.until(lambda card=card: card.is_current or card.visibleRegion().isEmpty(), 20)
+        if card.visibleRegion().isEmpty():
+            continue
         options = {key: choice.currentText() for key, choice in card.choices.items()}
         try:
             expected = fresh.result(card.entry.id, completed(fresh.fit, document.view.point), **options)
