@@ -193,7 +193,11 @@ class Document(QObject):
             self.place_wanted.emit("Data", "Sheet")
         elif self.analysis is not None:  # else the remedy was made for an earlier model
             study = self.study.edited(*remedy.edits)
-            model = remedy.change(study.model)
+            try:
+                model = remedy.change(study.model)
+            except Refusal as refusal:  # its button can outlive the method that it was offered for
+                self.complain(str(refusal))
+                return
             self._try(remedy.label, replace(study, model=model))
             self.say(f"Applied: {remedy.label}. {gave_way(study.model, model)}".strip(), ("Undo", self.undo))
 

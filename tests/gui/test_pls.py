@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox
 
+from mvlr_engine.diagnostics.checks.remedies import allowing_for_time
 from tests.engine.spectra import spectra
 
 
@@ -33,6 +34,14 @@ def test_a_calibration_from_marking_to_the_way_back(user, tmp_path):
     user.choose("Standard errors", "HC3: unequal spread")
     user.choose("Method", "Partial least squares")
     assert "HC3 errors, which are now off" in user.message
+
+
+def test_a_cure_that_was_offered_under_least_squares_is_refused_in_words(fitted):
+    fitted.click(fitted.side.options_toggle)
+    fitted.choose("Method", "Partial least squares")
+    model = fitted.document.model
+    fitted.document.apply(allowing_for_time(8))
+    assert "does not go with an autoregressive order" in fitted.message and fitted.document.model == model
 
 
 def test_what_a_search_finds_is_marked_in_one_click(user, tmp_path):
