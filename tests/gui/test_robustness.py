@@ -238,7 +238,13 @@ def assert_screen_is_fresh(user):
 @pytest.mark.parametrize("seed", range(3))
 def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path, seed):
     monkey, compared, models = Monkey(user, seed, tmp_path), 0, []
-    for step in range(ACTIONS):
+
+    def has_seen_enough():
+        return compared > 20 and any(each.autoregressive for each in models) and any(each.cluster_by for each in models)
+
+    for step in range(4 * ACTIONS):  # where the actions lead depends on timing, so an unlucky run goes on
+        if step >= ACTIONS and has_seen_enough():
+            break
         monkey.act()
         if step % 8 == 0:
             for _ in range(2):
@@ -246,8 +252,7 @@ def test_random_actions_never_fail_and_the_screen_is_never_stale(user, tmp_path,
                 monkey.discard_if_asked()
             compared += assert_screen_is_fresh(user)
             models += [user.document.analysis.model] if user.document.analysis else []
-    assert compared > 20
-    assert any(model.autoregressive for model in models) and any(model.cluster_by for model in models)
+    assert has_seen_enough()
 
 
 @pytest.mark.soak
