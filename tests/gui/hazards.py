@@ -77,11 +77,20 @@ def fail_with_no_log():
     assert user.message.endswith("(ValueError: a slip). Your work is still here.")
 
 
+def leave(status):
+    """At once. On Windows `os._exit` still unloads the libraries, and can wait for ever on a thread that it ended."""
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), status)
+    os._exit(status)
+
+
 if __name__ == "__main__":
     gc.disable()  # as in the app: a widget freed on a worker would crash Qt
     try:
         globals()[sys.argv[1]]()
     except Exception:
         sys.__excepthook__(*sys.exc_info())
-        os._exit(1)
-    os._exit(0)
+        leave(1)
+    leave(0)

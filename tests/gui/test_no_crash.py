@@ -24,6 +24,7 @@ def run_alone(journey, tmp_path, **environment):
         env={**os.environ, "MVLR_HOME": str(tmp_path / "home"), **environment},
         capture_output=True,
         text=True,
+        timeout=600,
     )
     assert done.returncode == 0, done.stderr[-3000:]
 
