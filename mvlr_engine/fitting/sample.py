@@ -55,6 +55,11 @@ class Sample:
         missing = self.data[column].missing()
         return self.values(column) if missing is None else self.values(column)[~missing[self.rows()]]
 
+    def blanks(self, column: str) -> int:
+        """How many of its rows have no value there."""
+        missing = self.data[column].missing()
+        return 0 if missing is None else int(np.count_nonzero(missing[self.rows()]))
+
     @cached
     def groups(self) -> Indices | None:
         """Each row's group, numbered from 0."""

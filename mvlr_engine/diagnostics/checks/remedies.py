@@ -41,9 +41,7 @@ def grouping_by(column: str) -> Remedy:
 
 def adding_category(fit: Fit, name: str) -> tuple[Remedy, ...]:
     """It says so if it costs rows."""
-    column = fit.data[name]
-    missing = column.missing()
-    blanks = 0 if missing is None else int(np.count_nonzero(missing[fit.sample.rows()]))
+    column, blanks = fit.data[name], fit.sample.blanks(name)
     cost = f" (leaves out {counted(blanks, 'row')})" if blanks and fit.model.missing == "drop" else ""
     remedy = adding_terms(f"Add {name}{cost}", (name,), categorical=() if column.levels else (name,))
     return (remedy,) if blanks <= MOST_LOST * fit.n else ()

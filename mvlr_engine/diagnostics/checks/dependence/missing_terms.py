@@ -106,9 +106,7 @@ def seasons(fit: Fit) -> list[Candidate]:
 def _usable_columns(fit: Fit) -> Iterator[Column]:
     """A season needs a value in every row. A category's few blanks are weighed as one more level."""
     for column in fit.data:
-        missing = column.missing()
-        is_whole = missing is None or not missing[fit.sample.rows()].any()
-        if column.name not in fit.responses and (is_whole or column.kind is Kind.CATEGORY):
+        if column.name not in fit.responses and (column.kind is Kind.CATEGORY or not fit.sample.blanks(column.name)):
             yield column
 
 

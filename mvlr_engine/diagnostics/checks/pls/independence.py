@@ -59,11 +59,7 @@ def _suspects(fit: PartialLeastSquares) -> Iterator[tuple[Remedy, str, str]]:
 def _groupings(fit: PartialLeastSquares) -> list[Grouping]:
     """Of the columns that could name the groups without costing a row."""
     used = {*fit.design.predictors, *fit.data.behind(fit.design.predictors)}
-
-    def is_whole(name: str) -> bool:
-        return (missing := fit.data[name].missing()) is None or not missing[fit.sample.rows()].any()
-
-    return [each for each in groupings(fit.checked()) if each.column not in used and is_whole(each.column)]
+    return [each for each in groupings(fit.checked()) if each.column not in used and not fit.sample.blanks(each.column)]
 
 
 def _alike(fit: PartialLeastSquares) -> list[Grouping]:
